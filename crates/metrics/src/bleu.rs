@@ -1,0 +1,69 @@
+//! BLEU (<https://aclanthology.org/P02-1040>) with the `13a` tokenizer and exponential smoothing.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::ngrams::Overlap;
+
+const ORDERS: usize = 4;
+
+static SPACING_RULES: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+    [
+        (r"[[:punct:]&&[^'.,-]]", " $0 "),
+        (r"([^0-9])([.,])", "$1 $2 "),
+        (r"([.,])([^0-9])", " $1 $2"),
+        (r"([0-9])-", "$1 - "),
+    ]
+    .map(|(pattern, spaced)| (Regex::new(pattern).expect("the pattern is valid"), spaced))
+});
+
+/// A sentence shorter than four words is scored on the orders that it has.
+pub fn sentence_bleu(hypothesis: &str, reference: &str) -> f64 {
+    let overlaps = overlaps([(hypothesis, reference)]);
+    score(&overlaps[..overlaps.iter().filter(|overlap| overlap.in_hypothesis > 0).count()])
+}
+
+/// Takes pairs of a hypothesis and its reference.
+pub fn corpus_bleu<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> f64 {
+    score(&overlaps(pairs))
+}
+
+fn overlaps<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> [Overlap; ORDERS] {
+    let mut totals = [Overlap::default(); ORDERS];
+    for (hypothesis, reference) in pairs {
+        let (hypothesis, reference) = (words(hypothesis), words(reference));
+        for (total, order) in totals.iter_mut().zip(1..) {
+            *total += Overlap::count(&hypothesis, &reference, order);
+        }
+    }
+    totals
+}
+
+fn score(overlaps: &[Overlap]) -> f64 {
+    let Some(words) = overlaps.first().filter(|words| words.shared > 0) else { return 0.0 };
+    let mut smoothed = 1.0;
+    let mut log_sum = 0.0;
+    for overlap in overlaps {
+        if overlap.in_hypothesis == 0 {
+            return 0.0;
+        }
+        if overlap.shared == 0 {
+            smoothed /= 2.0;
+        }
+        log_sum += ((overlap.shared as f64).max(smoothed) / overlap.in_hypothesis as f64).ln();
+    }
+    let brevity = (1.0 - words.in_reference as f64 / words.in_hypothesis as f64).min(0.0);
+    100.0 * (brevity + log_sum / overlaps.len() as f64).exp()
+}
+
+fn words(sentence: &str) -> Vec<String> {
+    let escapes =
+        [("<skipped>", ""), ("-\n", ""), ("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")];
+    let plain =
+        escapes.iter().fold(format!(" {} ", sentence.trim_end()), |text, (from, to)| text.replace(from, to));
+    let spaced = SPACING_RULES
+        .iter()
+        .fold(plain, |text, (rule, spaced)| rule.replace_all(&text, *spaced).into_owned());
+    spaced.split_whitespace().map(str::to_owned).collect()
+}

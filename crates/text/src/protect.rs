@@ -1,0 +1,197 @@
+//! Hiding placeholders from a model, and putting each of them back once.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::tagged::Edge;
+use crate::{nfc, placeholders};
+
+/// Models copy a short code such as `X1` as they would a product name.
+static STAND_IN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b[Xx] ?([0-9]{1,9})").expect("the pattern is valid"));
+
+/// A text in NFC whose placeholders are replaced by stand-ins.
+pub struct Protected {
+    text: String,
+    hidden: Vec<Hidden>,
+}
+
+struct Hidden {
+    number: usize,
+    original: String,
+    /// The bytes of the protected text before the stand-in.
+    at: usize,
+    /// Whether it touched a word, from which the stand-in had to be set apart.
+    joined_before: bool,
+    joined_after: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Restored {
+    pub text: String,
+    /// Placeholders that the model dropped, and whose place in the text is therefore a guess.
+    pub guessed: Vec<String>,
+}
+
+impl Protected {
+    pub fn new(source: &str) -> Self {
+        let taken: HashSet<usize> = stand_ins(source).map(|(_, number)| number).collect();
+        let free_numbers = (1..).filter(|number| !taken.contains(number));
+        let mut text = String::new();
+        let mut hidden = Vec::new();
+        let mut cursor = 0;
+        for (span, number) in touching_runs(source).into_iter().zip(free_numbers) {
+            text.push_str(&nfc(&source[cursor..span.start]));
+            let joined_before = text.ends_with(is_in_word);
+            let joined_after = source[span.end..].starts_with(is_in_word);
+            let gap = |joined| if joined { " " } else { "" };
+            let original = source[span.clone()].to_owned();
+            hidden.push(Hidden { number, original, at: text.len(), joined_before, joined_after });
+            text.push_str(&format!("{}X{number}{}", gap(joined_before), gap(joined_after)));
+            cursor = span.end;
+        }
+        text.push_str(&nfc(&source[cursor..]));
+        Self { text, hidden }
+    }
+
+    /// What the model reads.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The model's output in NFC, with every placeholder exactly once.
+    pub fn restore(&self, output: &str) -> Restored {
+        let output = nfc(output);
+        let mut text = String::new();
+        let mut restored = HashSet::new();
+        let mut rest = 0;
+        for (span, number) in stand_ins(&output) {
+            let Ok(index) = self.hidden.binary_search_by_key(&number, |hidden| hidden.number) else {
+                continue;
+            };
+            let hidden = &self.hidden[index];
+            let is_first = restored.insert(number);
+            let before = &output[rest..span.start];
+            text.push_str(if hidden.joined_before || !is_first { before.trim_end() } else { before });
+            rest = span.end;
+            if is_first {
+                text.push_str(&hidden.original);
+                if hidden.joined_after {
+                    rest = output.len() - output[rest..].trim_start().len();
+                }
+            }
+        }
+        text.push_str(&output[rest..]);
+        let dropped: Vec<&Hidden> =
+            self.hidden.iter().filter(|hidden| !restored.contains(&hidden.number)).collect();
+        Restored {
+            text: self.with_dropped(&text, &dropped).trim().to_owned(),
+            guessed: dropped.iter().map(|hidden| hidden.original.clone()).collect(),
+        }
+    }
+
+    /// Sets each dropped placeholder between two words, at the same share of the length as in the source.
+    fn with_dropped(&self, translation: &str, dropped: &[&Hidden]) -> String {
+        let mut letters: Vec<char> = translation.chars().collect();
+        let mut outline = letters.clone();
+        // Typed markup may hold spaces, which are no word edges.
+        for span in placeholders(translation).filter(|_| !dropped.is_empty()) {
+            let start = translation[..span.start].chars().count();
+            outline[start..start + translation[span].chars().count()].fill('_');
+        }
+        let (length, last_start) = (letters.len(), self.text.len().saturating_sub("X1".len()));
+        for hidden in dropped.iter().rev() {
+            let (at, inserted) = match hidden.at {
+                0 => (0, format!("{} ", hidden.original)),
+                at => (
+                    Edge::WordEnd.nearest(&outline, at * length / last_start.max(at)),
+                    format!(" {}", hidden.original),
+                ),
+            };
+            letters.splice(at..at, inserted.chars());
+        }
+        letters.into_iter().collect()
+    }
+}
+
+fn is_in_word(letter: char) -> bool {
+    letter == '_' || letter.is_alphanumeric() || !(letter.is_whitespace() || letter.is_ascii())
+}
+
+fn stand_ins(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
+    STAND_IN.captures_iter(text).filter_map(|found| Some((found.get(0)?.range(), found[1].parse().ok()?)))
+}
+
+/// Placeholders that touch are hidden as one, so that they stay together.
+fn touching_runs(source: &str) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for span in placeholders(source) {
+        match runs.last_mut() {
+            Some(run) if run.end == span.start => run.end = span.end,
+            _ => runs.push(span),
+        }
+    }
+    runs
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn placeholders_follow_their_stand_ins() {
+        let protected = Protected::new("Send {{n}} files to %1$s");
+        assert_eq!(protected.text(), "Send X1 files to X2");
+        let restored = protected.restore("An X2 x 1 Dateien senden");
+        assert_eq!(restored, Restored { text: "An %1$s {{n}} Dateien senden".into(), guessed: vec![] });
+    }
+
+    #[test]
+    fn markup_is_joined_to_its_word_again() {
+        let protected = Protected::new("Press <b><i>Stop</i></b> now");
+        assert_eq!(protected.text(), "Press X1 Stop X2 now");
+        assert_eq!(protected.restore("Jetzt X1 Stopp X2 drücken").text, "Jetzt <b><i>Stopp</i></b> drücken");
+    }
+
+    #[test]
+    fn a_repeated_stand_in_is_removed_and_a_dropped_one_is_put_back() {
+        let restored = Protected::new("Send {{n}} files to %1$s").restore("Sende X1 Dateien X1 an");
+        assert_eq!(
+            restored,
+            Restored { text: "Sende {{n}} Dateien an %1$s".into(), guessed: vec!["%1$s".into()] }
+        );
+    }
+
+    #[test]
+    fn codes_in_the_source_are_not_mistaken_for_stand_ins() {
+        let protected = Protected::new("The X1 costs {price}");
+        assert_eq!(protected.text(), "The X1 costs X2");
+        assert_eq!(protected.restore("Der X1 kostet X2").text, "Der X1 kostet {price}");
+    }
+
+    #[test]
+    fn words_are_composed_but_placeholders_stay_as_typed() {
+        let protected = Protected::new("cafe\u{301} {e\u{301}}");
+        assert_eq!(protected.text(), "café X1");
+        assert_eq!(protected.restore("the\u{301} X1").text, "thé {e\u{301}}");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn each_placeholder_comes_back_once_whatever_the_model_writes(output in "(X[0-4]|ọ̀|word|[ .]){0,20}") {
+            let originals = ["{a}", "<a href=\"x y\">", "%1$s"];
+            let text = Protected::new("{a} one<a href=\"x y\">two %1$s.").restore(&output).text;
+            for original in originals {
+                prop_assert_eq!(text.matches(original).count(), 1, "{}", text);
+            }
+        }
+    }
+}

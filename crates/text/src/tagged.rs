@@ -1,0 +1,165 @@
+//! Text with inline tags: the content of a segment, on either side.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TagKind {
+    Open,
+    Close,
+    Standalone,
+    /// Where a wrapped line ended. It stands in for the space that follows it in the text.
+    LineBreak,
+}
+
+/// Formatting that belongs to the file and takes up no room in the text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Tag {
+    /// Unique in its segment, and the same in the source and the target.
+    pub id: u32,
+    pub kind: TagKind,
+    /// The code points of text before the tag.
+    pub at: usize,
+    /// What the file holds in the tag's place.
+    pub markup: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct TaggedText {
+    pub text: String,
+    /// In reading order.
+    pub tags: Vec<Tag>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InvalidTags {
+    #[error("tag {0} is out of order or beyond the end of the text")]
+    Misplaced(u32),
+    #[error("tag {0} appears twice")]
+    Repeated(u32),
+}
+
+impl TaggedText {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), tags: Vec::new() }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    pub fn check_tags(&self) -> Result<(), InvalidTags> {
+        let length = self.text.chars().count();
+        let mut seen = HashSet::new();
+        let mut previous = 0;
+        for tag in &self.tags {
+            if !(previous..=length).contains(&tag.at) {
+                return Err(InvalidTags::Misplaced(tag.id));
+            }
+            if !seen.insert(tag.id) {
+                return Err(InvalidTags::Repeated(tag.id));
+            }
+            previous = tag.at;
+        }
+        Ok(())
+    }
+
+    /// Gives `translation` each of this text's tags once, in order, at the word edge nearest to the
+    /// same share of its length.
+    pub fn carry_tags_to(&self, translation: String) -> Self {
+        let source_length = self.text.chars().count();
+        let letters: Vec<char> = translation.chars().collect();
+        let mut previous = 0;
+        let tags = self.tags.iter().map(|tag| {
+            let ideal = tag.at * letters.len() / source_length.max(1);
+            let edge = if tag.kind == TagKind::Open { Edge::WordStart } else { Edge::WordEnd };
+            let at_either_end = tag.at == 0 || tag.at == source_length;
+            previous = previous.max(if at_either_end { ideal } else { edge.nearest(&letters, ideal) });
+            Tag { at: previous, ..tag.clone() }
+        });
+        Self { tags: tags.collect(), text: translation }
+    }
+
+    /// The text with each tag's markup in its place.
+    pub fn to_markup(&self) -> String {
+        let mut written = String::with_capacity(self.text.len());
+        let mut tags = self.tags.iter().peekable();
+        for (at, letter) in self.text.chars().enumerate() {
+            let mut replaces_space = false;
+            while let Some(tag) = tags.next_if(|tag| tag.at <= at) {
+                written.push_str(&tag.markup);
+                replaces_space |= tag.kind == TagKind::LineBreak;
+            }
+            if !(replaces_space && letter == ' ') {
+                written.push(letter);
+            }
+        }
+        written.extend(tags.map(|tag| tag.markup.as_str()));
+        written
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Edge {
+    WordStart,
+    WordEnd,
+}
+
+impl Edge {
+    /// The offset of the edge nearest to `ideal`, or the end of a text that has none.
+    pub(crate) fn nearest(self, letters: &[char], ideal: usize) -> usize {
+        let is_edge = |at: usize| match self {
+            Self::WordStart => at < letters.len() && (at == 0 || letters[at - 1].is_whitespace()),
+            Self::WordEnd => letters.get(at).map_or(at == letters.len(), |letter| letter.is_whitespace()),
+        };
+        (0..=letters.len())
+            .flat_map(|distance| [ideal.saturating_sub(distance), ideal + distance])
+            .find(|&at| is_edge(at))
+            .unwrap_or(letters.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tagged(text: &str, tags: &[(TagKind, usize, &str)]) -> TaggedText {
+        let tags =
+            tags.iter().zip(1..).map(|(&(kind, at, markup), id)| Tag { id, kind, at, markup: markup.into() });
+        TaggedText { text: text.into(), tags: tags.collect() }
+    }
+
+    #[test]
+    fn offsets_count_code_points() {
+        let text = tagged("🙂 bad", &[(TagKind::Open, 2, "<b>"), (TagKind::Close, 5, "</b>")]);
+        assert_eq!(text.to_markup(), "🙂 <b>bad</b>");
+    }
+
+    #[test]
+    fn a_line_break_takes_the_place_of_its_space() {
+        assert_eq!(tagged("one two", &[(TagKind::LineBreak, 3, "\r\n  ")]).to_markup(), "one\r\n  two");
+    }
+
+    #[test]
+    fn tags_move_to_word_edges_of_a_translation() {
+        let source = tagged("Press Stop now", &[(TagKind::Open, 6, "<b>"), (TagKind::Close, 10, "</b>")]);
+        assert_eq!(
+            source.carry_tags_to("Drücke Stopp jetzt".into()).to_markup(),
+            "Drücke <b>Stopp</b> jetzt"
+        );
+        assert_eq!(source.carry_tags_to(String::new()).to_markup(), "<b></b>");
+    }
+
+    #[test]
+    fn misplaced_and_repeated_tags_are_named() {
+        let beyond = tagged("ab", &[(TagKind::Standalone, 3, "<x/>")]);
+        assert_eq!(beyond.check_tags(), Err(InvalidTags::Misplaced(1)));
+        let mut twice = tagged("ab", &[(TagKind::Standalone, 1, "<x/>")]);
+        twice.tags.push(twice.tags[0].clone());
+        assert_eq!(twice.check_tags(), Err(InvalidTags::Repeated(1)));
+    }
+}
