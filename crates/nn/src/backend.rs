@@ -1,0 +1,119 @@
+//! Where and in what precision a model runs.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use candle_core::DType;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use ts_rs::TS;
+
+use crate::{Error, Result};
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize, TS,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Device {
+    /// A GPU if this build and this machine have one, and otherwise the CPU.
+    #[default]
+    Auto,
+    Cpu,
+    Cuda,
+    Metal,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize, TS,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Precision {
+    Int8,
+    F32,
+    Bf16,
+}
+
+#[derive(Clone, Debug)]
+pub struct Backend {
+    pub(crate) device: candle_core::Device,
+    pub(crate) precision: Precision,
+    /// Whether operations use the CPU kernels, or candle's operations as a GPU does.
+    pub(crate) uses_kernels: bool,
+    pub(crate) cache: Option<PathBuf>,
+}
+
+impl Device {
+    /// The devices that this build supports.
+    pub fn built_in() -> Vec<Self> {
+        let all =
+            [(Self::Cuda, cfg!(feature = "cuda")), (Self::Metal, cfg!(feature = "metal")), (Self::Cpu, true)];
+        all.into_iter().filter_map(|(device, is_built_in)| is_built_in.then_some(device)).collect()
+    }
+
+    fn open(self) -> Result<candle_core::Device> {
+        let opened = match self {
+            Self::Auto => {
+                let best = Self::built_in().into_iter().find_map(|device| device.open().ok());
+                Ok(best.unwrap_or(candle_core::Device::Cpu))
+            }
+            _ if !Self::built_in().contains(&self) => {
+                return Err(Error::Unsupported(format!(
+                    "this build has no {self} support: build with --features {self}"
+                )));
+            }
+            Self::Cpu => Ok(candle_core::Device::Cpu),
+            Self::Cuda => candle_core::Device::new_cuda(0),
+            Self::Metal => candle_core::Device::new_metal(0),
+        };
+        opened.map_err(|cause| Error::Unsupported(format!("the {self} device cannot be used: {cause}")))
+    }
+}
+
+impl Backend {
+    /// The default precision is int8 on a CPU and bf16 on a GPU.
+    pub fn new(device: Device, precision: Option<Precision>) -> Result<Self> {
+        let device = device.open()?;
+        let precision = precision.unwrap_or(if device.is_cpu() { Precision::Int8 } else { Precision::Bf16 });
+        if device.is_cpu() && precision == Precision::Bf16 {
+            return Err(Error::Unsupported("bf16 needs a GPU: on a CPU use int8 or f32".into()));
+        }
+        Ok(Self { uses_kernels: device.is_cpu(), device, precision, cache: None })
+    }
+
+    /// Keeps weights that were converted to int8 under `folder`, so that the next load only maps them.
+    pub fn with_cache(self, folder: Option<PathBuf>) -> Self {
+        Self { cache: folder, ..self }
+    }
+
+    /// Runs the code of the GPU path on any device, so that it can be checked without a GPU.
+    pub fn without_kernels(self) -> Self {
+        Self { uses_kernels: false, ..self }
+    }
+
+    pub fn device(&self) -> Device {
+        match self.device {
+            candle_core::Device::Cpu => Device::Cpu,
+            candle_core::Device::Cuda(_) => Device::Cuda,
+            candle_core::Device::Metal(_) => Device::Metal,
+        }
+    }
+
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
+    /// The type of the values between layers.
+    pub(crate) fn dtype(&self) -> DType {
+        if self.precision == Precision::Bf16 { DType::BF16 } else { DType::F32 }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}, {}", self.device().to_string().to_uppercase(), self.precision)
+    }
+}

@@ -1,0 +1,36 @@
+//! The table of contents of a safetensors file.
+
+use std::collections::HashMap;
+use std::io::Read;
+
+use candle_core::DType;
+use serde::Deserialize;
+
+use super::Place;
+
+const MOST_HEADER_BYTES: u64 = 100 << 20;
+
+#[derive(Deserialize)]
+struct Entry {
+    dtype: String,
+    shape: Vec<usize>,
+    data_offsets: [u64; 2],
+}
+
+/// Leaves out tensors that are not floating point: they are counters and index buffers, never weights.
+pub(super) fn places(file: &mut impl Read) -> Result<Vec<(String, Place)>, &'static str> {
+    const DAMAGED: &str = "the file is cut short, or is not in the safetensors format";
+    let mut length = [0; 8];
+    file.read_exact(&mut length).map_err(|_| DAMAGED)?;
+    let length =
+        Some(u64::from_le_bytes(length)).filter(|&length| length <= MOST_HEADER_BYTES).ok_or(DAMAGED)?;
+    let mut header = vec![0; length as usize];
+    file.read_exact(&mut header).map_err(|_| DAMAGED)?;
+    let entries: HashMap<String, serde_json::Value> = serde_json::from_slice(&header).map_err(|_| DAMAGED)?;
+    let place = |entry| {
+        let Entry { dtype, shape, data_offsets } = serde_json::from_value(entry).ok()?;
+        let dtype = dtype.to_lowercase().parse::<DType>().ok().filter(DType::is_float)?;
+        Some(Place { start: data_offsets[0].saturating_add(8 + length), dtype, shape })
+    };
+    Ok(entries.into_iter().filter_map(|(name, entry)| Some((name, place(entry)?))).collect())
+}

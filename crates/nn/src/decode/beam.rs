@@ -1,0 +1,137 @@
+//! Beam search for one request, by the rules of `transformers`. A width of one is greedy search.
+
+use super::loops::LoopGuard;
+use super::{Ending, Generated, Request};
+
+#[derive(Clone)]
+pub(crate) struct Hypothesis {
+    /// The start token, and then the output.
+    pub tokens: Vec<u32>,
+    /// Where the decoder keeps each token that it has been fed.
+    pub rows: Vec<u32>,
+    log_probability: f32,
+}
+
+pub(crate) struct Beam<'a> {
+    /// Best first; none once the search is over.
+    pub running: Vec<Hypothesis>,
+    /// Best first, each with its mean log-probability.
+    ended: Vec<(f32, Generated)>,
+    width: usize,
+    most_tokens: usize,
+    end_tokens: &'a [u32],
+    guard: LoopGuard,
+}
+
+impl<'a> Beam<'a> {
+    pub fn new(request: &Request, width: usize, start_token: u32, end_tokens: &'a [u32]) -> Self {
+        Self {
+            running: vec![Hypothesis { tokens: vec![start_token], rows: Vec::new(), log_probability: 0.0 }],
+            ended: Vec::new(),
+            width,
+            most_tokens: request.most_tokens,
+            end_tokens,
+            guard: LoopGuard::new(&request.source),
+        }
+    }
+
+    /// How many next tokens to offer for each hypothesis, so that enough remain when some end.
+    pub fn choices_needed(width: usize, end_tokens: &[u32]) -> usize {
+        if width == 1 { 1 } else { width * (1 + end_tokens.len()) }
+    }
+
+    /// Takes the likeliest next tokens of each running hypothesis, with their log-probabilities.
+    pub fn advance<'b>(&mut self, choices: impl Iterator<Item = &'b [(u32, f32)]>) {
+        let parents = std::mem::take(&mut self.running);
+        let mut candidates: Vec<(f32, u32, &Hypothesis)> = (parents.iter().zip(choices))
+            .flat_map(|(parent, next)| {
+                next.iter().map(move |&(token, score)| (parent.log_probability + score, token, parent))
+            })
+            .collect();
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let Some(length) = parents.first().map(|parent| parent.tokens.len()) else { return };
+        for (rank, (log_probability, token, parent)) in candidates.into_iter().enumerate() {
+            if self.running.len() == self.width {
+                break;
+            }
+            let mut child = Hypothesis { log_probability, ..parent.clone() };
+            child.tokens.push(token);
+            match self.ending(&child.tokens[1..]) {
+                None => self.running.push(child),
+                Some(ended) if rank < self.width => self.ended.push((log_probability / length as f32, ended)),
+                Some(_) => {}
+            }
+        }
+        // A loop is likely by nature, so it ranks below every output that ended well.
+        let is_sound = |ended: &Generated| ended.ending != Ending::Looped;
+        self.ended.sort_by(|a, b| is_sound(&b.1).cmp(&is_sound(&a.1)).then(b.0.total_cmp(&a.0)));
+        self.ended.truncate(self.width);
+        let best_running =
+            self.running.first().map_or(f32::NEG_INFINITY, |best| best.log_probability / length as f32);
+        if self.ended.len() == self.width && self.ended.iter().all(|(score, _)| *score >= best_running) {
+            self.running.clear();
+        }
+    }
+
+    fn ending(&self, output: &[u32]) -> Option<Generated> {
+        let (length, ending) = if output.last().is_some_and(|token| self.end_tokens.contains(token)) {
+            (output.len() - 1, Ending::Finished)
+        } else if let Some(length) = self.guard.cut(output) {
+            (length, Ending::Looped)
+        } else if output.len() >= self.most_tokens {
+            (output.len(), Ending::CutOff)
+        } else {
+            return None;
+        };
+        Some(Generated { tokens: output[..length].to_vec(), ending })
+    }
+
+    pub fn into_best(self) -> Generated {
+        let nothing = Generated { tokens: Vec::new(), ending: Ending::CutOff };
+        self.ended.into_iter().next().map_or(nothing, |(_, best)| best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const END: u32 = 1;
+
+    /// `model` gives the probabilities of the tokens that may follow a token.
+    fn search(width: usize, most_tokens: usize, model: impl Fn(u32) -> Vec<(u32, f32)>) -> Generated {
+        let mut beam = Beam::new(&Request { source: vec![], most_tokens }, width, 0, &[END]);
+        while !beam.running.is_empty() {
+            let next = |hypothesis: &Hypothesis| {
+                let likeliest = model(*hypothesis.tokens.last().unwrap())
+                    .into_iter()
+                    .take(Beam::choices_needed(width, &[END]));
+                likeliest.map(|(token, probability)| (token, probability.ln())).collect()
+            };
+            let choices: Vec<Vec<_>> = beam.running.iter().map(next).collect();
+            beam.advance(choices.iter().map(Vec::as_slice));
+        }
+        beam.into_best()
+    }
+
+    #[test]
+    fn a_wider_beam_finds_the_output_that_greedy_search_misses() {
+        let model = |last| match last {
+            0 => vec![(2, 0.6), (3, 0.4)],
+            2 => vec![(END, 0.4), (4, 0.3)],
+            3 => vec![(END, 0.9), (4, 0.1)],
+            _ => vec![(END, 0.5)],
+        };
+        assert_eq!(search(1, 9, model).tokens, [2]);
+        assert_eq!(search(2, 9, model), Generated { tokens: vec![3], ending: Ending::Finished });
+    }
+
+    #[test]
+    fn an_endless_output_is_stopped_and_says_why() {
+        assert_eq!(search(1, 99, |_| vec![(7, 0.9)]), Generated { tokens: vec![7], ending: Ending::Looped });
+        assert_eq!(
+            search(1, 3, |last| vec![(last + 2, 0.9)]),
+            Generated { tokens: vec![2, 4, 6], ending: Ending::CutOff }
+        );
+    }
+}

@@ -1,0 +1,31 @@
+//! Choosing the tokens of an output.
+
+mod batches;
+mod beam;
+mod loops;
+
+pub(crate) use batches::in_sorted_batches;
+pub(crate) use beam::{Beam, Hypothesis};
+
+/// One output to write.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub source: Vec<u32>,
+    pub most_tokens: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Generated {
+    /// Without the start and end tokens.
+    pub tokens: Vec<u32>,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    /// The model kept repeating itself. The repeats are removed.
+    Looped,
+    /// The output reached [`Request::most_tokens`].
+    CutOff,
+}

@@ -1,0 +1,40 @@
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("the checkpoint lacks the tensor {0}")]
+    MissingTensor(String),
+    #[error("the tensor {name} has the shape {found:?}, but the config calls for {expected:?}")]
+    WrongShape { name: String, found: Vec<usize>, expected: Vec<usize> },
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("the tokenizer failed: {0}")]
+    Tokenizer(#[from] tokenizers::Error),
+    #[error(transparent)]
+    Tensor(#[from] candle_core::Error),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
+        Self::File { path: path.to_owned(), cause: cause.to_string() }
+    }
+}
+
+/// Names the file in an error.
+pub(crate) trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Display> InFile<T> for std::result::Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::file(path, cause))
+    }
+}

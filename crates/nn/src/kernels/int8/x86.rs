@@ -1,0 +1,121 @@
+//! int8 kernels for AVX-512 VNNI, AVX-VNNI and AVX2.
+
+use std::arch::x86_64::*;
+use std::ops::Range;
+
+use super::{GROUP, Kernel, PANEL, Product, Tile};
+
+type Line = [i8; PANEL * GROUP];
+
+/// How many lines ahead weights are fetched. The processor's own prefetcher stops at each page.
+const AHEAD: usize = 32;
+
+pub(super) fn supported() -> impl Iterator<Item = Kernel> {
+    let has_avx2 = is_x86_feature_detected!("avx2");
+    let kernels: [(bool, Kernel); 3] = [
+        (is_x86_feature_detected!("avx512vnni") && is_x86_feature_detected!("avx512vl"), with_avx512_vnni),
+        (has_avx2 && is_x86_feature_detected!("avxvnni"), with_avx_vnni),
+        (has_avx2, with_avx2),
+    ];
+    kernels.into_iter().filter_map(|(is_supported, kernel)| is_supported.then_some(kernel))
+}
+
+#[target_feature(enable = "avx512f,avx512vl,avx512vnni")]
+unsafe fn with_avx512_vnni(product: &Product, blocks: Range<usize>) {
+    // SAFETY: the contract of `Kernel`.
+    unsafe { product.compute::<Avx512Vnni>(blocks) }
+}
+
+#[target_feature(enable = "avx2,avxvnni")]
+unsafe fn with_avx_vnni(product: &Product, blocks: Range<usize>) {
+    // SAFETY: the contract of `Kernel`.
+    unsafe { product.compute::<AvxVnni>(blocks) }
+}
+
+#[target_feature(enable = "avx2")]
+unsafe fn with_avx2(product: &Product, blocks: Range<usize>) {
+    // SAFETY: the contract of `Kernel`.
+    unsafe { product.compute::<Avx2>(blocks) }
+}
+
+/// The loop that the kernels share. `V` is a vector register, `VECTORS` of which hold a line.
+///
+/// # Safety
+/// Each row has as many groups as `weights`.
+#[inline(always)]
+unsafe fn accumulate<V: Copy, const VECTORS: usize, const ROWS: usize>(
+    rows: [&[u32]; ROWS],
+    weights: &[Line],
+    multiply_add: impl Fn(V, i32, V) -> V,
+) -> [[i32; PANEL]; ROWS] {
+    const { assert!(size_of::<[V; VECTORS]>() == size_of::<Line>()) };
+    // SAFETY: any bits are a vector, the sizes are equal, a prefetch never faults, and the caller vouches
+    // for the rows' lengths.
+    unsafe {
+        let mut sums: [[V; VECTORS]; ROWS] = std::mem::zeroed();
+        for (group, line) in weights.iter().enumerate() {
+            let ahead = std::ptr::from_ref(line).wrapping_add(AHEAD).cast::<i8>();
+            _mm_prefetch::<_MM_HINT_T0>(ahead);
+            _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_add(64));
+            let line: [V; VECTORS] = std::mem::transmute_copy(line);
+            for row in 0..ROWS {
+                let inputs = *rows[row].get_unchecked(group) as i32;
+                for vector in 0..VECTORS {
+                    sums[row][vector] = multiply_add(sums[row][vector], inputs, line[vector]);
+                }
+            }
+        }
+        std::mem::transmute_copy(&sums)
+    }
+}
+
+struct Avx512Vnni;
+
+impl Tile for Avx512Vnni {
+    const ROWS: usize = 8;
+
+    #[inline]
+    #[target_feature(enable = "avx512f,avx512vl,avx512vnni")]
+    unsafe fn sums<const ROWS: usize>(rows: [&[u32]; ROWS], weights: &[Line]) -> [[i32; PANEL]; ROWS] {
+        let multiply_add =
+            |sums, inputs, weights| _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(inputs), weights);
+        // SAFETY: the contract of `Tile::sums`.
+        unsafe { accumulate::<_, 2, ROWS>(rows, weights, multiply_add) }
+    }
+}
+
+struct AvxVnni;
+
+impl Tile for AvxVnni {
+    const ROWS: usize = 2;
+
+    #[inline]
+    #[target_feature(enable = "avx2,avxvnni")]
+    unsafe fn sums<const ROWS: usize>(rows: [&[u32]; ROWS], weights: &[Line]) -> [[i32; PANEL]; ROWS] {
+        let multiply_add =
+            |sums, inputs, weights| _mm256_dpbusd_avx_epi32(sums, _mm256_set1_epi32(inputs), weights);
+        // SAFETY: the contract of `Tile::sums`.
+        unsafe { accumulate::<_, 4, ROWS>(rows, weights, multiply_add) }
+    }
+}
+
+struct Avx2;
+
+impl Tile for Avx2 {
+    const ROWS: usize = 2;
+    // Two products of full bytes would saturate a 16-bit sum. Centred inputs, with their signs moved to
+    // the weights, cannot.
+    const OFFSET: i32 = 128;
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn sums<const ROWS: usize>(rows: [&[u32]; ROWS], weights: &[Line]) -> [[i32; PANEL]; ROWS] {
+        let multiply_add = |sums, inputs, weights| {
+            let centred = _mm256_xor_si256(_mm256_set1_epi32(inputs), _mm256_set1_epi8(i8::MIN));
+            let pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(centred), _mm256_sign_epi8(weights, centred));
+            _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+        };
+        // SAFETY: the contract of `Tile::sums`.
+        unsafe { accumulate::<_, 4, ROWS>(rows, weights, multiply_add) }
+    }
+}

@@ -1,0 +1,92 @@
+//! Kernels that treat each row by itself.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use super::Rows;
+use super::math::{LANES, erf, exp, larger, largest, sigmoid, sum};
+use super::threads::for_each_row;
+use crate::spec::Activation;
+
+fn map_rows(input: Rows, width: usize, task: impl Fn(&[f32], &mut [f32]) + Sync) -> Vec<f32> {
+    let mut output = vec![0.0; input.count * width];
+    for_each_row(&mut output, width, input.width, |row, output| task(input.row(row), output));
+    output
+}
+
+/// Layer normalisation if there is a `bias`, and RMS normalisation if not.
+pub(crate) fn normalise(input: Rows, weight: &[f32], bias: Option<&[f32]>, epsilon: f32) -> Vec<f32> {
+    map_rows(input, input.width, |row, output| normalise_row(row, weight, bias, epsilon, output))
+}
+
+vectorised! {
+    fn normalise_row(row: &[f32], weight: &[f32], bias: Option<&[f32]>, epsilon: f32, output: &mut [f32]) {
+        let width = row.len() as f32;
+        let mean = if bias.is_some() { sum(row, |value| value) / width } else { 0.0 };
+        let factor = 1.0 / (sum(row, |value| (value - mean) * (value - mean)) / width + epsilon).sqrt();
+        for ((output, value), weight) in output.iter_mut().zip(row).zip(weight) {
+            *output = (value - mean) * factor * weight;
+        }
+        for (output, bias) in output.iter_mut().zip(bias.unwrap_or_default()) {
+            *output += bias;
+        }
+    }
+}
+
+/// Activates the first `width` columns, and multiplies them by those that follow, if any do.
+pub(crate) fn activate(input: Rows, width: usize, activation: Activation) -> Vec<f32> {
+    map_rows(input, width, |row, output| activate_row(row, activation, output))
+}
+
+vectorised! {
+    fn activate_row(row: &[f32], activation: Activation, output: &mut [f32]) {
+        const TWICE_SQRT_2_OVER_PI: f32 = 1.595_769_2;
+        #[inline(always)]
+        fn apply(row: &[f32], output: &mut [f32], function: impl Fn(f32) -> f32) {
+            for (output, &value) in output.iter_mut().zip(row) {
+                *output = function(value);
+            }
+        }
+        let (activated, gated) = row.split_at(output.len());
+        match activation {
+            Activation::Relu => apply(activated, output, |x| larger(0.0, x)),
+            Activation::Gelu => apply(activated, output, |x| 0.5 * x * (1.0 + erf(x * FRAC_1_SQRT_2))),
+            Activation::GeluTanh => {
+                apply(activated, output, |x| x * sigmoid(TWICE_SQRT_2_OVER_PI * (x + 0.044_715 * x * x * x)));
+            }
+        }
+        for (output, gated) in output.iter_mut().zip(gated) {
+            *output *= gated;
+        }
+    }
+}
+
+/// For each row of logits, its `count` likeliest columns with their log-probabilities, best first.
+pub(crate) fn likeliest(logits: Rows, count: usize) -> Vec<(u32, f32)> {
+    let mut best = vec![(0, f32::NEG_INFINITY); logits.count * count];
+    for_each_row(&mut best, count, logits.width, |row, best| likeliest_in_row(logits.row(row), best));
+    best
+}
+
+vectorised! {
+    fn likeliest_in_row(logits: &[f32], best: &mut [(u32, f32)]) {
+        const SKIPPED_AT_ONCE: usize = 8 * LANES;
+        let last = best.len() - 1;
+        for (chunk, values) in logits.chunks(SKIPPED_AT_ONCE).enumerate() {
+            if largest(values) <= best[last].1 {
+                continue;
+            }
+            for (column, &value) in (chunk * SKIPPED_AT_ONCE..).zip(values) {
+                if value > best[last].1 {
+                    let rank = best.partition_point(|better| better.1 >= value);
+                    best.copy_within(rank..last, rank + 1);
+                    best[rank] = (column as u32, value);
+                }
+            }
+        }
+        let top = best[0].1;
+        let log_total = sum(logits, |value| exp(value - top)).ln();
+        for (_, value) in best {
+            *value = *value - top - log_total;
+        }
+    }
+}

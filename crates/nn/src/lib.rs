@@ -1,0 +1,30 @@
+//! The transformer, its loaders and decoding.
+//!
+//! Each layer uses only those before it: `kernels` (CPU arithmetic on slices, and all `unsafe` code), `ops`
+//! (tensor operations on any device), `model` (one transformer, set up by a `spec`), `decode` (search), and
+//! `families` (a checkpoint's config turned into a spec).
+
+mod backend;
+mod checkpoint;
+mod decode;
+mod encoder;
+mod error;
+mod families;
+mod generator;
+mod kernels;
+mod model;
+mod ops;
+mod spec;
+mod tokenizer;
+
+pub use backend::{Backend, Device, Precision};
+pub use checkpoint::read_json;
+pub use decode::{Ending, Generated, Request};
+pub use encoder::SentenceEncoder;
+pub use error::{Error, Result};
+pub use generator::{Generator, Search};
+pub use kernels::set_threads;
+pub use tokenizer::Tokenizer;
+
+/// Asked between steps of a long computation; `false` ends it with [`Error::Cancelled`].
+pub type KeepGoing<'a> = &'a dyn Fn() -> bool;

@@ -1,0 +1,38 @@
+//! Operations on matrices with one row for each token.
+//!
+//! Each has two forms, which the tests hold equal: a CPU kernel, and candle's operations for any device.
+
+mod attention;
+mod linear;
+mod rows;
+
+use candle_core::{Storage, Tensor};
+
+pub(crate) use attention::{AttentionPlan, Group};
+pub(crate) use linear::{Linear, Matrix};
+pub(crate) use rows::{Norm, activate, likeliest};
+
+use crate::Result;
+use crate::kernels::Rows;
+
+/// Lends the values of an f32 vector or matrix on the CPU to a kernel.
+fn with_rows<T>(tensor: &Tensor, kernel: impl FnOnce(Rows) -> T) -> Result<T> {
+    let (storage, layout) = tensor.storage_and_layout();
+    let (count, width, stride) = match (layout.dims(), layout.stride()) {
+        (&[width], &[1]) => (1, width, width),
+        (&[count, width], &[stride, 1]) => (count, width, stride),
+        _ => return Err(candle_core::Error::msg("a kernel was given a tensor without rows").into()),
+    };
+    let Storage::Cpu(storage) = &*storage else {
+        return Err(candle_core::Error::msg("a kernel was given a tensor on a GPU").into());
+    };
+    Ok(kernel(Rows { values: &storage.as_slice()?[layout.start_offset()..], count, width, stride }))
+}
+
+/// Runs a kernel that gives a row of `width` values for each row of `input`.
+fn map_rows(input: &Tensor, width: usize, kernel: impl FnOnce(Rows) -> Result<Vec<f32>>) -> Result<Tensor> {
+    Ok(Tensor::from_vec(with_rows(input, kernel)??, (input.dim(0)?, width), input.device())?)
+}
+
+#[cfg(test)]
+mod tests;

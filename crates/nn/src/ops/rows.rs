@@ -1,0 +1,73 @@
+//! Operations that treat each row by itself.
+
+use candle_core::{D, DType, Tensor};
+
+use super::{map_rows, with_rows};
+use crate::kernels::rows as kernels;
+use crate::spec::Activation;
+use crate::{Backend, Result};
+
+/// Layer normalisation if it has a bias, and RMS normalisation if not.
+pub(crate) struct Norm {
+    pub weight: Tensor,
+    pub bias: Option<Tensor>,
+    pub epsilon: f32,
+}
+
+impl Norm {
+    pub fn apply(&self, backend: &Backend, input: &Tensor) -> Result<Tensor> {
+        let Self { weight, bias, epsilon } = self;
+        if !backend.uses_kernels {
+            return Ok(match bias {
+                Some(bias) => candle_nn::ops::layer_norm(&input.contiguous()?, weight, bias, *epsilon)?,
+                None => candle_nn::ops::rms_norm(&input.contiguous()?, weight, *epsilon)?,
+            });
+        }
+        map_rows(input, weight.elem_count(), |input| {
+            with_rows(weight, |weight| match bias {
+                Some(bias) => with_rows(bias, |bias| {
+                    kernels::normalise(input, weight.row(0), Some(bias.row(0)), *epsilon)
+                }),
+                None => Ok(kernels::normalise(input, weight.row(0), None, *epsilon)),
+            })?
+        })
+    }
+}
+
+/// Activates the first `width` columns, and multiplies them by those that follow, if any do.
+pub(crate) fn activate(
+    backend: &Backend,
+    input: &Tensor,
+    width: usize,
+    activation: Activation,
+) -> Result<Tensor> {
+    if backend.uses_kernels {
+        return map_rows(input, width, |input| Ok(kernels::activate(input, width, activation)));
+    }
+    let first = input.narrow(1, 0, width)?;
+    let activated = match activation {
+        Activation::Relu => first.relu()?,
+        Activation::Gelu => first.gelu_erf()?,
+        Activation::GeluTanh => first.gelu()?,
+    };
+    Ok(if input.dim(1)? > width { (activated * input.narrow(1, width, width)?)? } else { activated })
+}
+
+/// For each row of logits, its `count` likeliest tokens with their log-probabilities, best first.
+/// Only those leave the device.
+pub(crate) fn likeliest(backend: &Backend, logits: &Tensor, count: usize) -> Result<Vec<(u32, f32)>> {
+    if backend.uses_kernels {
+        return with_rows(logits, |logits| kernels::likeliest(logits, count));
+    }
+    let left = candle_nn::ops::log_softmax(&logits.to_dtype(DType::F32)?, D::Minus1)?;
+    let taken = Tensor::full(f32::NEG_INFINITY, (left.dim(0)?, 1), left.device())?.contiguous()?;
+    let (mut tokens, mut scores) = (Vec::new(), Vec::new());
+    for _ in 0..count {
+        let best = left.argmax_keepdim(1)?;
+        scores.push(left.gather(&best, 1)?);
+        left.scatter_set(&best, &taken, 1)?;
+        tokens.push(best);
+    }
+    let tokens = Tensor::cat(&tokens, 1)?.flatten_all()?.to_vec1()?;
+    Ok(tokens.into_iter().zip(Tensor::cat(&scores, 1)?.flatten_all()?.to_vec1()?).collect())
+}
