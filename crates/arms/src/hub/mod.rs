@@ -1,0 +1,145 @@
+//! Downloads from the Hugging Face hub, into the cache that other tools share.
+
+mod client;
+mod files;
+mod transfer;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use nn::KeepGoing;
+
+use crate::{Error, Result};
+use client::{Client, RemoteFile};
+
+#[derive(Clone, Debug)]
+pub struct Repository {
+    /// `owner/name`.
+    pub name: String,
+    /// Files that the model needs besides its config, tokenizer and weights.
+    pub extra_files: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done_bytes: u64,
+    pub total_bytes: u64,
+}
+
+pub struct Hub {
+    cache: PathBuf,
+    /// Absent when the user has forbidden downloads.
+    client: Option<Client>,
+}
+
+impl Repository {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let (owner, model) = name.split_once('/')?;
+        (is_plain_name(owner) && is_plain_name(model))
+            .then(|| Self { name: name.into(), extra_files: Vec::new() })
+    }
+}
+
+/// Safe both in an address and as the name of a file.
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+}
+
+impl Hub {
+    /// Follows the same variables as the hub's own client.
+    pub fn from_environment() -> Self {
+        let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+        let caches = variable("XDG_CACHE_HOME")
+            .map_or_else(|| dirs::home_dir().unwrap_or_default().join(".cache"), PathBuf::from);
+        let home = variable("HF_HOME").map_or_else(|| caches.join("huggingface"), PathBuf::from);
+        let is_offline = variable("HF_HUB_OFFLINE")
+            .is_some_and(|value| ["1", "true", "yes", "on"].contains(&&*value.to_lowercase()));
+        let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
+        let token = variable("HF_TOKEN").or_else(|| fs::read_to_string(home.join("token")).ok());
+        let patience =
+            variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse::<u16>().ok()).unwrap_or(30);
+        Self {
+            cache: variable("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from),
+            client: (!is_offline)
+                .then(|| Client::new(&endpoint, token, Duration::from_secs(patience.into()))),
+        }
+    }
+
+    /// The model's folder, if all of it is on this machine.
+    pub fn downloaded(&self, repository: &Repository) -> Option<PathBuf> {
+        let root = self.root(repository);
+        let folder = root.join("snapshots").join(fs::read_to_string(root.join("refs/main")).ok()?.trim());
+        files::is_complete(&folder, repository).then_some(folder)
+    }
+
+    /// The model's folder, after downloading whatever it lacks. An interrupted download resumes.
+    pub fn fetch(
+        &self,
+        repository: &Repository,
+        report: &dyn Fn(Progress),
+        keep_going: KeepGoing,
+    ) -> Result<PathBuf> {
+        if let Some(folder) = self.downloaded(repository) {
+            return Ok(folder);
+        }
+        let client = self.client.as_ref().ok_or(Error::Offline)?;
+        let (commit, listing) = client.list(&repository.name)?;
+        let files = files::choose(listing, repository)?;
+        let root = self.root(repository);
+        let (blobs, folder) = (root.join("blobs"), root.join("snapshots").join(&commit));
+        check_room(&blobs, &files)?;
+        let total_bytes = files.iter().map(|file| file.size).sum();
+        let mut earlier = 0;
+        for file in &files {
+            let (blob, path) = (blobs.join(file.hash()), folder.join(&file.path));
+            if !path.exists() {
+                let report = |done| report(Progress { done_bytes: earlier + done, total_bytes });
+                let open = |offset| client.read(&repository.name, &commit, file, offset);
+                transfer::download(file, &blob, &open, &report, keep_going)?;
+                link(&blob, &path, file).map_err(Error::disk(&path))?;
+            }
+            earlier += file.size;
+        }
+        let refs = root.join("refs");
+        fs::create_dir_all(&refs)
+            .and_then(|()| fs::write(refs.join("main"), commit))
+            .map_err(Error::disk(refs))?;
+        Ok(folder)
+    }
+
+    fn root(&self, repository: &Repository) -> PathBuf {
+        self.cache.join(format!("models--{}", repository.name.replace('/', "--")))
+    }
+}
+
+fn check_room(blobs: &Path, files: &[RemoteFile]) -> Result<()> {
+    let free =
+        fs::create_dir_all(blobs).and_then(|()| fs4::available_space(blobs)).map_err(Error::disk(blobs))?;
+    let missing =
+        |file: &RemoteFile| file.size.saturating_sub(transfer::bytes_present(&blobs.join(file.hash())));
+    let needed = files.iter().map(missing).fold(0, u64::saturating_add);
+    if needed > free {
+        let (needed, free, place) = (needed / 1_000_000, free / 1_000_000, blobs.display());
+        return Err(Error::Download(format!(
+            "it needs {needed} MB of disk space in {place}, where {free} MB are free"
+        )));
+    }
+    Ok(())
+}
+
+/// Gives a blob its name in a snapshot, by a relative link so that the cache can be moved.
+fn link(blob: &Path, path: &Path, file: &RemoteFile) -> std::io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let relative = Path::new(&"../".repeat(file.path.split('/').count() + 1)).join("blobs").join(file.hash());
+    #[cfg(unix)]
+    let linked = std::os::unix::fs::symlink(relative, path);
+    #[cfg(windows)]
+    let linked = std::os::windows::fs::symlink_file(relative, path);
+    // Another process may have made the link, and not every file system has them.
+    linked.or_else(|_| if path.exists() { Ok(()) } else { fs::rename(blob, path) })
+}
+
+#[cfg(test)]
+mod tests;

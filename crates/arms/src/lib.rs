@@ -1,0 +1,58 @@
+//! Translation models behind one trait, the catalog of those on offer, and their downloads.
+
+mod catalog;
+mod error;
+mod framing;
+mod hub;
+mod local;
+mod recorded;
+mod source;
+
+use text::Language;
+
+pub use catalog::{Catalog, CatalogModel, Role};
+pub use error::{Error, Result};
+pub use hub::{Hub, Progress, Repository};
+pub use local::LocalArm;
+pub use recorded::{CopyArm, FileArm};
+pub use source::ArmSource;
+
+/// Something that translates.
+pub trait Arm: Send + Sync {
+    /// Fails with the reason if this arm cannot do the task.
+    fn check(&self, task: &Task) -> Result<()>;
+
+    /// One output for each input.
+    fn translate(&self, task: &Task, inputs: &[Input], keep_going: nn::KeepGoing) -> Result<Vec<Output>>;
+}
+
+/// What is the same for all segments of a document.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub from: Language,
+    pub to: Language,
+    pub search: nn::Search,
+    pub segment_count: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub text: &'a str,
+    /// The segment's place in its document, from zero.
+    pub position: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Output {
+    pub text: String,
+    pub looped: bool,
+    pub cut_off: bool,
+    /// Placeholders that the model dropped, and whose place is therefore a guess.
+    pub guessed: Vec<String>,
+}
+
+impl Output {
+    fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
