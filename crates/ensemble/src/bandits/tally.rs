@@ -1,0 +1,42 @@
+//! An arm's record whatever the sentence: all that UCB and Thompson sampling need.
+
+use rand::Rng;
+use rand_distr::{Beta, Distribution};
+use serde::{Deserialize, Serialize};
+
+/// The textbook coefficient suits rewards of 0 or 1. Quality scores vary far less.
+const CONFIDENCE: f64 = 0.25;
+/// For the same reason, one score tells Thompson sampling as much as this many coin tosses.
+const TOSSES_PER_REWARD: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub pulls: u64,
+    weight: f64,
+    weighted_rewards: f64,
+}
+
+impl Tally {
+    pub fn learn(&mut self, reward: f64, weight: f64) {
+        self.pulls += 1;
+        self.weight += weight;
+        self.weighted_rewards += weight * reward;
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (self.weight > 0.0).then(|| self.weighted_rewards / self.weight)
+    }
+
+    /// UCB's bonus.
+    pub fn confidence_bonus(&self, all_pulls: u64) -> f64 {
+        CONFIDENCE * ((all_pulls.max(2) as f64).ln() / self.pulls.max(1) as f64).sqrt()
+    }
+
+    /// How far a draw from the Beta posterior lies from the mean.
+    pub fn sampled_bonus(&self, random: &mut impl Rng) -> f64 {
+        let mean = self.mean().unwrap_or(0.5);
+        let tosses = TOSSES_PER_REWARD * self.pulls as f64;
+        Beta::new(1.0 + tosses * mean, 1.0 + tosses * (1.0 - mean))
+            .map_or(0.0, |posterior| posterior.sample(random) - mean)
+    }
+}

@@ -1,0 +1,62 @@
+//! What can be found wrong with a translation without reading it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Flag {
+    Empty,
+    Untranslated,
+    WrongScript,
+    Looped,
+    CutOff,
+    TooShort,
+    TooLong,
+    MissingNumbers {
+        numbers: Vec<String>,
+    },
+    /// Missing, repeated or new.
+    WrongPlaceholders {
+        placeholders: Vec<String>,
+    },
+    GuessedPlaceholders {
+        placeholders: Vec<String>,
+    },
+}
+
+impl Flag {
+    /// What is left of a score.
+    pub(crate) fn factor(&self) -> f64 {
+        match self {
+            Self::Empty => 0.0,
+            Self::Untranslated | Self::WrongScript => 0.2,
+            Self::Looped | Self::CutOff => 0.4,
+            Self::TooShort | Self::TooLong | Self::WrongPlaceholders { .. } => 0.7,
+            Self::MissingNumbers { .. } | Self::GuessedPlaceholders { .. } => 0.85,
+        }
+    }
+}
+
+impl fmt::Display for Flag {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (message, items): (&str, &[String]) = match self {
+            Self::Empty => ("the translation is empty", &[]),
+            Self::Untranslated => ("most of the source was left untranslated", &[]),
+            Self::WrongScript => ("the translation is in the wrong script", &[]),
+            Self::Looped => ("the model began to repeat itself and was stopped", &[]),
+            Self::CutOff => ("the model ran on too long and was cut off", &[]),
+            Self::TooShort => ("the translation is much shorter than the source", &[]),
+            Self::TooLong => ("the translation is much longer than the source", &[]),
+            Self::MissingNumbers { numbers } => ("numbers are missing: ", numbers),
+            Self::WrongPlaceholders { placeholders } => ("placeholders differ: ", placeholders),
+            Self::GuessedPlaceholders { placeholders } => {
+                ("the model dropped these, so check their place: ", placeholders)
+            }
+        };
+        write!(formatter, "{message}{}", items.join(", "))
+    }
+}

@@ -1,0 +1,75 @@
+//! Rust values as SQLite columns.
+
+use std::str::FromStr;
+
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, Params, Row, ToSql};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result};
+
+pub(crate) struct Json<T>(pub T);
+
+impl<T: Serialize> ToSql for Json<T> {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        let json = serde_json::to_string(&self.0);
+        json.map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?.into_sql(column)
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Json<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        serde_json::from_str(value.as_str_or_null()?.unwrap_or("null")).map(Self).map_err(FromSqlError::other)
+    }
+}
+
+pub(crate) fn json<T: DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
+    row.get(column).map(|Json(value)| value)
+}
+
+pub(crate) fn parsed<T: FromStr<Err: std::error::Error + Send + Sync + 'static>>(
+    row: &Row,
+    column: &str,
+) -> rusqlite::Result<T> {
+    Ok(row.get::<_, String>(column)?.parse().map_err(FromSqlError::other)?)
+}
+
+pub(crate) trait Queries {
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>>;
+
+    /// Returns the id of the row that was last inserted.
+    fn run(&self, sql: &str, params: impl Params) -> Result<i64>;
+
+    /// `what` names the row in the error if there is none.
+    fn one<T>(
+        &self,
+        what: &'static str,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        self.all(sql, params, read)?.pop().ok_or(Error::NotFound(what))
+    }
+}
+
+impl Queries for Connection {
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn run(&self, sql: &str, params: impl Params) -> Result<i64> {
+        self.prepare_cached(sql)?.execute(params)?;
+        Ok(self.last_insert_rowid())
+    }
+}

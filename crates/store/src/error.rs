@@ -1,0 +1,36 @@
+use rusqlite::ErrorCode;
+
+use crate::FORMAT_VERSION;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Worded to follow the file's name and a colon.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("there is no such project file")]
+    Missing,
+    #[error("this is not a Tarjuman project")]
+    Foreign,
+    #[error(
+        "this project has format {0}, from a newer Tarjuman; this one reads up to format {FORMAT_VERSION}"
+    )]
+    Newer(usize),
+    #[error("the project has no {0}")]
+    NotFound(&'static str),
+    #[error("the translation is empty, and cannot be confirmed")]
+    EmptyConfirmation,
+    #[error(transparent)]
+    Tags(#[from] text::InvalidTags),
+    #[error("{0}")]
+    Sqlite(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::Foreign,
+            _ => Self::Sqlite(error),
+        }
+    }
+}

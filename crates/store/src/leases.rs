@@ -1,0 +1,45 @@
+//! One translating job for a document at a time.
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+use crate::columns::Queries;
+use crate::{Result, Store};
+
+/// A start time is reckoned from the time of boot, which moves a little as the clock is set.
+const CLOCK_SLACK_SECONDS: u64 = 2;
+
+impl Store {
+    /// Takes the document's lease, or returns the number of the live process that holds it.
+    pub fn take_lease(&mut self, document: i64) -> Result<Option<u32>> {
+        let own = std::process::id();
+        let own_start = start_time(own).unwrap_or(0);
+        self.write(|transaction| {
+            let sql = "SELECT process, process_started FROM leases WHERE document = ?";
+            let holder: Option<(u32, i64)> = transaction.all(sql, [document], |row| row.try_into())?.pop();
+            let is_alive = |&(process, started): &(u32, i64)| {
+                start_time(process).is_some_and(|actual| actual.abs_diff(started) <= CLOCK_SLACK_SECONDS)
+            };
+            if let Some((process, _)) = holder.filter(is_alive) {
+                return Ok(Some(process));
+            }
+            transaction.run("INSERT OR REPLACE INTO leases VALUES (?, ?, ?)", (document, own, own_start))?;
+            Ok(None)
+        })
+    }
+
+    pub fn release_lease(&mut self, document: i64) -> Result<()> {
+        let sql = "DELETE FROM leases WHERE document = ? AND process = ?";
+        self.write(|transaction| transaction.run(sql, (document, std::process::id())).map(drop))
+    }
+}
+
+fn start_time(process: u32) -> Option<i64> {
+    let (mut system, pid) = (System::new(), Pid::from_u32(process));
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[pid]),
+        false,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    let running = system.process(pid).filter(|process| process.status() != ProcessStatus::Zombie)?;
+    running.start_time().try_into().ok()
+}

@@ -1,0 +1,142 @@
+//! The reward log, and snapshots of what policies have learned from it.
+
+use rusqlite::{Connection, Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use strum::{Display, EnumString};
+
+use crate::columns::{Json, Queries, parsed};
+use crate::{Result, Scope, Segment, Store};
+
+/// Scores a candidate against a confirmed translation.
+#[derive(Clone, Copy)]
+pub struct PostEditScorer {
+    pub name: &'static str,
+    pub score: fn(&str, &str) -> f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    Qe,
+    PostEdit,
+    /// Cancels the candidate's last post-edit reward.
+    Withdrawn,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reward {
+    pub id: i64,
+    pub segment: i64,
+    pub candidate: i64,
+    pub arm: String,
+    pub origin: Origin,
+    /// Raw, on its scorer's own scale.
+    pub value: Option<f64>,
+    pub scorer: Option<String>,
+    /// The candidate that the person started from.
+    pub shown: Option<i64>,
+}
+
+pub struct Snapshot<State> {
+    pub state: State,
+    pub last_reward: i64,
+}
+
+impl Store {
+    /// The rewards that follow the one numbered `after`, oldest first.
+    pub fn rewards(&self, scope: &Scope, after: i64) -> Result<Vec<Reward>> {
+        // CROSS JOIN fixes the order of the loops, so that only the new rewards are visited.
+        let sql = "SELECT r.*, segment, arm FROM rewards r CROSS JOIN candidates c ON c.id = candidate
+                   CROSS JOIN segments s ON s.id = segment CROSS JOIN documents d ON d.id = document
+                   WHERE r.id > ? AND source_language = ? AND target_language = ? AND domain = ? ORDER BY r.id";
+        self.connection.all(sql, params![after, scope.from.tag(), scope.to.tag(), scope.domain], read)
+    }
+
+    /// None also for a state that this version cannot read: the log can rebuild it.
+    pub fn snapshot<State: DeserializeOwned>(
+        &self,
+        scope: &Scope,
+        name: &str,
+    ) -> Result<Option<Snapshot<State>>> {
+        let sql = "SELECT state, last_reward FROM policies
+                   WHERE source_language = ? AND target_language = ? AND domain = ? AND name = ?";
+        let rows = self.connection.all(sql, [scope.from.tag(), scope.to.tag(), &scope.domain, name], |row| {
+            let last_reward = row.get("last_reward")?;
+            Ok(row.get("state").ok().map(|Json(state)| Snapshot { state, last_reward }))
+        });
+        Ok(rows?.pop().flatten())
+    }
+
+    pub fn save_snapshot(
+        &mut self,
+        scope: &Scope,
+        name: &str,
+        snapshot: &Snapshot<impl Serialize>,
+    ) -> Result<()> {
+        let values = params![
+            scope.from.tag(),
+            scope.to.tag(),
+            scope.domain,
+            name,
+            Json(&snapshot.state),
+            snapshot.last_reward
+        ];
+        self.write(|transaction| {
+            transaction.run("INSERT OR REPLACE INTO policies VALUES (?, ?, ?, ?, ?, ?)", values).map(drop)
+        })
+    }
+}
+
+fn read(row: &Row) -> rusqlite::Result<Reward> {
+    Ok(Reward {
+        id: row.get("id")?,
+        segment: row.get("segment")?,
+        candidate: row.get("candidate")?,
+        arm: row.get("arm")?,
+        origin: parsed(row, "origin")?,
+        value: row.get("value")?,
+        scorer: row.get("scorer")?,
+        shown: row.get("shown")?,
+    })
+}
+
+pub(crate) fn add(
+    connection: &Connection,
+    candidate: i64,
+    origin: Origin,
+    score: Option<(f64, &str)>,
+    shown: Option<i64>,
+) -> Result<()> {
+    let (value, scorer) = score.unzip();
+    let sql = "INSERT INTO rewards (candidate, origin, value, scorer, shown) VALUES (?, ?, ?, ?, ?)";
+    connection.run(sql, params![candidate, origin.to_string(), value, scorer, shown]).map(drop)
+}
+
+/// Rewards a confirmed segment's candidates, from the one numbered `first` on.
+pub(crate) fn score_against_target(
+    connection: &Connection,
+    segment: &Segment,
+    first: i64,
+    scorer: PostEditScorer,
+) -> Result<()> {
+    for (id, text) in candidates(connection, segment.id, first)? {
+        let score = (scorer.score)(&text, &segment.target.text);
+        add(connection, id, Origin::PostEdit, Some((score, scorer.name)), segment.shown)?;
+    }
+    Ok(())
+}
+
+pub(crate) fn withdraw(connection: &Connection, segment: i64) -> Result<()> {
+    candidates(connection, segment, 0)?
+        .into_iter()
+        .try_for_each(|(id, _)| add(connection, id, Origin::Withdrawn, None, None))
+}
+
+fn candidates(connection: &Connection, segment: i64, first: i64) -> Result<Vec<(i64, String)>> {
+    let sql = "SELECT id, text FROM candidates WHERE segment = ? AND id >= ? ORDER BY id";
+    connection.all(sql, [segment, first], |row| row.try_into())
+}

@@ -1,0 +1,78 @@
+//! The format version, and the migrations that lead to it.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+
+use crate::{Error, Result};
+
+/// A file of format N has had the first N. Never change one that was released: add another.
+pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+pub const FORMAT_VERSION: usize = MIGRATIONS.len();
+
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Trjm");
+const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
+
+pub(crate) fn prepare(connection: &mut Connection, may_create: bool, migrations: &[&str]) -> Result<()> {
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    // Nothing is written, not even the journal mode, until the file is known to be ours.
+    let found = version(connection, may_create, migrations)?;
+    if found < migrations.len() {
+        back_up(connection, found)?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // Another process may have migrated the file meanwhile.
+        for migration in &migrations[version(&transaction, may_create, migrations)?..] {
+            transaction.execute_batch(migration)?;
+        }
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
+        transaction.commit()?;
+    }
+    use_write_ahead_log(connection)?;
+    Ok(connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?)
+}
+
+fn version(connection: &Connection, may_create: bool, migrations: &[&str]) -> Result<usize> {
+    let (application, version, objects): (i32, i64, i64) = connection.query_row(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+         FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| row.try_into(),
+    )?;
+    // SQLite takes a file of one byte for an empty database.
+    let is_blank = || {
+        connection.path().and_then(|path| Path::new(path).metadata().ok()).is_none_or(|file| file.len() != 1)
+    };
+    match (application, usize::try_from(version)) {
+        (0, Ok(0)) if objects == 0 && may_create && is_blank() => Ok(0),
+        (APPLICATION_ID, Ok(version)) if version > migrations.len() => Err(Error::Newer(version)),
+        (APPLICATION_ID, Ok(version @ 1..)) => Ok(version),
+        _ => Err(Error::Foreign),
+    }
+}
+
+fn back_up(connection: &Connection, version: usize) -> Result<()> {
+    let Some(path) = connection.path().filter(|_| version > 0) else { return Ok(()) };
+    let backup = format!("{path}.format-{version}.bak");
+    if !Path::new(&backup).exists() {
+        connection.execute("VACUUM INTO ?", [backup])?;
+    }
+    Ok(())
+}
+
+/// SQLite's own busy timeout does not cover a change of journal mode.
+fn use_write_ahead_log(connection: &Connection) -> Result<()> {
+    let started = Instant::now();
+    loop {
+        match connection.pragma_update(None, "journal_mode", "WAL") {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                    && started.elapsed() < BUSY_TIMEOUT =>
+            {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            result => return Ok(result?),
+        }
+    }
+}

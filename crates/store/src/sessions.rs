@@ -1,0 +1,42 @@
+//! Each run of the models, with its settings.
+
+use rusqlite::params;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::columns::{Json, Queries, json};
+use crate::{Result, Store};
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Session<Settings> {
+    pub settings: Settings,
+    pub started_at: String,
+    /// None while it runs, and after it was killed.
+    pub ended_at: Option<String>,
+    pub outcome: Option<String>,
+}
+
+impl Store {
+    pub fn start_session(&mut self, document: i64, settings: &impl Serialize) -> Result<i64> {
+        let sql = "INSERT INTO sessions (document, settings) VALUES (?, ?)";
+        self.write(|transaction| transaction.run(sql, params![document, Json(settings)]))
+    }
+
+    pub fn end_session(&mut self, session: i64, outcome: &str) -> Result<()> {
+        let sql = "UPDATE sessions SET ended_at = strftime('%FT%TZ'), outcome = ? WHERE id = ?";
+        self.write(|transaction| transaction.run(sql, params![outcome, session]).map(drop))
+    }
+
+    /// Oldest first.
+    pub fn sessions<Settings: DeserializeOwned>(&self, document: i64) -> Result<Vec<Session<Settings>>> {
+        self.connection.all("SELECT * FROM sessions WHERE document = ? ORDER BY id", [document], |row| {
+            Ok(Session {
+                settings: json(row, "settings")?,
+                started_at: row.get("started_at")?,
+                ended_at: row.get("ended_at")?,
+                outcome: row.get("outcome")?,
+            })
+        })
+    }
+}

@@ -1,0 +1,212 @@
+use std::fs;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use text::TaggedText;
+
+use super::*;
+
+const SCORER: PostEditScorer = PostEditScorer { name: "equality", score: |a, b| f64::from(a == b) };
+
+fn scope() -> Scope {
+    Scope { from: "en".parse().unwrap(), to: "yo".parse().unwrap(), domain: String::new() }
+}
+
+fn import(store: &mut Store, sources: &[&str]) -> Vec<Segment> {
+    let segments: Vec<TaggedText> = sources.iter().copied().map(TaggedText::plain).collect();
+    let new = NewDocument {
+        name: "a.txt",
+        path: None,
+        scope: &scope(),
+        format: "text",
+        skeleton: &(),
+        segments: &segments,
+    };
+    let document = store.import(&new, |_| true).unwrap();
+    store.segments(document).unwrap()
+}
+
+fn project(sources: &[&str]) -> Store {
+    let mut store = Store::in_memory(SCORER).unwrap();
+    import(&mut store, sources);
+    store
+}
+
+fn propose(store: &mut Store, segment: i64, arm: &str, text: &str) -> Segment {
+    let session = store.start_session(1, &()).unwrap();
+    let candidates = vec![NewCandidate { arm, text, quality: 0.5.into(), reward: Some((0.5, "guess")) }];
+    let proposal = Proposal {
+        segment,
+        candidates,
+        fills_target: true,
+        trace: Some(&text),
+        context: Some(&[0.25, -1.0]),
+    };
+    store.propose(session, &[proposal]).unwrap().remove(0)
+}
+
+fn write(store: &mut Store, segment: i64, text: &str, confirm: bool) -> Result<Saved> {
+    let Segment { revision, arm, .. } = store.segment(segment).unwrap();
+    store.save(&Edit::new(segment, revision, TaggedText::plain(text), confirm, arm))
+}
+
+#[test]
+fn a_confirmation_rewards_every_candidate_and_undoing_it_withdraws_them() {
+    let mut store = project(&["one"]);
+    propose(&mut store, 1, "a", "ọ̀kan");
+    write(&mut store, 1, "ení", true).unwrap();
+    propose(&mut store, 1, "b", "ení");
+    assert_eq!(store.undo(1).unwrap().unwrap().target.text, "ọ̀kan");
+    let log: Vec<_> = store
+        .rewards(&scope(), 0)
+        .unwrap()
+        .into_iter()
+        .map(|reward| (reward.candidate, reward.origin, reward.value, reward.shown))
+        .collect();
+    let expected = [
+        (1, Origin::Qe, Some(0.5), None),
+        (1, Origin::PostEdit, Some(0.0), Some(1)),
+        (2, Origin::Qe, Some(0.5), None),
+        (2, Origin::PostEdit, Some(1.0), Some(1)),
+        (1, Origin::Withdrawn, None, None),
+        (2, Origin::Withdrawn, None, None),
+    ];
+    assert_eq!(log, expected);
+    assert!(store.rewards(&Scope { domain: "law".into(), ..scope() }, 0).unwrap().is_empty());
+    assert!(store.connection.execute("DELETE FROM rewards", []).is_err());
+    assert_eq!(store.context(1).unwrap(), [0.25, -1.0]);
+}
+
+#[test]
+fn a_write_from_an_older_revision_is_kept_as_a_conflict() {
+    let mut store = project(&["one"]);
+    write(&mut store, 1, "newer", false).unwrap();
+    let saved = store.save(&Edit::new(1, 0, TaggedText::plain("older"), true, None)).unwrap();
+    assert!(saved.is_conflict && saved.segment.target.text == "newer");
+    let last = store.history(1).unwrap().pop().unwrap();
+    assert_eq!((last.kind, last.target.text.as_str()), (EditKind::Conflict, "older"));
+}
+
+#[test]
+fn importing_a_changed_file_keeps_the_work_even_of_a_sentence_that_comes_back() {
+    let mut store = project(&["one", "two", "one"]);
+    for (segment, text) in [(1, "first"), (2, "second"), (3, "third")] {
+        write(&mut store, segment, text, true).unwrap();
+    }
+    let targets =
+        |segments: Vec<Segment>| segments.into_iter().map(|segment| segment.target.text).collect::<Vec<_>>();
+    assert_eq!(targets(import(&mut store, &["new", "one", "one"])), ["", "first", "third"]);
+    assert_eq!(targets(import(&mut store, &["two", "one"])), ["second", "first"]);
+    assert_eq!(store.documents().unwrap()[0].confirmed, 2);
+}
+
+#[test]
+fn a_lease_is_exclusive_until_its_holder_is_gone() {
+    let mut store = project(&["one"]);
+    assert_eq!(store.take_lease(1).unwrap(), None);
+    assert_eq!(store.take_lease(1).unwrap(), Some(std::process::id()));
+    // As if this process had the number of one that died.
+    store.connection.execute("UPDATE leases SET process_started = process_started - 60", []).unwrap();
+    assert_eq!(store.take_lease(1).unwrap(), None);
+    store.release_lease(1).unwrap();
+    assert_eq!(store.take_lease(1).unwrap(), None);
+}
+
+#[test]
+fn foreign_and_newer_files_are_refused_and_left_as_they_were() {
+    let folder = tempfile::tempdir().unwrap();
+    let [text, byte, other, newer] = ["text", "byte", "other", "newer"].map(|name| folder.path().join(name));
+    fs::write(&text, "These are somebody's notes.").unwrap();
+    fs::write(&byte, "x").unwrap();
+    Connection::open(&other).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
+    Store::open(&newer, true, SCORER).unwrap().connection.pragma_update(None, "user_version", 99).unwrap();
+    for path in [&text, &byte, &other, &newer] {
+        let before = fs::read(path).unwrap();
+        let error = Store::open(path, true, SCORER).err().unwrap();
+        assert!(
+            if *path == newer { matches!(error, Error::Newer(99)) } else { matches!(error, Error::Foreign) },
+            "{error}"
+        );
+        assert_eq!(fs::read(path).unwrap(), before);
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4, "a closed project is one file");
+}
+
+#[test]
+fn a_migration_is_backed_up_and_is_applied_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("project");
+    import(&mut Store::open(&path, true, SCORER).unwrap(), &["one"]);
+    let migrate = |next| {
+        schema::prepare(&mut Connection::open(&path).unwrap(), false, &[schema::MIGRATIONS, &[next]].concat())
+    };
+    assert!(migrate("CREATE TABLE notes (text); nonsense").is_err());
+    assert_eq!(Store::open(&path, false, SCORER).unwrap().segments(1).unwrap().len(), 1);
+    migrate("CREATE TABLE notes (text)").unwrap();
+    assert!(matches!(Store::open(&path, false, SCORER), Err(Error::Newer(_))));
+    let backup = folder.path().join(format!("project.format-{FORMAT_VERSION}.bak"));
+    assert_eq!(Store::open(&backup, false, SCORER).unwrap().segments(1).unwrap().len(), 1);
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Write(usize, String, bool),
+    Propose(usize, String),
+    Undo,
+    Redo,
+}
+
+fn actions() -> impl Strategy<Value = Vec<Action>> {
+    let action = prop_oneof![
+        (0..3usize, "x(\\PC|[\0\n'\u{200C}\u{301}]){0,8}", any::<bool>())
+            .prop_map(|(at, text, confirm)| Action::Write(at, text, confirm)),
+        (0..3usize, "[a-c]").prop_map(|(at, text)| Action::Propose(at, text)),
+        Just(Action::Undo),
+        Just(Action::Redo),
+    ];
+    prop::collection::vec(action, 0..30)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 100, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_store_behaves_as_a_list_with_an_undo_stack(actions in actions()) {
+        let mut store = project(&["one", "two", "three"]);
+        let mut model = vec![(String::new(), Status::Untranslated); 3];
+        let (mut done, mut undone) = (Vec::new(), Vec::new());
+        for action in actions {
+            match action {
+                Action::Write(at, text, confirm) => {
+                    write(&mut store, at as i64 + 1, &text, confirm).unwrap();
+                    let after = (text, if confirm { Status::Confirmed } else { Status::Edited });
+                    if after != model[at] {
+                        done.push((at, std::mem::replace(&mut model[at], after.clone()), after));
+                        undone.clear();
+                    }
+                }
+                Action::Propose(at, text) => {
+                    propose(&mut store, at as i64 + 1, "arm", &text);
+                    if model[at].1.is_untouched() {
+                        model[at] = (text, Status::Machine);
+                    }
+                }
+                Action::Undo => {
+                    store.undo(1).unwrap();
+                    undone.extend(done.pop().inspect(|(at, before, _)| model[*at] = before.clone()));
+                }
+                Action::Redo => {
+                    store.redo(1).unwrap();
+                    done.extend(undone.pop().inspect(|(at, _, after)| model[*at] = after.clone()));
+                }
+            }
+            let stored: Vec<_> = store.segments(1).unwrap().into_iter().map(|segment| (segment.target.text, segment.status)).collect();
+            prop_assert_eq!(&stored, &model);
+        }
+        let log = store.rewards(&scope(), 0).unwrap();
+        for reward in &log {
+            let last = log.iter().rfind(|other| other.candidate == reward.candidate).unwrap();
+            prop_assert_eq!(last.origin == Origin::PostEdit, model[reward.segment as usize - 1].1 == Status::Confirmed);
+        }
+    }
+}
