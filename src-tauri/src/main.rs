@@ -1,1 +1,66 @@
-fn main() {}
+//! `tarjuman-desktop`: the window. Its commands only pass data between the front end and `workbench`.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod desk;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use serde::Serialize;
+use tauri::{Manager, RunEvent};
+
+use commands::{editing, jobs, setup};
+use desk::Desk;
+
+/// The Tarjuman window.
+#[derive(Clone, Parser, Serialize)]
+#[command(version)]
+struct Launch {
+    /// A project to open, or a document to translate
+    path: Option<PathBuf>,
+    /// Open the bundled sample, and translate it
+    #[arg(long, conflicts_with = "path")]
+    sample: bool,
+}
+
+fn main() -> tauri::Result<()> {
+    workbench::set_threads(None);
+    let app = tauri::Builder::default()
+        .manage(Launch::parse())
+        .manage(Desk::default())
+        .plugin(tauri_plugin_dialog::init())
+        .invoke_handler(tauri::generate_handler![
+            setup::startup,
+            setup::save_preferences,
+            setup::language,
+            setup::models,
+            setup::recent_projects,
+            setup::forget_project,
+            setup::sample,
+            setup::check_source,
+            setup::import,
+            setup::open_project,
+            setup::close_project,
+            editing::contents,
+            editing::save,
+            editing::undo,
+            editing::redo,
+            editing::trace,
+            editing::history,
+            editing::standings,
+            editing::export,
+            jobs::translate,
+            jobs::compare,
+            jobs::cancel,
+            jobs::focus,
+        ])
+        .build(tauri::generate_context!())?;
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            tauri::async_runtime::block_on(app.state::<Desk>().replace_project(None));
+        }
+    });
+    Ok(())
+}

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use text::Language;
+
 use crate::{Catalog, CatalogModel, Error, Repository, Result, Role};
 
 #[derive(Debug)]
@@ -31,6 +33,14 @@ impl ArmSource {
             Ok(Self::Folder(name.into()))
         } else {
             Repository::named(name).map(Self::Repository).ok_or(Error::UnknownArm)
+        }
+    }
+
+    /// Fails if it is known, without a download, not to translate this pair.
+    pub fn check(&self, from: &Language, to: &Language) -> Result<()> {
+        match self {
+            Self::Catalog(model) if !model.covers(from, to) => Err(Error::unsupported_pair(from, to)),
+            _ => Ok(()),
         }
     }
 

@@ -1,1 +1,47 @@
-fn main() {}
+//! `tarjuman`: the workbench on the command line.
+
+mod input;
+mod models;
+mod output;
+mod progress;
+mod project;
+mod rows;
+mod segments;
+mod settings;
+mod translate;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Translates documents with models on this machine, and learns which of them to trust.
+#[derive(Parser)]
+#[command(name = "tarjuman", version)]
+enum Command {
+    Translate(translate::Arguments),
+    Segments(segments::Arguments),
+    Models(models::Arguments),
+    Project(project::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Translate(arguments) => arguments.run(),
+        Command::Segments(arguments) => arguments.run(),
+        Command::Models(arguments) => arguments.run(),
+        Command::Project(arguments) => arguments.run(),
+    };
+    match result {
+        Err(error) if !is_closed_pipe(&error) => {
+            output::note(format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// A reader such as `head` has had enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use flag::Flag;
-pub use rules::check;
+pub use rules::{check, check_copied_parts};
 
 /// The name under which an [`Estimate`] is shown and logged. Its number changes with its scale.
 pub const ESTIMATOR: &str = "LaBSE similarity + rule checks (v1)";

@@ -14,16 +14,8 @@ pub fn check(source: &str, translation: &str, target_language: &Language) -> Vec
     if translation.trim().is_empty() && !source.trim().is_empty() {
         return vec![Flag::Empty];
     }
-    let mut flags = Vec::new();
-    let placeholders = differing_placeholders(source, translation);
-    if !placeholders.is_empty() {
-        flags.push(Flag::WrongPlaceholders { placeholders });
-    }
+    let mut flags = check_copied_parts(source, translation);
     let (source, translation) = (without_placeholders(source), without_placeholders(translation));
-    let numbers = numbers::missing(&source, &translation);
-    if !numbers.is_empty() {
-        flags.push(Flag::MissingNumbers { numbers });
-    }
     if words(&source).count() < LEAST_WORDS {
         return flags;
     }
@@ -37,6 +29,20 @@ pub fn check(source: &str, translation: &str, target_language: &Language) -> Vec
         flags.push(Flag::TooShort);
     } else if ratio > MOST_LENGTH_RATIO {
         flags.push(Flag::TooLong);
+    }
+    flags
+}
+
+/// Numbers and placeholders: the slips that people make too.
+pub fn check_copied_parts(source: &str, translation: &str) -> Vec<Flag> {
+    let mut flags = Vec::new();
+    let placeholders = differing_placeholders(source, translation);
+    if !placeholders.is_empty() {
+        flags.push(Flag::WrongPlaceholders { placeholders });
+    }
+    let numbers = numbers::missing(&without_placeholders(source), &without_placeholders(translation));
+    if !numbers.is_empty() {
+        flags.push(Flag::MissingNumbers { numbers });
     }
     flags
 }

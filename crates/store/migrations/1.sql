@@ -34,6 +34,7 @@ CREATE TABLE contexts (
 CREATE TABLE sessions (
     id INTEGER PRIMARY KEY,
     document INTEGER NOT NULL REFERENCES documents,
+    purpose TEXT NOT NULL, -- translate, or compare (one more candidate for one segment)
     settings TEXT NOT NULL, -- JSON
     started_at TEXT NOT NULL DEFAULT (strftime('%FT%TZ')),
     ended_at TEXT,

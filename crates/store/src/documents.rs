@@ -79,8 +79,8 @@ impl Store {
 
 fn all(connection: &Connection) -> Result<Vec<Document>> {
     let sql = "SELECT d.id, name, path, source_language, target_language, domain, format, count(position) AS segments,
-                   count(position) FILTER (status <> 'untranslated') AS translated,
-                   count(position) FILTER (status = 'confirmed') AS confirmed
+                   count(position) FILTER (WHERE status <> 'untranslated') AS translated,
+                   count(position) FILTER (WHERE status = 'confirmed') AS confirmed
                FROM documents d LEFT JOIN segments ON document = d.id GROUP BY d.id ORDER BY d.id";
     connection.all(sql, [], read)
 }

@@ -80,8 +80,8 @@ fn record(
         return Ok(segment);
     }
     let target = match proposal.candidates.first() {
-        Some(best) if best.text != segment.source.text => segment.source.carry_tags_to(best.text.into()),
-        _ => segment.source,
+        Some(best) => segment.source.carry_tags_to(best.text.into()),
+        None => segment.source,
     };
     let sql = "UPDATE segments SET target = ?, target_tags = ?, status = 'machine', shown = ? WHERE id = ?";
     connection.run(sql, params![target.text, Json(&target.tags), first_id, segment.id])?;

@@ -30,8 +30,9 @@ pub struct Segment {
     pub target: TaggedText,
     pub status: Status,
     pub revision: i64,
-    /// The arm of the candidate that the target started from, and that candidate's quality.
+    /// The arm of the candidate that the target started from.
     pub arm: Option<String>,
+    /// That candidate's, for as long as the target is its text.
     pub quality: serde_json::Value,
     pub(crate) shown: Option<i64>,
 }
@@ -59,7 +60,8 @@ pub(crate) fn get(connection: &Connection, id: i64) -> Result<Segment> {
 
 pub(crate) fn select(connection: &Connection, condition: &'static str, id: i64) -> Result<Vec<Segment>> {
     let sql = format!(
-        "SELECT s.*, arm, quality FROM segments s LEFT JOIN candidates c ON c.id = shown WHERE {condition}"
+        "SELECT s.*, arm, iif(c.text = target, quality, NULL) AS quality
+         FROM segments s LEFT JOIN candidates c ON c.id = shown WHERE {condition}"
     );
     connection.all(&sql, [id], read)
 }

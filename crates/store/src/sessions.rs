@@ -10,6 +10,7 @@ use crate::{Result, Store};
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Session<Settings> {
+    pub purpose: String,
     pub settings: Settings,
     pub started_at: String,
     /// None while it runs, and after it was killed.
@@ -18,9 +19,9 @@ pub struct Session<Settings> {
 }
 
 impl Store {
-    pub fn start_session(&mut self, document: i64, settings: &impl Serialize) -> Result<i64> {
-        let sql = "INSERT INTO sessions (document, settings) VALUES (?, ?)";
-        self.write(|transaction| transaction.run(sql, params![document, Json(settings)]))
+    pub fn start_session(&mut self, document: i64, purpose: &str, settings: &impl Serialize) -> Result<i64> {
+        let sql = "INSERT INTO sessions (document, purpose, settings) VALUES (?, ?, ?)";
+        self.write(|transaction| transaction.run(sql, params![document, purpose, Json(settings)]))
     }
 
     pub fn end_session(&mut self, session: i64, outcome: &str) -> Result<()> {
@@ -32,6 +33,7 @@ impl Store {
     pub fn sessions<Settings: DeserializeOwned>(&self, document: i64) -> Result<Vec<Session<Settings>>> {
         self.connection.all("SELECT * FROM sessions WHERE document = ? ORDER BY id", [document], |row| {
             Ok(Session {
+                purpose: row.get("purpose")?,
                 settings: json(row, "settings")?,
                 started_at: row.get("started_at")?,
                 ended_at: row.get("ended_at")?,

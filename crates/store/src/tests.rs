@@ -33,7 +33,7 @@ fn project(sources: &[&str]) -> Store {
 }
 
 fn propose(store: &mut Store, segment: i64, arm: &str, text: &str) -> Segment {
-    let session = store.start_session(1, &()).unwrap();
+    let session = store.start_session(1, "translate", &()).unwrap();
     let candidates = vec![NewCandidate { arm, text, quality: 0.5.into(), reward: Some((0.5, "guess")) }];
     let proposal = Proposal {
         segment,

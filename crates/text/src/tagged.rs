@@ -71,6 +71,9 @@ impl TaggedText {
     /// Gives `translation` each of this text's tags once, in order, at the word edge nearest to the
     /// same share of its length.
     pub fn carry_tags_to(&self, translation: String) -> Self {
+        if translation == self.text {
+            return self.clone();
+        }
         let source_length = self.text.chars().count();
         let letters: Vec<char> = translation.chars().collect();
         let mut previous = 0;

@@ -1,1 +1,54 @@
+//! The pipeline, its jobs, and the one API that every front end calls.
+//!
+//! A [`Project`] holds the work, and a [`Workbench`] the models. What takes long is a [`Job`] on a thread of
+//! its own. All else that crosses this boundary is plain data.
+//!
+//! ```no_run
+//! use workbench::{Project, Source, TranslateRequest, Workbench};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let source = Source::read("letter.txt".as_ref(), None, "en".parse()?)?;
+//! let project = Project::open_or_create("letter.tarjuman".as_ref())?;
+//! let document = project.import(&source, &"de".parse()?, None)?;
+//! Workbench::new().translate(&project, document.id, TranslateRequest::default()).wait()?;
+//! project.export(document.id, "letter.de.txt".as_ref())?;
+//! # Ok(())
+//! # }
+//! ```
 
+mod engine;
+mod error;
+mod home;
+mod job;
+mod languages;
+mod learner;
+mod models;
+mod output;
+mod pipeline;
+mod project;
+mod settings;
+mod source;
+mod trace;
+
+pub use engine::Workbench;
+pub use ensemble::{ArmEstimate, Choice, PolicyKind, Reason};
+pub use error::{Error, Result};
+pub use formats::Format;
+pub use home::{Home, Preferences, RecentProject, Sample, Theme};
+pub use job::{Event, Job, JobControl};
+pub use languages::LanguageInfo;
+pub use learner::Standing;
+pub use models::Model;
+pub use nn::{Device, Precision, set_threads};
+pub use output::OutputFile;
+pub use pipeline::Summary;
+pub use project::{Document, Exported, Project, Saved, Segment};
+pub use quality::{Estimate, Flag};
+pub use settings::{Settings, TranslateRequest};
+pub use source::Source;
+pub use store::{Edit, EditKind, EditRecord, FORMAT_VERSION, Origin, Reward, Session, Status};
+pub use text::{Direction, Language, Tag, TagKind, TaggedText, UnknownLanguage};
+pub use trace::{ArmFailure, Candidate, Trace};
+
+#[cfg(test)]
+mod typescript;

@@ -1,0 +1,100 @@
+//! A job's events on standard error: bars on a terminal, and a few lines anywhere else.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+use workbench::{Event, Job, Status};
+
+use crate::output::note;
+
+const BYTES: &str = "{msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left";
+const SEGMENTS: &str = "{msg} {wide_bar} {pos} of {len} segments, {eta} left";
+const SPINNER: &str = "{spinner} {msg}";
+const MOST_SEGMENT_WARNINGS: usize = 20;
+
+/// Shows the job until it ends. Ctrl+C cancels it, and a second one quits at once.
+pub fn follow<T: Send + 'static>(mut job: Job<T>) -> Result<T> {
+    let control = job.control();
+    tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
+        tokio::spawn(async move {
+            if tokio::signal::ctrl_c().await.is_ok() {
+                control.cancel();
+                tokio::signal::ctrl_c().await.ok();
+                std::process::exit(1);
+            }
+        });
+        let mut view = View { bar: ProgressBar::hidden(), warned_segments: 0 };
+        while let Some(event) = job.next_event().await {
+            view.show(event);
+        }
+        view.finish();
+    });
+    Ok(job.wait()?)
+}
+
+struct View {
+    bar: ProgressBar,
+    warned_segments: usize,
+}
+
+impl View {
+    fn show(&mut self, event: Event) {
+        match event {
+            Event::Waiting { process } => {
+                self.say(format!("Waiting for process {process}, which is translating this document"));
+            }
+            Event::Downloading { model, done_bytes, total_bytes } => {
+                let title = format!("Downloading {model}");
+                if self.advance(BYTES, &title, done_bytes, total_bytes) && self.bar.is_hidden() {
+                    note(format!("{title} ({})", DecimalBytes(total_bytes)));
+                }
+            }
+            Event::Loading { model } => {
+                self.advance(SPINNER, &format!("Loading {model}"), 0, 0);
+            }
+            Event::Translating { done, total, segments } => {
+                self.advance(SEGMENTS, "Translating", done.into(), total.into());
+                for segment in
+                    segments.iter().filter(|one| one.status == Status::Machine && !one.warnings.is_empty())
+                {
+                    self.warned_segments += 1;
+                    if self.warned_segments <= MOST_SEGMENT_WARNINGS {
+                        self.say(format!(
+                            "warning: segment {}: {}",
+                            segment.number,
+                            segment.warnings.join("; ")
+                        ));
+                    }
+                }
+            }
+            Event::Warning { message } => self.say(format!("warning: {message}")),
+            _ => {}
+        }
+    }
+
+    /// Returns whether this is a new bar.
+    fn advance(&mut self, template: &str, title: &str, done: u64, total: u64) -> bool {
+        let is_new = self.bar.message() != title;
+        if is_new {
+            self.bar.finish_and_clear();
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            self.bar =
+                ProgressBar::new(total).with_style(style).with_message(title.to_owned()).with_position(done);
+            self.bar.enable_steady_tick(Duration::from_millis(150));
+        }
+        self.bar.set_position(done);
+        is_new
+    }
+
+    fn say(&self, message: String) {
+        self.bar.suspend(|| note(message));
+    }
+
+    fn finish(self) {
+        self.bar.finish_and_clear();
+        if let more @ 1.. = self.warned_segments.saturating_sub(MOST_SEGMENT_WARNINGS) {
+            note(format!("warning: and {more} more; --json lists the warnings of every segment"));
+        }
+    }
+}

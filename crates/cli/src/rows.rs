@@ -1,0 +1,42 @@
+//! Segments as scripts get them. The fields are a contract: add to them, and change none.
+
+use anyhow::Result;
+use serde::Serialize;
+use workbench::{Project, Segment, Trace};
+
+use crate::output::json_lines;
+
+#[derive(Serialize)]
+pub struct Row {
+    pub number: u32,
+    pub source: String,
+    pub target: String,
+    pub status: String,
+    pub qe: Option<f64>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct TracedRow {
+    #[serde(flatten)]
+    row: Row,
+    /// Those that ran.
+    arms: Vec<String>,
+    trace: Trace,
+}
+
+impl From<Segment> for Row {
+    fn from(segment: Segment) -> Self {
+        let Segment { number, source, target, status, qe, warnings, .. } = segment;
+        Self { number, source: source.text, target: target.text, status: status.to_string(), qe, warnings }
+    }
+}
+
+pub fn segments_as_json(project: &Project, document: i64) -> Result<String> {
+    let traced = |segment: Segment| {
+        let trace = project.trace(segment.id)?.unwrap_or_default();
+        let arms = trace.candidates.iter().map(|candidate| candidate.arm.clone()).collect();
+        Ok(TracedRow { row: segment.into(), arms, trace })
+    };
+    json_lines(project.segments(document)?.into_iter().map(traced).collect::<Result<Vec<_>>>()?)
+}

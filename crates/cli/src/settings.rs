@@ -1,0 +1,62 @@
+//! The flags that set up the models.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
+use strum::{ParseError, VariantNames};
+use workbench::{Device, PolicyKind, Precision, Settings};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Models (a project remembers these)")]
+pub struct SettingFlags {
+    /// A catalog id, a Hugging Face repository, a folder, file:PATH or copy. Repeat it for several
+    /// [default: the catalog's choice for the pair]
+    #[arg(long = "arm", value_name = "ARM")]
+    arms: Vec<String>,
+    /// How an arm is chosen for each segment [default: ucb]
+    #[arg(long, value_name = "NAME", value_parser = one_of::<PolicyKind>(), ignore_case = true)]
+    policy: Option<PolicyKind>,
+    /// The width of the search; 1 is greedy [default: 1]
+    #[arg(long, value_name = "N", value_parser = within(Settings::BEAMS))]
+    beam: Option<u32>,
+    /// The most sentences that a model decodes together [default: 32]
+    #[arg(long, value_name = "N", value_parser = within(Settings::BATCHES))]
+    batch: Option<u32>,
+    /// [default: int8 on a CPU, bf16 on a GPU]
+    #[arg(long, value_parser = one_of::<Precision>(), ignore_case = true)]
+    precision: Option<Precision>,
+    /// [default: auto]
+    #[arg(long, value_parser = one_of::<Device>(), ignore_case = true)]
+    device: Option<Device>,
+    /// For the policies that draw at random [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+}
+
+impl SettingFlags {
+    /// `settings`, but for the flags that were given.
+    pub fn over(&self, mut settings: Settings) -> Settings {
+        if !self.arms.is_empty() {
+            settings.arms.clone_from(&self.arms);
+        }
+        settings.policy = self.policy.unwrap_or(settings.policy);
+        settings.beam = self.beam.unwrap_or(settings.beam);
+        settings.batch = self.batch.unwrap_or(settings.batch);
+        settings.precision = self.precision.or(settings.precision);
+        settings.device = self.device.unwrap_or(settings.device);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings
+    }
+}
+
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().copied()).try_map(|name| name.parse::<T>())
+}
+
+fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
+}

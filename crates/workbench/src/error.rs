@@ -1,0 +1,52 @@
+use std::path::PathBuf;
+
+use text::Language;
+
+use crate::ArmFailure;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Each message is a whole one for the user: it names the file or the model, and the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("{name} {cause}")]
+    Source { name: String, cause: formats::Error },
+    #[error("{name}: {cause}")]
+    Project { name: String, cause: store::Error },
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: std::io::Error },
+    #[error("{} is {what}, and would be lost: choose another name for the output", path.display())]
+    WouldOverwrite { path: PathBuf, what: &'static str },
+    #[error("{name}: {cause}")]
+    Model { name: String, cause: arms::Error },
+    #[error("no model in the catalog translates {} ({from}) to {} ({to})", from.name(), to.name())]
+    NoModel { from: Box<Language>, to: Box<Language> },
+    #[error("no arm can translate this document. {}", list(.0))]
+    NoArm(Vec<ArmFailure>),
+    #[error("{0}")]
+    Invalid(String),
+    #[error(transparent)]
+    Backend(nn::Error),
+    #[error("cancelled")]
+    Cancelled,
+    #[error("the job ended unexpectedly; all that it had finished is saved")]
+    Crashed,
+}
+
+fn list(failures: &[ArmFailure]) -> String {
+    failures.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+}
+
+impl Error {
+    pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
+        |cause| Self::File { path: path.into(), cause }
+    }
+
+    pub(crate) fn model<Cause: Into<arms::Error>>(name: &str) -> impl FnOnce(Cause) -> Self {
+        move |cause| match cause.into() {
+            arms::Error::Cancelled => Self::Cancelled,
+            cause => Self::Model { name: name.into(), cause },
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The user's own folder: preferences, recent projects, and the projects that the window makes.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use text::Language;
+use ts_rs::TS;
+
+use crate::{Document, Error, OutputFile, Project, Result, Settings, Source};
+
+const MOST_RECENT_PROJECTS: usize = 12;
+
+#[derive(Clone, Debug)]
+pub struct Home {
+    folder: PathBuf,
+}
+
+/// Kept in `preferences.json`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Preferences {
+    /// The language pair that was last used.
+    pub from: Option<Language>,
+    pub to: Option<Language>,
+    pub theme: Theme,
+    /// The newest first.
+    pub recent_projects: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct RecentProject {
+    pub path: PathBuf,
+    pub documents: Vec<Document>,
+    /// Why it cannot be opened.
+    pub problem: Option<String>,
+}
+
+/// The bundled document, with a language pair and small models to try it with.
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct Sample {
+    pub path: PathBuf,
+    pub from: String,
+    pub to: String,
+    pub settings: Settings,
+}
+
+impl Home {
+    /// `TARJUMAN_HOME`, or else the system's place for a program's data.
+    pub fn from_environment() -> Self {
+        let chosen = std::env::var_os("TARJUMAN_HOME").filter(|folder| !folder.is_empty());
+        Self::at(chosen.map_or_else(|| dirs::data_dir().unwrap_or_default().join("tarjuman"), PathBuf::from))
+    }
+
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    pub fn preferences(&self) -> Result<Preferences> {
+        let path = self.folder.join("preferences.json");
+        match fs::read_to_string(&path) {
+            Err(missing) if missing.kind() == ErrorKind::NotFound => Ok(Preferences::default()),
+            read => read
+                .and_then(|json| {
+                    serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(io::Error::from)
+                })
+                .map_err(Error::file(path)),
+        }
+    }
+
+    pub fn change_preferences(&self, change: impl FnOnce(&mut Preferences)) -> Result<Preferences> {
+        let mut preferences = self.preferences()?;
+        change(&mut preferences);
+        let path = self.place("", "preferences.json")?;
+        let json =
+            serde_json::to_vec_pretty(&preferences).map_err(io::Error::from).map_err(Error::file(&path))?;
+        OutputFile::new(&path)?.write(&json)?;
+        Ok(preferences)
+    }
+
+    pub fn recent_projects(&self) -> Result<Vec<RecentProject>> {
+        let describe = |path: PathBuf| match Project::open(&path).and_then(|project| project.documents()) {
+            Ok(documents) => RecentProject { path, documents, problem: None },
+            Err(error) => RecentProject { path, documents: Vec::new(), problem: Some(error.to_string()) },
+        };
+        Ok(self.preferences()?.recent_projects.into_iter().map(describe).collect())
+    }
+
+    /// Puts the project first among the recent ones.
+    pub fn remember(&self, project: &Path, document: &Document) -> Result<()> {
+        let project = project.canonicalize().map_err(Error::file(project))?;
+        let changed = self.change_preferences(|preferences| {
+            preferences.recent_projects.retain(|recent| *recent != project);
+            preferences.recent_projects.insert(0, project);
+            preferences.recent_projects.truncate(MOST_RECENT_PROJECTS);
+            (preferences.from, preferences.to) =
+                (Some(document.from.tag.clone()), Some(document.to.tag.clone()));
+        });
+        changed.map(drop)
+    }
+
+    /// Takes the project off the list, and leaves its file.
+    pub fn forget(&self, project: &Path) -> Result<()> {
+        self.change_preferences(|preferences| preferences.recent_projects.retain(|recent| recent != project))
+            .map(drop)
+    }
+
+    /// The project in this folder that has `source` already, or else a new one.
+    pub fn project_for(&self, source: &Source, to: &Language) -> Result<Project> {
+        let stem = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
+        // File systems limit a name's length.
+        let stem = &stem[..stem.floor_char_boundary(160)];
+        let mut number = 1;
+        loop {
+            let suffix = if number == 1 { String::new() } else { format!(" {number}") };
+            let path = self.place("projects", &format!("{stem}{suffix}.{to}.{}", Project::EXTENSION))?;
+            if !path.exists() {
+                return Project::open_or_create(&path);
+            }
+            let has_source = |project: &Project| project.find(source, to).is_ok_and(|found| found.is_some());
+            if let Some(project) = Project::open(&path).ok().filter(has_source) {
+                return Ok(project);
+            }
+            number += 1;
+        }
+    }
+
+    pub fn sample(&self) -> Result<Sample> {
+        let path = self.place("", "The river market.txt")?;
+        OutputFile::new(&path)?.write(include_bytes!("../../../assets/sample.txt"))?;
+        let settings = Settings { arms: vec!["t5-small".into(), "t5-base".into()], ..Settings::default() };
+        Ok(Sample { path, from: "en".into(), to: "de".into(), settings })
+    }
+
+    /// A file's path, once its folder exists.
+    fn place(&self, folder: &str, name: &str) -> Result<PathBuf> {
+        let folder = self.folder.join(folder);
+        fs::create_dir_all(&folder).map_err(Error::file(&folder))?;
+        Ok(folder.join(name))
+    }
+}

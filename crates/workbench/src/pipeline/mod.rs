@@ -1,0 +1,38 @@
+//! The way of a sentence, from its source to a stored proposal.
+//!
+//! `queue` says which segments go next, `round` takes them through the steps, `pool` holds the arms that
+//! still work, and `run` is the job around it all.
+
+mod lease;
+mod pool;
+mod queue;
+mod round;
+mod run;
+mod summary;
+
+pub use summary::Summary;
+
+use text::Language;
+
+use crate::{Job, Project, Result, Settings, Trace, TranslateRequest, Workbench};
+
+impl Workbench {
+    /// Fails if the settings cannot translate this pair, as far as that shows without a download.
+    pub fn check(&self, settings: &Settings, from: &Language, to: &Language) -> Result<()> {
+        settings.search()?;
+        Self::backend(settings)?;
+        pool::Plan::new(settings, from, to).map(drop)
+    }
+
+    /// Translates the segments that have no translation yet. What a person wrote is never replaced.
+    pub fn translate(&self, project: &Project, document: i64, request: TranslateRequest) -> Job<Summary> {
+        let (workbench, project) = (self.clone(), project.clone());
+        Job::spawn(move |reporter| run::translate(&workbench, &project, document, &request, reporter))
+    }
+
+    /// Adds one more arm's candidate to a segment's trace, and leaves its target as it is.
+    pub fn compare(&self, project: &Project, segment: i64, arm: &str) -> Job<Trace> {
+        let (workbench, project, arm) = (self.clone(), project.clone(), arm.to_owned());
+        Job::spawn(move |reporter| run::compare(&workbench, &project, segment, arm, reporter))
+    }
+}

@@ -1,0 +1,48 @@
+//! The order in which a job takes its segments.
+
+use std::collections::{BTreeMap, HashMap};
+
+use store::Segment;
+
+/// A segment stays here until it is stored, so the cursor can claim one whose round is still running.
+pub(super) struct Queue {
+    waiting: BTreeMap<usize, Segment>,
+    /// The place of every segment of the document, waiting or not.
+    places: HashMap<i64, usize>,
+    cursor: usize,
+    total: usize,
+}
+
+impl Queue {
+    pub fn new(segments: Vec<Segment>, is_wanted: impl Fn(&Segment) -> bool) -> Self {
+        let places = segments.iter().enumerate().map(|(place, segment)| (segment.id, place)).collect();
+        let waiting: BTreeMap<_, _> =
+            segments.into_iter().enumerate().filter(|(_, segment)| is_wanted(segment)).collect();
+        Self { total: waiting.len(), waiting, places, cursor: 0 }
+    }
+
+    /// From the cursor to the end, and then from the start.
+    pub fn next(&self, most: usize) -> Vec<Segment> {
+        let in_order = self.waiting.range(self.cursor..).chain(self.waiting.range(..self.cursor));
+        in_order.take(most).map(|(_, segment)| segment.clone()).collect()
+    }
+
+    /// Returns the segment if it is waiting.
+    pub fn move_cursor(&mut self, segment: i64) -> Option<Segment> {
+        self.cursor = *self.places.get(&segment)?;
+        self.waiting.get(&self.cursor).cloned()
+    }
+
+    /// Whether it was still waiting.
+    pub fn remove(&mut self, segment: i64) -> bool {
+        self.places.get(&segment).and_then(|place| self.waiting.remove(place)).is_some()
+    }
+
+    pub fn done(&self) -> u32 {
+        (self.total - self.waiting.len()) as u32
+    }
+
+    pub fn total(&self) -> u32 {
+        self.total as u32
+    }
+}

@@ -1,0 +1,19 @@
+//! What a job did, and where its time went.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Summary {
+    pub translated: u32,
+    pub is_cancelled: bool,
+    /// The device and the precision, as in "CPU, int8".
+    pub backend: String,
+    /// How many segments each arm translated.
+    pub arms: BTreeMap<String, u32>,
+    /// By step: `load`, `embed`, `choose`, `translate`, `score` and `store`.
+    pub seconds: BTreeMap<String, f64>,
+}

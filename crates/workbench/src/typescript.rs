@@ -1,0 +1,62 @@
+//! Keeps the front end's types equal to these.
+
+use ts_rs::{Config, TS};
+
+use crate::*;
+
+macro_rules! declarations {
+    ($($name:ty),* $(,)?) => {{
+        let config = Config::new().with_large_int("number");
+        [$(format!("export {}\n", <$name>::decl(&config))),*].join("\n")
+    }};
+}
+
+#[test]
+fn the_front_end_has_the_current_types() {
+    let declarations = declarations![
+        ArmEstimate,
+        ArmFailure,
+        Candidate,
+        Choice,
+        Device,
+        Direction,
+        Document,
+        Edit,
+        EditKind,
+        EditRecord,
+        Estimate,
+        Event,
+        Exported,
+        Flag,
+        Language,
+        LanguageInfo,
+        Model,
+        PolicyKind,
+        Precision,
+        Preferences,
+        Reason,
+        RecentProject,
+        Sample,
+        Saved,
+        Segment,
+        Settings,
+        Standing,
+        Status,
+        Summary,
+        Tag,
+        TagKind,
+        TaggedText,
+        Theme,
+        Trace,
+        TranslateRequest,
+    ];
+    let expected = format!(
+        "// Generated from Rust by `UPDATE_TYPES=1 cargo test -p workbench front_end`.\n\n{declarations}"
+    );
+    let expected: String = expected.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/src/backend/types.ts");
+    if std::env::var_os("UPDATE_TYPES").is_some() {
+        std::fs::write(path, &expected).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == expected, "stale: see the first line of {path}");
+}

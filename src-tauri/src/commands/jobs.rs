@@ -1,0 +1,38 @@
+//! Starting and steering jobs. A command that starts one returns when it ends.
+
+use tauri::ipc::Channel;
+use workbench::{Event, JobControl, Summary, Trace, TranslateRequest};
+
+use super::Desk;
+use crate::desk::{JobKind, Reply};
+
+#[tauri::command]
+pub async fn translate(
+    desk: Desk<'_>,
+    document: i64,
+    request: TranslateRequest,
+    cursor: i64,
+    events: Channel<Event>,
+) -> Reply<Summary> {
+    let job = desk.workbench.translate(&desk.project().await?, document, request);
+    job.control().focus(cursor);
+    desk.follow(JobKind::Translate, job, events).await
+}
+
+#[tauri::command]
+pub async fn compare(desk: Desk<'_>, segment: i64, arm: String, events: Channel<Event>) -> Reply<Trace> {
+    let job = desk.workbench.compare(&desk.project().await?, segment, &arm);
+    desk.follow(JobKind::Compare, job, events).await
+}
+
+#[tauri::command]
+pub async fn cancel(desk: Desk<'_>, kind: JobKind) -> Reply<()> {
+    desk.steer(kind, JobControl::cancel).await;
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn focus(desk: Desk<'_>, segment: i64) -> Reply<()> {
+    desk.steer(JobKind::Translate, |job| job.focus(segment)).await;
+    Ok(())
+}

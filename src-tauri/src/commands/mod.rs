@@ -1,0 +1,7 @@
+//! What the front end may call. `ui/src/backend/commands.ts` is the other side.
+
+pub mod editing;
+pub mod jobs;
+pub mod setup;
+
+type Desk<'a> = tauri::State<'a, crate::desk::Desk>;

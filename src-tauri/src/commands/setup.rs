@@ -1,0 +1,131 @@
+//! All that comes before the editor: preferences, languages, models, and opening a project.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tauri::State;
+use workbench::{
+    Device, Document, Error, Format, Language, LanguageInfo, Model, Preferences, Project, RecentProject,
+    Sample, Settings, Source, Workbench,
+};
+
+use super::Desk;
+use crate::Launch;
+use crate::desk::Reply;
+
+#[derive(Serialize)]
+pub struct Startup {
+    launch: Launch,
+    preferences: Preferences,
+    languages: Vec<LanguageInfo>,
+    devices: Vec<Device>,
+    defaults: Settings,
+}
+
+#[derive(Serialize)]
+pub struct Opened {
+    path: PathBuf,
+    documents: Vec<Document>,
+    document: Document,
+}
+
+#[tauri::command]
+pub async fn startup(desk: Desk<'_>, launch: State<'_, Launch>) -> Reply<Startup> {
+    Ok(Startup {
+        launch: launch.inner().clone(),
+        preferences: desk.with_workbench(|workbench| workbench.home().preferences()).await?,
+        languages: LanguageInfo::offered(),
+        devices: Device::built_in(),
+        defaults: Settings::default(),
+    })
+}
+
+#[tauri::command]
+pub async fn save_preferences(desk: Desk<'_>, mut preferences: Preferences) -> Reply<Preferences> {
+    // The front end's list of recent projects may be an old one.
+    let replace = |stored: &mut Preferences| {
+        preferences.recent_projects = std::mem::take(&mut stored.recent_projects);
+        *stored = preferences;
+    };
+    desk.with_workbench(|workbench| workbench.home().change_preferences(replace)).await
+}
+
+#[tauri::command]
+pub fn language(tag: &str) -> Reply<LanguageInfo> {
+    Ok(tag.parse::<Language>()?.into())
+}
+
+#[tauri::command]
+pub async fn models(desk: Desk<'_>, pair: Option<(Language, Language)>) -> Reply<Vec<Model>> {
+    desk.with_workbench(move |workbench| workbench.models(pair.as_ref().map(|(from, to)| (from, to)))).await
+}
+
+#[tauri::command]
+pub async fn recent_projects(desk: Desk<'_>) -> Reply<Vec<RecentProject>> {
+    desk.with_workbench(|workbench| workbench.home().recent_projects()).await
+}
+
+#[tauri::command]
+pub async fn forget_project(desk: Desk<'_>, path: PathBuf) -> Reply<()> {
+    desk.with_workbench(move |workbench| workbench.home().forget(&path)).await
+}
+
+#[tauri::command]
+pub async fn sample(desk: Desk<'_>) -> Reply<Sample> {
+    desk.with_workbench(|workbench| workbench.home().sample()).await
+}
+
+/// Says what is wrong with a file before the user has filled in a form for it.
+#[tauri::command]
+pub async fn check_source(desk: Desk<'_>, path: PathBuf) -> Reply<()> {
+    let any_language = "en".parse()?;
+    desk.with_workbench(move |_| Source::read(&path, None, any_language).map(drop)).await
+}
+
+#[tauri::command]
+pub async fn import(
+    desk: Desk<'_>,
+    path: PathBuf,
+    from: Language,
+    to: Language,
+    lines: bool,
+    domain: String,
+) -> Reply<Opened> {
+    open(desk, move |workbench| {
+        let source = Source::read(&path, lines.then_some(Format::Lines), from)?;
+        let project = workbench.home().project_for(&source, &to)?;
+        Ok((project.import(&source, &to, Some(&domain))?, project))
+    })
+    .await
+}
+
+#[tauri::command]
+pub async fn open_project(desk: Desk<'_>, path: PathBuf) -> Reply<Opened> {
+    open(desk, move |_| {
+        let project = Project::open(&path)?;
+        let newest = project.documents()?.pop();
+        Ok((newest.ok_or_else(|| Error::Invalid(format!("{} has no document", path.display())))?, project))
+    })
+    .await
+}
+
+#[tauri::command]
+pub async fn close_project(desk: Desk<'_>) -> Reply<()> {
+    desk.replace_project(None).await;
+    Ok(())
+}
+
+async fn open(
+    desk: Desk<'_>,
+    find: impl FnOnce(&Workbench) -> workbench::Result<(Document, Project)> + Send + 'static,
+) -> Reply<Opened> {
+    let find_and_remember = |workbench: &Workbench| {
+        let (document, project) = find(workbench)?;
+        let path: PathBuf = project.path().map(Into::into).unwrap_or_default();
+        workbench.home().remember(&path, &document)?;
+        Ok((Opened { path, documents: project.documents()?, document }, project))
+    };
+    let (opened, project) = desk.with_workbench(find_and_remember).await?;
+    desk.replace_project(Some(project)).await;
+    Ok(opened)
+}

@@ -1,0 +1,77 @@
+//! Steering a running job through the `workbench` API, as the window does.
+
+use workbench::{
+    Edit, Event, Format, Home, Job, Project, Segment, Source, Status, Summary, TaggedText, TranslateRequest,
+    Workbench,
+};
+
+use crate::support::{Desk, fixture};
+
+fn english() -> (Project, Vec<Segment>) {
+    let text = fixture("english.txt");
+    let source =
+        Source::from_reader("english", text.as_bytes(), Format::Lines, "en".parse().unwrap()).unwrap();
+    let project = Project::in_memory().unwrap();
+    let document = project.import(&source, &"de".parse().unwrap(), None).unwrap();
+    let segments = project.segments(document.id).unwrap();
+    (project, segments)
+}
+
+/// Returns once the models are at work. Unscored, all 50 segments are in one round.
+fn start(project: &Project) -> Job<Summary> {
+    let mut request = TranslateRequest::default();
+    (request.settings.arms, request.settings.batch, request.skip_scores) = (vec!["t5-base".into()], 4, true);
+    let mut job = Workbench::with_home(Home::at(Desk::new().path("home"))).translate(project, 1, request);
+    assert_eq!(next_stored(&mut job), []);
+    job
+}
+
+fn next_stored(job: &mut Job<Summary>) -> Vec<Segment> {
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
+        loop {
+            if let Event::Translating { segments, .. } = job.next_event().await.unwrap() {
+                return segments;
+            }
+        }
+    })
+}
+
+#[test]
+fn the_cursor_goes_ahead_of_the_batch_and_a_cancel_keeps_what_is_done() {
+    let (project, segments) = english();
+    let mut job = start(&project);
+    job.control().focus(segments[30].id);
+    assert_eq!(next_stored(&mut job).iter().map(|segment| segment.number).collect::<Vec<_>>(), [31]);
+    job.control().cancel();
+    let summary = job.wait().unwrap();
+    assert_eq!(
+        (summary.is_cancelled, summary.translated, project.document(1).unwrap().translated),
+        (true, 1, 1)
+    );
+}
+
+#[test]
+fn what_is_typed_during_a_job_stays() {
+    let (project, segments) = english();
+    let mut job = start(&project);
+    project.save(&Edit::new(segments[3].id, 0, TaggedText::plain("Mein Satz."), false, None)).unwrap();
+    job.control().focus(segments[3].id);
+    let stored = next_stored(&mut job).remove(0);
+    job.control().cancel();
+    job.wait().unwrap();
+    assert_eq!((stored.target.text.as_str(), stored.status), ("Mein Satz.", Status::Edited));
+    assert_eq!(project.trace(stored.id).unwrap().unwrap().candidates.len(), 1);
+}
+
+#[test]
+fn a_second_job_waits_for_the_first() {
+    let (project, _) = english();
+    let first = start(&project);
+    let mut request = TranslateRequest::default();
+    (request.settings.arms, request.skip_scores) = (vec!["copy".into()], true);
+    let mut second = Workbench::with_home(Home::at(Desk::new().path("home"))).translate(&project, 1, request);
+    let event = tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(second.next_event());
+    assert!(matches!(event, Some(Event::Waiting { .. })));
+    first.control().cancel();
+    assert_eq!(first.wait().unwrap().translated + second.wait().unwrap().translated, 50);
+}

@@ -1,0 +1,86 @@
+//! Real checkpoints against what `transformers` gave (tests/tools/real_models.py).
+
+use nn::{Backend, Device, Generator, Precision, Request, Search, SentenceEncoder, Tokenizer};
+use serde_json::{Value, from_value};
+
+use crate::support::{column, fixture, json_lines, model};
+
+fn backend(precision: Precision) -> Backend {
+    Backend::new(Device::Cpu, Some(precision)).unwrap()
+}
+
+fn assert_same_output(repository: &str, beam: usize, batches: &[usize], backend: &Backend) -> usize {
+    let mut rows = json_lines(&fixture("t5.jsonl"));
+    rows.retain(|row| row["repository"] == repository && row["beam"] == beam);
+    let (folder, english) = (model(repository), fixture("english.txt"));
+    let tokenizer = Tokenizer::load(&folder).unwrap();
+    let request = |row: &Value| {
+        let sentence = english.lines().nth(from_value(row["line"].clone()).unwrap()).unwrap();
+        let source = tokenizer.encode(&format!("translate English to German: {sentence}")).unwrap();
+        assert_eq!(Value::from(source.clone()), row["input"]);
+        Request { source, most_tokens: 300 }
+    };
+    let requests: Vec<Request> = rows.iter().map(request).collect();
+    let generator = Generator::load(&folder, backend, &|| true).unwrap();
+    for &batch in batches {
+        for (output, row) in
+            generator.generate(&requests, Search { beam, batch }, &|| true).unwrap().iter().zip(&rows)
+        {
+            assert_eq!(
+                tokenizer.decode(&output.tokens).unwrap(),
+                row["text"],
+                "{repository} in batches of {batch}"
+            );
+            assert_eq!(Value::from(output.tokens.clone()), row["output"]);
+        }
+    }
+    rows.len()
+}
+
+#[test]
+fn t5_small_is_the_same_alone_and_in_a_batch() {
+    assert_eq!(assert_same_output("google-t5/t5-small", 1, &[1, 50], &backend(Precision::F32)), 50);
+}
+
+#[test]
+fn beam_search_is_the_same() {
+    assert_eq!(assert_same_output("google-t5/t5-small", 4, &[8], &backend(Precision::F32)), 16);
+}
+
+#[test]
+fn t5_base_and_flan_are_the_same() {
+    for repository in ["google-t5/t5-base", "google/flan-t5-small"] {
+        assert_eq!(assert_same_output(repository, 1, &[10], &backend(Precision::F32)), 10);
+    }
+}
+
+#[test]
+fn the_padded_path_of_a_gpu_is_the_same() {
+    assert_eq!(
+        assert_same_output("google-t5/t5-small", 4, &[8], &backend(Precision::F32).without_kernels()),
+        16
+    );
+}
+
+fn labse_vectors(backend: &Backend) -> Vec<(Vec<f32>, Vec<f32>)> {
+    let rows = json_lines(&fixture("labse.jsonl"));
+    let encoder = SentenceEncoder::load(&model("labse"), backend, &|| true).unwrap();
+    let ours = encoder.embed(&column(&rows, "text"), &|| true).unwrap();
+    ours.into_iter().zip(rows).map(|(ours, row)| (ours, from_value(row["vector"].clone()).unwrap())).collect()
+}
+
+#[test]
+fn labse_vectors_agree() {
+    for (ours, theirs) in labse_vectors(&backend(Precision::F32)) {
+        assert_eq!(ours.len(), theirs.len());
+        assert!(ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() < 1e-4));
+    }
+}
+
+#[test]
+fn labse_vectors_in_int8_point_the_same_way() {
+    for (ours, theirs) in labse_vectors(&backend(Precision::Int8)) {
+        let cosine: f32 = ours.iter().zip(theirs).map(|(a, b)| a * b).sum();
+        assert!(cosine > 0.995, "{cosine}");
+    }
+}

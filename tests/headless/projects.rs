@@ -1,0 +1,124 @@
+//! Work that is kept: reviewing it, continuing it, and learning from it.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use workbench::{Project, Status};
+
+use crate::support::{Desk, column, fixture, fixture_path};
+
+#[test]
+fn edits_survive_undo_a_changed_source_and_other_arms() {
+    let desk = Desk::new();
+    let translate = "translate in.txt --from en --to de --project p";
+    desk.write("in.txt", "The house is small.\nThank you.\n").output(&format!("{translate} --arm t5-small"));
+    desk.output("project edit p 2 Danke_scho\u{308}n. --confirm");
+    desk.output("project undo p");
+    assert_eq!(desk.output("project export p"), "Das Haus ist klein.\nVielen Dank.\n");
+    desk.output("project redo p");
+
+    desk.write("in.txt", "The book is new.\nThe house is small.\nThank you.\n");
+    assert_eq!(desk.output(translate), "Das Buch ist neu.\nDas Haus ist klein.\nDanke scho\u{308}n.\n");
+    assert_eq!(
+        desk.output(&format!("{translate} --arm copy --again")),
+        "The book is new.\nThe house is small.\nDanke scho\u{308}n.\n"
+    );
+    assert_eq!(column(&desk.json("project history p 3 --json"), "kind"), ["edit", "undo", "redo"]);
+    assert_eq!(desk.json("project sessions p")[1]["settings"]["arms"][0], "t5-small");
+    desk.fails("project export p -o in.txt", &["source document"]);
+    assert!(!desk.path("p-wal").exists());
+}
+
+#[test]
+fn another_arm_can_be_compared_without_changing_the_target() {
+    let desk = Desk::new();
+    desk.write("in.txt", "The house is small.\n")
+        .output("translate in.txt --from en --to de --project p --arm copy");
+    let shown = desk.output("project compare p 1 --arm t5-small");
+    assert!(shown.contains("Das Haus ist klein.") && shown.contains("left untranslated"), "{shown}");
+    assert_eq!(desk.output("project export p"), "The house is small.\n");
+    assert_eq!(column(&desk.json("project policy p --json"), "arm"), ["t5-small", "copy"]);
+}
+
+/// The two recorded arms differ in one word, which the estimate hardly sees and the translator minds.
+#[test]
+fn confirmed_edits_change_the_choice_for_later_segments() {
+    let lines = |pattern: &str, count: usize| -> String {
+        (1..=count).map(|number| pattern.replace('#', &number.to_string()) + "\n").collect()
+    };
+    for (liked, other) in [("du", "sie"), ("sie", "du")] {
+        let desk = Desk::new();
+        desk.write("du", lines("Du hast # neue Briefe.", 40))
+            .write("sie", lines("Sie haben # neue Briefe.", 40));
+        let wanted = String::from_utf8(desk.read(liked)).unwrap();
+        desk.write("in.txt", lines("You have # new letters.", 16) + &"\n".repeat(24));
+        let translate =
+            "translate in.txt --from en --to de --lines --project p --arm file:du --arm file:sie --json";
+        desk.json(translate);
+        for (line, number) in wanted.lines().zip(1..=16) {
+            desk.output(&format!("project edit p {number} {} --confirm", line.replace(' ', "_")));
+        }
+        let rows = desk.write("in.txt", lines("You have # new letters.", 40)).json(translate);
+        let disliked = rows[16..].iter().filter(|row| row["arms"][0] == format!("file:{other}")).count();
+        assert!(disliked <= 4, "{disliked} of 24 went to {other}");
+    }
+}
+
+#[test]
+fn every_policy_finds_the_arm_that_translates() {
+    let desk = Desk::new();
+    desk.write("in.txt", fixture("english.txt").lines().take(30).collect::<Vec<_>>().join("\n"));
+    desk.output("translate in.txt --from en --to de --lines --arm t5-small -o good.txt");
+    for policy in ["ucb", "thompson", "linucb", "neural-linucb", "all"] {
+        let arms = "--arm copy --arm file:good.txt";
+        let rows =
+            desk.json(&format!("translate in.txt --from en --to de --lines --json --policy {policy} {arms}"));
+        let copied = rows.iter().filter(|row| row["source"] == row["target"]).count();
+        assert!(copied <= 7, "{policy} copied {copied} of 30");
+    }
+}
+
+#[test]
+fn a_killed_run_continues_where_it_stopped() {
+    let desk = Desk::new();
+    let translate = "translate in.txt --from en --to de --lines --arm t5-small --batch 2 --project p";
+    let mut run = desk
+        .write("in.txt", fixture("english.txt"))
+        .command(translate)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let finished = || -> Vec<_> {
+        let segments =
+            Project::open(&desk.path("p")).and_then(|project| project.segments(1)).unwrap_or_default();
+        segments.into_iter().filter(|segment| segment.status == Status::Machine).collect()
+    };
+    while finished().len() < 5 {
+        assert!(run.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    run.kill().and_then(|()| run.wait()).unwrap();
+    let before = finished();
+    assert!(before.len() < 50);
+
+    assert_eq!(desk.output(translate).lines().count(), 50);
+    assert_eq!(finished()[..before.len()], before);
+    assert_eq!(desk.json("project rewards p").len(), 50, "no segment is translated twice");
+}
+
+/// The file is never regenerated: it stands for the projects that users have.
+#[test]
+fn a_project_of_format_one_opens_whole() {
+    let desk = Desk::offline();
+    std::fs::copy(fixture_path("format-1.tarjuman"), desk.path("p")).unwrap();
+    assert_eq!(
+        desk.output("project export p"),
+        "Das Haus ist klein. Danke schön.\r\n\r\nBus 14 kam zu spät.\r\n"
+    );
+    let rows = desk.json("project segments p --json");
+    assert_eq!(column(&rows, "status"), ["machine", "confirmed", "edited"]);
+    assert_eq!(rows[0]["trace"]["choice"]["policy"], "linucb");
+    assert_eq!(column(&desk.json("project rewards p"), "origin"), ["qe", "qe", "qe", "post_edit"]);
+    assert_eq!(desk.json("project policy p --json").len(), 2);
+    assert_eq!(desk.json("project undo p --json")[0]["status"], "machine");
+}

@@ -1,0 +1,111 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run `tarjuman` in.
+pub struct Desk {
+    folder: TempDir,
+    pub environment: Vec<(&'static str, String)>,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self { folder: TempDir::new().unwrap(), environment: Vec::new() }
+    }
+
+    /// One where no model is, or can be had.
+    pub fn offline() -> Self {
+        let mut desk = Self::new();
+        desk.environment = vec![("HF_HUB_OFFLINE", "1".into()), ("HF_HUB_CACHE", "hub".into())];
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// Arguments are split at spaces; an underscore stands for a space within one.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tarjuman"));
+        command.args(arguments.split(' ').map(|argument| argument.replace('_', " ")));
+        command.current_dir(self.folder.path()).env("TARJUMAN_HOME", self.path("home"));
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    pub fn run_with(&self, arguments: &str, input: &str) -> Output {
+        let mut command = self.command(arguments);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap()
+    }
+
+    /// The standard output and the standard error of a command that must succeed.
+    pub fn succeeds(&self, arguments: &str) -> (String, String) {
+        let output = self.run_with(arguments, "");
+        let messages = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{arguments}: {messages}");
+        (String::from_utf8(output.stdout).unwrap(), messages)
+    }
+
+    pub fn output(&self, arguments: &str) -> String {
+        self.succeeds(arguments).0
+    }
+
+    pub fn json(&self, arguments: &str) -> Vec<Value> {
+        json_lines(&self.output(arguments))
+    }
+
+    pub fn fails(&self, arguments: &str, causes: &[&str]) {
+        let output = self.run_with(arguments, "");
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{arguments}: {message}");
+        assert!(causes.iter().all(|cause| message.contains(cause)), "{arguments}: {message}");
+    }
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn column<'a>(rows: &'a [Value], field: &str) -> Vec<&'a str> {
+    rows.iter().map(|row| row[field].as_str().unwrap()).collect()
+}
+
+pub fn fixture_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures").join(name)
+}
+
+pub fn fixture(name: &str) -> String {
+    fs::read_to_string(fixture_path(name)).unwrap()
+}
+
+/// A path in the public data, which lies beside the repository.
+pub fn public_data(name: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name);
+    if !path.exists() {
+        // The test harness hides `eprintln!`, but not this.
+        writeln!(std::io::stderr(), "SKIPPED: ../shared/data/{name} is absent").unwrap();
+    }
+    path.exists().then_some(path)
+}
+
+/// A catalog model's folder, downloaded if need be.
+pub fn model(name: &str) -> PathBuf {
+    let repository = arms::Catalog::built_in().find(name).unwrap().repository();
+    arms::Hub::from_environment().fetch(&repository, &|_| {}, &|| true).unwrap()
+}

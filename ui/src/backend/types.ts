@@ -1,0 +1,231 @@
+// Generated from Rust by `UPDATE_TYPES=1 cargo test -p workbench front_end`.
+
+export type ArmEstimate = { arm: string,
+/**
+ * The expected reward; none before the arm's first.
+ */
+estimate: number | null,
+/**
+ * Added to the estimate for exploration. Thompson sampling draws it, and it can be negative.
+ */
+bonus: number,
+/**
+ * Earlier pulls, also those whose reward had not arrived.
+ */
+pulls: number, chosen: boolean, };
+
+export type ArmFailure = { arm: string, cause: string, };
+
+export type Candidate = { arm: string, text: string,
+/**
+ * The source's tags, at their places in `text`.
+ */
+tags: Array<Tag>, quality: Estimate | null,
+/**
+ * What is probably wrong with it, in words.
+ */
+warnings: Array<string>, };
+
+export type Choice = { policy: PolicyKind, reason: Reason, arms: Array<ArmEstimate>, };
+
+export type Device = "auto" | "cpu" | "cuda" | "metal";
+
+export type Direction = "ltr" | "rtl";
+
+export type DocumentInfo = { id: number, name: string,
+/**
+ * Where it was imported from.
+ */
+path: string | null, from: LanguageInfo, to: LanguageInfo, domain: string, segments: number, translated: number, confirmed: number, };
+
+export type Edit = { segment: number,
+/**
+ * The revision that the person saw.
+ */
+revision: number, target: TaggedText, confirm: boolean,
+/**
+ * The arm whose candidate the person started from.
+ */
+arm: string | null, };
+
+export type EditKind = "edit" | "undo" | "redo" | "conflict";
+
+export type EditRecord = { kind: EditKind, target: TaggedText, status: Status, made_at: string, };
+
+export type Estimate = {
+/**
+ * From 0 to 1: the similarity, lowered by each flag.
+ */
+score: number,
+/**
+ * The cosine of the two sentence vectors.
+ */
+similarity: number, flags: Array<Flag>, scorer: string, };
+
+export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "warning", message: string, };
+
+export type Exported = {
+/**
+ * The segments that have no translation, and so kept their source.
+ */
+untranslated: number, };
+
+export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": "wrong_script" } | { "kind": "looped" } | { "kind": "cut_off" } | { "kind": "too_short" } | { "kind": "too_long" } | { "kind": "missing_numbers", numbers: Array<string>, } | { "kind": "wrong_placeholders", placeholders: Array<string>, } | { "kind": "guessed_placeholders", placeholders: Array<string>, };
+
+export type Language = string;
+
+export type LanguageInfo = { tag: Language, name: string, direction: Direction, };
+
+export type Model = { id: string, name: string, summary: string, licence: string, download_mb: number, is_downloaded: boolean,
+/**
+ * It scores translations, and is no arm.
+ */
+is_encoder: boolean,
+/**
+ * For the language pair that was asked about.
+ */
+is_recommended: boolean, from: Array<Language>, to: Array<Language>, };
+
+export type PolicyKind = "ucb" | "thompson" | "linucb" | "neural-linucb" | "random" | "all";
+
+export type Precision = "int8" | "f32" | "bf16";
+
+export type Preferences = {
+/**
+ * The language pair that was last used.
+ */
+from: Language | null, to: Language | null, theme: Theme,
+/**
+ * The newest first.
+ */
+recent_projects: Array<string>, };
+
+export type Reason = "only_arm" | "first_try" | "best_estimate" | "exploring" | "random" | "all_arms";
+
+export type RecentProject = { path: string, documents: Array<DocumentInfo>,
+/**
+ * Why it cannot be opened.
+ */
+problem: string | null, };
+
+export type Sample = { path: string, from: string, to: string, settings: Settings, };
+
+export type Saved = { segment: Segment,
+/**
+ * Someone else wrote the segment first. The edit is in its history, but was not applied.
+ */
+is_conflict: boolean, };
+
+export type Segment = { id: number,
+/**
+ * Its place in the document, from one.
+ */
+number: number, source: TaggedText, target: TaggedText,
+/**
+ * The texts in the source that a translation must repeat letter for letter.
+ */
+placeholders: Array<string>, status: Status,
+/**
+ * Counts people's writes. An edit names the revision that it started from.
+ */
+revision: number,
+/**
+ * The arm whose candidate the target started from.
+ */
+arm: string | null,
+/**
+ * That candidate's score, for as long as the target is its text.
+ */
+qe: number | null,
+/**
+ * What is probably wrong with the target as it is now.
+ */
+warnings: Array<string>, };
+
+export type Settings = {
+/**
+ * None stands for the catalog's choice for the language pair.
+ */
+arms: Array<string>, policy: PolicyKind,
+/**
+ * One is greedy search.
+ */
+beam: number,
+/**
+ * The most sentences that a model decodes together.
+ */
+batch: number,
+/**
+ * None stands for the device's default.
+ */
+precision: Precision | null, device: Device, seed: number, };
+
+export type Standing = { arm: string,
+/**
+ * Of estimates and, where a person has confirmed the segment, of calibrated post-edit scores.
+ */
+mean_reward: number, pulls: number, };
+
+export type Status = "untranslated" | "machine" | "edited" | "confirmed";
+
+export type Summary = { translated: number, is_cancelled: boolean,
+/**
+ * The device and the precision, as in "CPU, int8".
+ */
+backend: string,
+/**
+ * How many segments each arm translated.
+ */
+arms: { [key in string]: number },
+/**
+ * By step: `load`, `embed`, `choose`, `translate`, `score` and `store`.
+ */
+seconds: { [key in string]: number }, };
+
+export type Tag = {
+/**
+ * Unique in its segment, and the same in the source and the target.
+ */
+id: number, kind: TagKind,
+/**
+ * The code points of text before the tag.
+ */
+at: number,
+/**
+ * What the file holds in the tag's place.
+ */
+markup: string, };
+
+export type TagKind = "open" | "close" | "standalone" | "line_break";
+
+export type TaggedText = { text: string,
+/**
+ * In reading order.
+ */
+tags: Array<Tag>, };
+
+export type Theme = "system" | "light" | "dark";
+
+export type Trace = {
+/**
+ * None where no policy was asked: for a blank segment, or an arm that the user called on.
+ */
+choice: Choice | null,
+/**
+ * The policy's best first, then those that the user asked for.
+ */
+candidates: Array<Candidate>,
+/**
+ * The arms that had dropped out of the job by then.
+ */
+failures: Array<ArmFailure>, };
+
+export type TranslateRequest = { settings: Settings,
+/**
+ * Also redo the machine translations that no person has touched.
+ */
+again: boolean,
+/**
+ * Leave out the quality estimate, and so its model, unless there are arms to choose between.
+ */
+skip_scores: boolean, };

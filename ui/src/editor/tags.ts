@@ -1,0 +1,52 @@
+// The editor holds one string, in which a private-use character stands for each tag.
+// This is also the edge where offsets in code points become JavaScript's own.
+
+import type { Tag, TaggedText } from "../backend/types";
+
+const FIRST_MARKER = 0x100000;
+
+export type Piece = { from: number; to: number; text: string; tag?: Tag; isPlaceholder?: boolean };
+
+function marker(tag: Tag): string {
+  return String.fromCodePoint(FIRST_MARKER + tag.id);
+}
+
+export function toEditable({ text, tags }: TaggedText): string {
+  if (tags.length === 0) return text;
+  const letters = Array.from(text);
+  for (const tag of tags.toReversed()) letters.splice(tag.at, 0, marker(tag));
+  return letters.join("");
+}
+
+/** A tag that was pasted a second time counts where it first stands. */
+export function fromEditable(editable: string, known: Tag[]): TaggedText {
+  const byMarker = new Map(known.map((tag) => [marker(tag), tag]));
+  const letters: string[] = [];
+  const tags: Tag[] = [];
+  for (const letter of editable) {
+    const tag = byMarker.get(letter);
+    if (!tag) letters.push(letter);
+    else if (!tags.some(({ id }) => id === tag.id)) tags.push({ ...tag, at: letters.length });
+  }
+  return { text: letters.join(""), tags };
+}
+
+/** Cuts an editable string into its tags, its placeholders and the plain text between. */
+export function pieces(editable: string, tags: Tag[], placeholders: string[]): Piece[] {
+  const byMarker = new Map(tags.map((tag) => [marker(tag), tag]));
+  const special = [...byMarker.keys(), ...placeholders].sort((a, b) => b.length - a.length);
+  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const parts =
+    special.length > 0 ? editable.split(new RegExp(`(${special.map(literal).join("|")})`)) : [editable];
+  let to = 0;
+  return parts.flatMap((text, index) => {
+    const from = to;
+    to += text.length;
+    const tag = byMarker.get(text);
+    return text === "" ? [] : [{ from, to, text, tag, isPlaceholder: index % 2 === 1 && !tag }];
+  });
+}
+
+export function tagLabel({ kind, id }: Tag): string {
+  return { open: `${id}›`, close: `‹${id}`, standalone: `${id}`, line_break: "↵" }[kind];
+}

@@ -1,0 +1,76 @@
+import { Fragment, type JSX } from "react";
+
+import type { ArmFailure, Choice, Reason } from "../backend/types";
+import { Meter } from "../parts/Meter";
+import { Warnings } from "../parts/Problem";
+import { POLICIES } from "../parts/wording";
+
+const REASONS: Record<Reason, string> = {
+  only_arm: "was the only model to choose from.",
+  first_try: "had not been tried yet. Each model gets a turn before any is trusted.",
+  best_estimate: "had the best expected reward.",
+  exploring: "got a turn to prove itself: its exploration bonus lifted it to the top.",
+  random: "was drawn at random.",
+  all_arms: "all ran, and the best score won.",
+};
+
+export function ChoicePanel({ choice, failures }: { choice: Choice; failures: ArmFailure[] }): JSX.Element {
+  const chosen = choice.arms.filter((arm) => arm.chosen).map(({ arm }) => arm);
+  return (
+    <section className="choice">
+      <h3>
+        Why this model <span>{POLICIES[choice.policy].name}</span>
+      </h3>
+      <p>
+        <strong>{chosen.join(", ")}</strong> {REASONS[choice.reason]}
+      </p>
+      <table>
+        <thead>
+          <tr>
+            <th>Model</th>
+            <th title="The reward that the policy expected">Estimate</th>
+            <th title="Added so that a model with few turns gets more">Bonus</th>
+            <th title="How often it had been chosen before">Pulls</th>
+          </tr>
+        </thead>
+        <tbody>
+          {choice.arms.map(({ arm, estimate, bonus, pulls, chosen }) => (
+            <Fragment key={arm}>
+              <tr aria-current={chosen}>
+                <th title={arm}>{arm}</th>
+                <td>{estimate?.toFixed(3) ?? "–"}</td>
+                <td>{pulls === 0 ? "–" : `${bonus < 0 ? "−" : "+"}${Math.abs(bonus).toFixed(3)}`}</td>
+                <td>{pulls}</td>
+              </tr>
+              <tr aria-current={chosen} className="bar">
+                <td colSpan={4}>
+                  <Bar choice={choice} estimate={estimate} bonus={bonus} />
+                </td>
+              </tr>
+            </Fragment>
+          ))}
+        </tbody>
+      </table>
+      <Warnings warnings={failures.map(({ arm, cause }) => `${arm} is left out: ${cause}`)} />
+    </section>
+  );
+}
+
+function Bar({
+  choice,
+  estimate,
+  bonus,
+}: {
+  choice: Choice;
+  estimate: number | null;
+  bonus: number;
+}): JSX.Element {
+  const longest = Math.max(1, ...choice.arms.map((arm) => (arm.estimate ?? 0) + arm.bonus));
+  return (
+    <Meter
+      label="Estimate and bonus"
+      solid={(estimate ?? 0) / longest}
+      lighter={estimate === null ? 0 : bonus / longest}
+    />
+  );
+}

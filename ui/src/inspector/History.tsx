@@ -1,0 +1,42 @@
+import type { JSX } from "react";
+
+import type { EditRecord, LanguageInfo, Segment } from "../backend/types";
+import { SegmentText } from "../parts/SegmentText";
+import { STATUSES } from "../parts/wording";
+import { replace } from "../state/editing";
+
+const KINDS = {
+  edit: null,
+  undo: "Undo",
+  redo: "Redo",
+  conflict: "Not applied: another program wrote first",
+};
+
+interface Props {
+  segment: Segment;
+  edits: EditRecord[];
+  language: LanguageInfo;
+}
+
+export function History({ segment, edits, language }: Props): JSX.Element | null {
+  if (edits.length === 0) return null;
+  return (
+    <details className="history">
+      <summary>History ({edits.length})</summary>
+      {edits.toReversed().map(({ kind, status, target, made_at }, index) => (
+        <article key={edits.length - index} className="candidate">
+          <header>
+            <strong>{KINDS[kind] ?? STATUSES[status]}</strong>
+            <time className="hint">
+              {new Date(made_at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}
+            </time>
+            <button className="quiet" onClick={() => replace(target, segment.arm)}>
+              Use
+            </button>
+          </header>
+          <SegmentText content={target} language={language} placeholders={segment.placeholders} />
+        </article>
+      ))}
+    </details>
+  );
+}

@@ -1,0 +1,47 @@
+import "./styles/index.css";
+
+import { getCurrentWindow } from "@tauri-apps/api/window";
+import { createRoot } from "react-dom/client";
+
+import { App } from "./App";
+import { listenForShortcuts } from "./shortcuts";
+import { refreshStartup, useApp } from "./state/app";
+import { saveAll } from "./state/editing";
+import { openPath, openSample } from "./state/files";
+import { attempt, notify } from "./state/notices";
+
+function followTheme(): void {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const apply = (): void => {
+    const theme = useApp.getState().startup?.preferences.theme ?? "system";
+    document.documentElement.classList.toggle("dark", theme === "system" ? system.matches : theme === "dark");
+  };
+  system.addEventListener("change", apply);
+  useApp.subscribe(apply);
+  apply();
+}
+
+async function listenToWindow(): Promise<void> {
+  let wasWarned = false;
+  await getCurrentWindow().onCloseRequested(async (request) => {
+    if ((await saveAll()) || wasWarned) return;
+    wasWarned = true;
+    request.preventDefault();
+    notify("error", "Your last edit could not be saved. Close the window again to quit without it.");
+  });
+  await getCurrentWindow().onDragDropEvent(({ payload }) => {
+    if (payload.type === "drop" && payload.paths[0] !== undefined) attempt(openPath(payload.paths[0]));
+  });
+}
+
+followTheme();
+listenForShortcuts();
+attempt(listenToWindow());
+createRoot(document.getElementById("root") ?? document.body).render(<App />);
+refreshStartup().then(
+  ({ launch }) => {
+    if (launch.sample) attempt(openSample());
+    if (launch.path !== null) attempt(openPath(launch.path));
+  },
+  (error: unknown) => useApp.setState({ failure: String(error) }),
+);

@@ -1,0 +1,65 @@
+import type { JobEvent, PolicyKind, Status } from "../backend/types";
+
+export const POLICIES: Record<PolicyKind, { name: string; about: string }> = {
+  ucb: {
+    name: "UCB",
+    about: "Settles on the model that scores best, and now and then checks on the others.",
+  },
+  thompson: { name: "Thompson sampling", about: "Picks each model as often as it is likely to be the best." },
+  linucb: { name: "LinUCB", about: "Learns which model suits which kind of sentence." },
+  "neural-linucb": { name: "Neural LinUCB", about: "Like LinUCB, with a small network. For long projects." },
+  random: { name: "Random", about: "A baseline that ignores what it learns." },
+  all: {
+    name: "Every model",
+    about: "Runs them all on each sentence and keeps the best score. The slowest.",
+  },
+};
+
+export const STATUSES: Record<Status, string> = {
+  untranslated: "Not translated",
+  machine: "Machine translation",
+  edited: "Edited",
+  confirmed: "Confirmed",
+};
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function size(megabytes: number): string {
+  return megabytes < 1000 ? `${Math.round(megabytes)} MB` : `${(megabytes / 1000).toFixed(1)} GB`;
+}
+
+/** Capitalises a message, unless it starts with the name of a file or a model. */
+export function sentence(message: string): string {
+  return message
+    .replace(/^Error: /, "")
+    .replace(/^[a-z](?=[a-z]* (?!is left out))/, (first) => first.toUpperCase());
+}
+
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).pop() ?? path;
+}
+
+/** What a job is doing, and how much of that is done where this is known. */
+export function activity(event: JobEvent): { text: string; share?: number } {
+  switch (event.kind) {
+    case "waiting":
+      return {
+        text: `Waiting for another program (process ${event.process}) that is translating this document`,
+      };
+    case "downloading": {
+      const amount = `${size(event.done_bytes / 1e6)} of ${size(event.total_bytes / 1e6)}`;
+      return { text: `Downloading ${event.model}: ${amount}`, share: event.done_bytes / event.total_bytes };
+    }
+    case "loading":
+      return { text: `Loading ${event.model}` };
+    case "translating":
+      return {
+        text: `Translating: ${event.done} of ${count(event.total, "segment")}`,
+        share: event.done / event.total,
+      };
+    case "warning":
+      return { text: event.message };
+  }
+}

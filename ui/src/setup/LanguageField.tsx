@@ -1,0 +1,52 @@
+import { type JSX, useCallback, useState } from "react";
+
+import { backend } from "../backend/commands";
+import { useAnswer } from "../backend/useAnswer";
+import { useStartup } from "../state/app";
+
+const OTHER = "other";
+
+interface Props {
+  label: string;
+  tag: string;
+  onChange: (tag: string) => void;
+}
+
+export function LanguageField({ label, tag, onChange }: Props): JSX.Element {
+  const { languages } = useStartup();
+  const [isTyped, setIsTyped] = useState(tag !== "" && !languages.some((language) => language.tag === tag));
+  const typed = useAnswer(useCallback(() => backend.language(tag), [tag]));
+  const choose = (choice: string): void => {
+    setIsTyped(choice === OTHER);
+    onChange(choice === OTHER ? "" : choice);
+  };
+  return (
+    <div className="field">
+      <label>
+        {label}
+        <select name={label} value={isTyped ? OTHER : tag} onChange={({ target }) => choose(target.value)}>
+          <option value="" disabled>
+            Choose a language
+          </option>
+          {languages.map((language) => (
+            <option key={language.tag} value={language.tag}>
+              {language.name}
+            </option>
+          ))}
+          <option value={OTHER}>Another language…</option>
+        </select>
+      </label>
+      {isTyped && (
+        <>
+          <input
+            aria-label={`${label}: language tag`}
+            placeholder="A tag such as es or pt-BR"
+            value={tag}
+            onChange={({ target }) => onChange(target.value)}
+          />
+          <span className="hint">{typed.value?.name}</span>
+        </>
+      )}
+    </div>
+  );
+}

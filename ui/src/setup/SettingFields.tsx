@@ -1,0 +1,96 @@
+import type { JSX, ReactNode } from "react";
+
+import type { Device, PolicyKind, Precision, Settings } from "../backend/types";
+import { POLICIES } from "../parts/wording";
+import { useStartup } from "../state/app";
+
+const DEVICES: Record<Device, string> = {
+  auto: "The best there is",
+  cpu: "CPU",
+  cuda: "GPU (CUDA)",
+  metal: "GPU (Metal)",
+};
+
+interface Props {
+  settings: Settings;
+  onChange: (settings: Settings) => void;
+  /** More fields for the folded part. */
+  children?: ReactNode;
+}
+
+export function SettingFields({ settings, onChange, children }: Props): JSX.Element {
+  const { devices } = useStartup();
+  const change = (part: Partial<Settings>): void => onChange({ ...settings, ...part });
+  return (
+    <>
+      <label>
+        How a model is chosen for each sentence
+        <select
+          name="policy"
+          value={settings.policy}
+          onChange={({ target }) => change({ policy: target.value as PolicyKind })}
+        >
+          {Object.entries(POLICIES).map(([kind, { name }]) => (
+            <option key={kind} value={kind}>
+              {name}
+            </option>
+          ))}
+        </select>
+        <span className="hint">{POLICIES[settings.policy].about}</span>
+      </label>
+      <details>
+        <summary>More settings</summary>
+        <div className="columns">
+          <label>
+            Device
+            <select
+              value={settings.device}
+              onChange={({ target }) => change({ device: target.value as Device })}
+            >
+              {["auto" as const, ...devices].map((device) => (
+                <option key={device} value={device}>
+                  {DEVICES[device]}
+                </option>
+              ))}
+            </select>
+          </label>
+          <label>
+            Precision
+            <select
+              value={settings.precision ?? ""}
+              onChange={({ target }) => change({ precision: (target.value || null) as Precision | null })}
+            >
+              <option value="">The device’s default</option>
+              <option value="int8">int8: quick and small</option>
+              <option value="f32">f32: exact</option>
+              {devices.length > 1 && <option value="bf16">bf16: for a GPU</option>}
+            </select>
+          </label>
+          <label>
+            Beam width
+            <input
+              type="number"
+              required
+              min={1}
+              max={32}
+              value={settings.beam || ""}
+              onChange={({ target }) => change({ beam: target.valueAsNumber })}
+            />
+          </label>
+          <label>
+            Sentences in a batch
+            <input
+              type="number"
+              required
+              min={1}
+              max={4096}
+              value={settings.batch || ""}
+              onChange={({ target }) => change({ batch: target.valueAsNumber })}
+            />
+          </label>
+          {children}
+        </div>
+      </details>
+    </>
+  );
+}

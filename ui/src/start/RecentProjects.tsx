@@ -1,0 +1,67 @@
+import { Files, X } from "lucide-react";
+import { type JSX, useState } from "react";
+
+import { backend } from "../backend/commands";
+import type { RecentProject } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { IconButton } from "../parts/IconButton";
+import { Meter } from "../parts/Meter";
+import { Problem } from "../parts/Problem";
+import { count, fileName } from "../parts/wording";
+import { openProject } from "../state/files";
+import { attempt } from "../state/notices";
+
+export function RecentProjects(): JSX.Element {
+  const [forgotten, setForgotten] = useState(0);
+  const { value: projects, error } = useAnswer(backend.recentProjects, forgotten);
+  const forget = (path: string): void =>
+    attempt(backend.forgetProject(path).then(() => setForgotten(forgotten + 1)));
+  return (
+    <section className="recent">
+      <h2>Recent projects</h2>
+      {error !== undefined && <Problem message={error} />}
+      {projects?.length === 0 && (
+        <div className="empty">
+          <Files />
+          <p>Nothing here yet. Each file that you open becomes a project, which is saved as you type.</p>
+        </div>
+      )}
+      <ul>
+        {projects?.map((project) => (
+          <li key={project.path}>
+            <Card project={project} />
+            <IconButton icon={X} label="Take off this list" onClick={() => forget(project.path)} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Card({ project: { path, documents, problem } }: { project: RecentProject }): JSX.Element {
+  const document = documents.at(-1);
+  const others = documents.length > 1 ? ` and ${count(documents.length - 1, "other")}` : "";
+  return (
+    <button className="card" title={path} onClick={() => attempt(openProject(path))}>
+      <strong>
+        <bdi>{document?.name ?? fileName(path)}</bdi>
+        {others}
+      </strong>
+      {document ? (
+        <>
+          <span className="hint">
+            {document.from.name} → {document.to.name} · {document.confirmed} of{" "}
+            {count(document.segments, "segment")} confirmed
+          </span>
+          <Meter
+            label="Confirmed"
+            solid={document.confirmed / document.segments}
+            lighter={(document.translated - document.confirmed) / document.segments}
+          />
+        </>
+      ) : (
+        <span className="hint">{problem}</span>
+      )}
+    </button>
+  );
+}

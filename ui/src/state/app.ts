@@ -1,0 +1,41 @@
+// What holds for the whole window, whichever project is open.
+
+import { create } from "zustand";
+
+import { backend, type Startup } from "../backend/commands";
+import type { Preferences } from "../backend/types";
+
+/** The set-up dialog is for a new file, or else for the open document. */
+export type Dialog = { kind: "file"; path: string } | { kind: "settings" } | { kind: "shortcuts" };
+
+interface App {
+  startup: Startup | null;
+  /** Why the window could not start. */
+  failure: string | null;
+  dialog: Dialog | null;
+}
+
+export const useApp = create<App>(() => ({ startup: null, failure: null, dialog: null }));
+
+/** For the parts that show only once the window has started. */
+export function useStartup(): Startup {
+  const startup = useApp((app) => app.startup);
+  if (!startup) throw new Error("the window has not started");
+  return startup;
+}
+
+export function showDialog(dialog: Dialog | null): void {
+  useApp.setState({ dialog });
+}
+
+export async function refreshStartup(): Promise<Startup> {
+  const startup = await backend.startup();
+  useApp.setState({ startup });
+  return startup;
+}
+
+export async function changePreferences(change: Partial<Preferences>): Promise<void> {
+  const startup = await backend.startup();
+  const preferences = await backend.savePreferences({ ...startup.preferences, ...change });
+  useApp.setState({ startup: { ...startup, preferences } });
+}

@@ -1,0 +1,33 @@
+// Short messages in the corner of the window.
+
+import { create } from "zustand";
+
+import { sentence } from "../parts/wording";
+
+export interface Notice {
+  id: number;
+  tone: "success" | "warning" | "error";
+  text: string;
+}
+
+const SUCCESS_MILLISECONDS = 5000;
+let lastId = 0;
+
+export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
+
+export function notify(tone: Notice["tone"], message: string): void {
+  const notice = { id: ++lastId, tone, text: sentence(message) };
+  useNotices.setState(({ notices }) => ({
+    notices: [...notices.filter(({ text }) => text !== notice.text), notice],
+  }));
+  if (tone === "success") setTimeout(() => dismiss(notice.id), SUCCESS_MILLISECONDS);
+}
+
+export function dismiss(id: number): void {
+  useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.id !== id) }));
+}
+
+/** Lets work run on, and tells the user if it fails. */
+export function attempt(work: Promise<unknown>): void {
+  work.catch((error: unknown) => notify("error", String(error)));
+}

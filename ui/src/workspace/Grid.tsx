@@ -1,0 +1,57 @@
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { type JSX, useCallback, useEffect, useRef } from "react";
+
+import type { DocumentInfo } from "../backend/types";
+import { useWork } from "../state/work";
+import { Row } from "./Row";
+
+const TYPICAL_ROW_PIXELS = 68;
+/** Keeps the neighbours of the current segment in sight. */
+const CONTEXT_PIXELS = 120;
+
+export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
+  const count = useWork((work) => work.segments.length);
+  const current = useWork((work) => work.current);
+  const scroller = useRef<HTMLDivElement>(null);
+  // The row with the editor stays mounted when it is scrolled out of sight.
+  const rangeExtractor = useCallback(
+    (range: Range) => [...new Set([...defaultRangeExtractor(range), current])].sort((a, b) => a - b),
+    [current],
+  );
+  const rows = useVirtualizer({
+    count,
+    rangeExtractor,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => TYPICAL_ROW_PIXELS,
+    overscan: 8,
+    scrollPaddingStart: CONTEXT_PIXELS,
+    scrollPaddingEnd: CONTEXT_PIXELS,
+  });
+  useEffect(() => rows.scrollToIndex(current), [rows, current]);
+
+  return (
+    <div className="grid" role="table" aria-label="Segments" aria-rowcount={count}>
+      <div className="row heading" role="row">
+        <span role="columnheader" aria-label="Number" />
+        <span role="columnheader">{document.from.name}</span>
+        <span role="columnheader">{document.to.name}</span>
+        <span role="columnheader">Score</span>
+      </div>
+      <div className="scroller" ref={scroller}>
+        <div role="rowgroup" style={{ height: rows.getTotalSize() }}>
+          {rows.getVirtualItems().map(({ index, start }) => (
+            <div
+              key={index}
+              ref={rows.measureElement}
+              data-index={index}
+              className="slot"
+              style={{ top: start }}
+            >
+              <Row index={index} document={document} />
+            </div>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}

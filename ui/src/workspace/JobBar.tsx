@@ -1,0 +1,52 @@
+import { Play, Square } from "lucide-react";
+import type { JSX } from "react";
+
+import { Meter } from "../parts/Meter";
+import { Problem } from "../parts/Problem";
+import { activity, count } from "../parts/wording";
+import { showDialog } from "../state/app";
+import { stop, translate } from "../state/translating";
+import { useWork } from "../state/work";
+
+/** What the models are doing, or could do. It lies under the grid, so no row moves when it comes and goes. */
+export function JobBar(): JSX.Element | null {
+  const job = useWork((work) => work.job);
+  const failure = useWork((work) => work.jobFailure);
+  const settings = useWork((work) => work.settings);
+  const left = useWork((work) => work.segments).filter(({ status }) => status === "untranslated").length;
+  const chooseModels = (): void => showDialog({ kind: "settings" });
+  const resume = settings ? (): void => void translate(settings) : chooseModels;
+
+  if (job) {
+    const { text, share } =
+      job.kind === "starting" || job.kind === "stopping"
+        ? { text: job.kind === "starting" ? "Starting" : "Stopping", share: undefined }
+        : activity(job);
+    return (
+      <div className="job" role="status">
+        <span>{text}</span>
+        <Meter label={text} solid={share} />
+        <button onClick={stop}>
+          <Square /> Stop
+        </button>
+      </div>
+    );
+  }
+  if (failure !== null) {
+    return (
+      <Problem message={failure}>
+        <button onClick={resume}>Try again</button>
+        <button onClick={chooseModels}>Choose models</button>
+      </Problem>
+    );
+  }
+  if (left === 0) return null;
+  return (
+    <div className="job idle">
+      <span>{count(left, "segment")} without a translation</span>
+      <button onClick={resume}>
+        <Play /> {settings ? "Continue translating" : "Choose models"}
+      </button>
+    </div>
+  );
+}

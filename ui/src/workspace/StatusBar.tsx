@@ -1,0 +1,32 @@
+import { CircleAlert, HardDrive } from "lucide-react";
+import type { JSX } from "react";
+
+import { saveAll } from "../state/editing";
+import { useWork } from "../state/work";
+
+export function StatusBar({ path }: { path: string }): JSX.Element {
+  const hasDrafts = useWork((work) => work.drafts.size > 0);
+  const failure = useWork((work) => work.saveFailure);
+  const backend = useWork((work) => work.backend);
+  if (failure !== null) {
+    return (
+      <footer className="status failed" role="alert">
+        <CircleAlert />
+        <span className="path">Not saved. {failure}</span>
+        <button onClick={() => void saveAll()}>Try again</button>
+      </footer>
+    );
+  }
+  return (
+    <footer className="status">
+      <HardDrive />
+      <span className="path" title={path}>
+        {hasDrafts ? "Saving…" : "Saved"}
+      </span>
+      <span>{backend}</span>
+      <span>
+        <kbd>Ctrl+Enter</kbd> confirms
+      </span>
+    </footer>
+  );
+}
