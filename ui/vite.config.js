@@ -1,4 +1,4 @@
 export default {
   // The bundle is read from the program's own file, not over a network.
-  build: { chunkSizeWarningLimit: 2000 },
+  build: { chunkSizeWarningLimit: 2000, rolldownOptions: { checks: { moduleLevelDirective: false } } },
 };

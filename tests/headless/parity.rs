@@ -1,6 +1,6 @@
 //! Real checkpoints against what `transformers` gave (tests/tools/real_models.py).
 
-use nn::{Backend, Device, Generator, Precision, Request, Search, SentenceEncoder, Tokenizer};
+use nn::{Backend, Device, Ending, Generator, Precision, Request, Search, SentenceEncoder, Tokenizer};
 use serde_json::{Value, from_value};
 
 use crate::support::{column, fixture, json_lines, model};
@@ -26,12 +26,18 @@ fn assert_same_output(repository: &str, beam: usize, batches: &[usize], backend:
         for (output, row) in
             generator.generate(&requests, Search { beam, batch }, &|| true).unwrap().iter().zip(&rows)
         {
+            let expected: Vec<u32> = from_value(row["output"].clone()).unwrap();
+            // Where `transformers` repeats itself up to its limit, the guard stops the same output early.
+            if expected.len() >= 299 {
+                assert!(output.ending == Ending::Looped && expected.starts_with(&output.tokens));
+                continue;
+            }
             assert_eq!(
                 tokenizer.decode(&output.tokens).unwrap(),
                 row["text"],
                 "{repository} in batches of {batch}"
             );
-            assert_eq!(Value::from(output.tokens.clone()), row["output"]);
+            assert_eq!(output.tokens, expected);
         }
     }
     rows.len()

@@ -1,1 +1,133 @@
+//! Drives the real window through WebKitWebDriver. It needs a display: `cargo xtask test` gives it one.
+//! Screenshots go to `target/tmp/screenshots`.
 
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used)]
+
+mod driver;
+
+use std::fs;
+
+use driver::{CONTROL, ENTER, Window};
+use tempfile::TempDir;
+
+const CURRENT: &str = ".row[aria-current=true]";
+
+fn row(number: usize, rest: &str) -> String {
+    format!(".row[aria-rowindex='{number}']{rest}")
+}
+
+#[test]
+fn a_translator_opens_edits_confirms_quits_returns_and_exports() {
+    let home = TempDir::new().unwrap();
+    let (source, output) = (home.path().join("letter.txt"), home.path().join("out.txt"));
+    fs::write(&source, "The house is small. Thank you.\r\n\r\nThe book is new.\r\n").unwrap();
+    let window = Window::open(home.path(), &[]);
+    window.wait_for(".recent", "Nothing here yet");
+    window.screenshot("start");
+    window.press_button("Open a file");
+    window.answer_file_dialog("Open a file to translate", &source);
+    window.click("select[name=Into] option[value=de]");
+    window.tick_only("t5-small");
+    window.screenshot("setup");
+    window.click("dialog .primary");
+    window.wait_for(&row(3, "[data-status=machine] .target"), "Das Buch ist neu.");
+    window.wait_for(".inspector .candidate", "Das Haus ist klein.");
+
+    window.keys(&[CONTROL, ENTER]);
+    window.wait_for(&row(1, "[data-status=confirmed]"), "Das Haus ist klein.");
+    window.keys(&[CONTROL, "a"]);
+    window.write("Danke schön.");
+    window.keys(&[CONTROL, ENTER]);
+    window.wait_for(&row(2, "[data-status=confirmed]"), "Danke schön.");
+    window.keys(&[CONTROL, "z"]);
+    window.wait_for(&format!("{CURRENT}:not([data-status=confirmed])"), "Thank you.");
+    window.keys(&[CONTROL, "y"]);
+    window.wait_for(&row(2, "[data-status=confirmed]"), "Danke schön.");
+    window.keys(&[ENTER]);
+    window.write(" Wirklich!");
+    window.quit();
+    assert_eq!(fs::read_dir(home.path().join("projects")).unwrap().count(), 1, "one complete file");
+
+    let window = Window::open(home.path(), &[]);
+    window.wait_for(".recent .card", "2 of 3 segments confirmed");
+    window.screenshot("recent");
+    window.click(".recent .card");
+    window.wait_for(CURRENT, "Das Buch ist neu. Wirklich!");
+    window.press_button("Export");
+    window.answer_file_dialog("Export the translation", &output);
+    window.wait_for(".notice", "Exported");
+    let expected = "Das Haus ist klein. Danke schön.\r\n\r\nDas Buch ist neu. Wirklich!\r\n";
+    assert_eq!(fs::read_to_string(output).unwrap(), expected);
+}
+
+#[test]
+fn the_sample_shows_the_choice_and_a_second_candidate() {
+    let home = TempDir::new().unwrap();
+    let window = Window::open(home.path(), &["--sample"]);
+    window.wait_for(".status", "int8");
+    for number in 1..=4 {
+        window.keys(&[CONTROL, ENTER]);
+        window.wait_for(&row(number, "[data-status=confirmed]"), "");
+    }
+    window.click(&row(6, " .target"));
+    window.wait_for(".inspector h2", "Segment 6");
+    window.wait_for(".choice", "t5-base");
+    window.press_button("Compare with");
+    window.wait_for(".candidate:nth-of-type(2)", "Use");
+    window.screenshot("sample");
+    window.keys(&[CONTROL, "2"]);
+    window.wait_for(".candidate:nth-of-type(2)", "in use");
+    window.click("[aria-label='Theme: system']");
+    window.wait_for("html.dark", "");
+    window.screenshot("dark");
+}
+
+#[test]
+fn right_to_left_text_and_tone_marks_are_kept_as_typed() {
+    let home = TempDir::new().unwrap();
+    let source = home.path().join("ọ̀rẹ́.txt");
+    let yoruba = "Ọ̀rẹ́ mi ń lọ sí ọjà ní Ọ̀ṣun. Ẹ kú àbọ̀ %(user)s <b>lónìí</b>!\nO\u{323}\u{300}re\u{323}\u{301} n\u{300}ko\u{323}\u{301}?";
+    fs::write(&source, yoruba).unwrap();
+    let window = Window::open(home.path(), &[source.to_str().unwrap()]);
+    window.click("select[name=From] option[value=yo]");
+    window.click("select[name=Into] option[value=fa]");
+    window.press_button("Open without models");
+    window.wait_for(&format!("{CURRENT} .target[dir=rtl] .cm-focused"), "");
+    let typed = ["دوستم از خانه\u{200C}ها به بازار می\u{200C}رود.", "سلام %(user)s، خوش آمدید!"];
+    for text in typed {
+        window.write(text);
+        window.keys(&[CONTROL, ENTER]);
+    }
+    window.wait_for(&row(2, "[data-status=confirmed] .target .placeholder[dir=ltr]"), "%(user)s");
+    window.click(&row(2, " .target"));
+    window.wait_for(&row(2, " .warning"), "<b>");
+    window.screenshot("right-to-left");
+    window.quit();
+
+    let project = workbench::Project::open(&home.path().join("projects/ọ̀rẹ́.fa.tarjuman")).unwrap();
+    let targets: Vec<_> =
+        project.segments(1).unwrap().into_iter().map(|segment| segment.target.text).collect();
+    assert_eq!(targets, [typed[0], typed[1], ""]);
+}
+
+#[test]
+fn a_bad_file_and_a_failed_job_are_explained() {
+    let home = TempDir::new().unwrap();
+    let source = home.path().join("picture.txt");
+    fs::write(&source, b"GIF89a\0\0").unwrap();
+    let window = Window::open(home.path(), &[source.to_str().unwrap()]);
+    window.wait_for(".notice[data-tone=error]", "picture.txt is a binary file");
+
+    fs::write(&source, "Hello.").unwrap();
+    window.press_button("Open a file");
+    window.answer_file_dialog("Open a file to translate", &source);
+    window.click("select[name=Into] option[value=de]");
+    window.tick_only("");
+    window.click("[aria-label='Another model']");
+    window.write("file:missing.txt");
+    window.keys(&[ENTER]);
+    window.click("dialog .primary");
+    window.wait_for("main .problem", "missing.txt cannot be read");
+    window.screenshot("failure");
+}

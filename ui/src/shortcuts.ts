@@ -1,5 +1,7 @@
 // The window's keys. The list that users see is made from this table.
 
+import { getCurrentWindow } from "@tauri-apps/api/window";
+
 import { backend } from "./backend/commands";
 import { showDialog, useApp } from "./state/app";
 import { confirm, goTo, replace, retrace, saveAll, step } from "./state/editing";
@@ -51,6 +53,7 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: "Ctrl+S", does: "Save now (every pause in typing saves too)", run: () => void saveAll() },
   { keys: "Ctrl+E", does: "Export", run: () => attempt(exportDocument()) },
   { keys: "Ctrl+O", does: "Open a file", run: () => attempt(chooseFile()) },
+  { keys: "Ctrl+Q", does: "Quit", run: () => attempt(getCurrentWindow().close()) },
   { keys: "F1", does: "Show these keys", run: () => showDialog({ kind: "shortcuts" }) },
 ];
 

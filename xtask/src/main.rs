@@ -1,1 +1,46 @@
-fn main() {}
+//! `cargo xtask`: everything that is done to the repository, in one place.
+
+mod checks;
+mod setup;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Installs what is missing, builds both programs, and opens the window on the sample
+    Start,
+    /// Installs what is missing, and builds both programs into target/release
+    Build,
+    /// Installs what is missing, and runs all tests
+    Test {
+        /// Only the Rust tests whose names contain this
+        filter: Option<String>,
+    },
+    /// Runs the formatters' checks, the linters and the type checker
+    Lint,
+}
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    match Task::parse() {
+        Task::Start => {
+            build(&shell)?;
+            Ok(cmd!(shell, "target/release/tarjuman-desktop --sample").run()?)
+        }
+        Task::Build => build(&shell),
+        Task::Test { filter } => checks::test(&shell, filter),
+        Task::Lint => checks::lint(&shell),
+    }
+}
+
+fn build(shell: &Shell) -> Result<()> {
+    setup::system_packages(shell, setup::FOR_BUILDING)?;
+    setup::front_end(shell)?;
+    let gpu = setup::gpu_feature(shell).map(|feature| format!("--features={feature}"));
+    Ok(setup::cargo(cmd!(shell, "cargo build --release --locked -p tarjuman -p tarjuman-desktop {gpu...}"))
+        .run()?)
+}

@@ -6,6 +6,7 @@ mod framing;
 mod hub;
 mod local;
 mod recorded;
+mod retry;
 mod source;
 
 use text::Language;

@@ -6,6 +6,7 @@ use nn::{Backend, Ending, Generator, KeepGoing, Request, Tokenizer};
 use text::{Protected, has_words, split_to_fit};
 
 use crate::framing::Framing;
+use crate::retry::with_second_attempt;
 use crate::{Arm, Input, Output, Result, Task};
 
 /// Past this length models drop whole clauses, so a longer text is translated in pieces.
@@ -23,6 +24,37 @@ impl LocalArm {
     pub fn load(folder: &Path, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
         let generator = Generator::load(folder, backend, keep_going)?;
         Ok(Self { framing: Framing::read(folder)?, tokenizer: Tokenizer::load(folder)?, generator })
+    }
+
+    fn attempt(&self, task: &Task, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Output>> {
+        let mut requests = Vec::new();
+        let mut plans = Vec::new();
+        for &text in texts {
+            let protected = has_words(text).then(|| Protected::new(text));
+            let first = requests.len();
+            if let Some(protected) = &protected {
+                requests.extend(self.requests(task, protected.text())?);
+            }
+            plans.push((text, protected, first..requests.len()));
+        }
+        let generated = self.generator.generate(&requests, task.search, keep_going)?;
+        let outputs = plans.into_iter().map(|(text, protected, pieces)| {
+            let Some(protected) = protected else { return Ok(Output::plain(text)) };
+            let pieces = &generated[pieces];
+            let texts = pieces
+                .iter()
+                .map(|piece| self.tokenizer.decode(&piece.tokens))
+                .collect::<nn::Result<Vec<_>>>()?;
+            let restored = protected.restore(&texts.join(" "));
+            let ended = |ending| pieces.iter().any(|piece| piece.ending == ending);
+            Ok(Output {
+                text: restored.text,
+                looped: ended(Ending::Looped),
+                cut_off: ended(Ending::CutOff),
+                guessed: restored.guessed,
+            })
+        });
+        outputs.collect()
     }
 
     /// One request, or one for each piece of a text that is too long.
@@ -54,33 +86,7 @@ impl Arm for LocalArm {
     }
 
     fn translate(&self, task: &Task, inputs: &[Input], keep_going: KeepGoing) -> Result<Vec<Output>> {
-        let mut requests = Vec::new();
-        let mut plans = Vec::new();
-        for input in inputs {
-            let protected = has_words(input.text).then(|| Protected::new(input.text));
-            let first = requests.len();
-            if let Some(protected) = &protected {
-                requests.extend(self.requests(task, protected.text())?);
-            }
-            plans.push((input, protected, first..requests.len()));
-        }
-        let generated = self.generator.generate(&requests, task.search, keep_going)?;
-        let outputs = plans.into_iter().map(|(input, protected, pieces)| {
-            let Some(protected) = protected else { return Ok(Output::plain(input.text)) };
-            let pieces = &generated[pieces];
-            let texts = pieces
-                .iter()
-                .map(|piece| self.tokenizer.decode(&piece.tokens))
-                .collect::<nn::Result<Vec<_>>>()?;
-            let restored = protected.restore(&texts.join(" "));
-            let ended = |ending| pieces.iter().any(|piece| piece.ending == ending);
-            Ok(Output {
-                text: restored.text,
-                looped: ended(Ending::Looped),
-                cut_off: ended(Ending::CutOff),
-                guessed: restored.guessed,
-            })
-        });
-        outputs.collect()
+        let texts: Vec<&str> = inputs.iter().map(|input| input.text).collect();
+        with_second_attempt(&texts, |texts| self.attempt(task, texts, keep_going))
     }
 }

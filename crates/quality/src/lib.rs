@@ -1,7 +1,6 @@
 //! How good a translation is: estimated from its source, or measured against a post-edit.
 
 mod flag;
-mod numbers;
 mod rules;
 
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use text::{Language, has_words, placeholders, without_placeholders};
 
-use crate::{Flag, numbers};
+use crate::Flag;
 
 /// Shorter texts are often names, which rightly stay as they are, and vary widely in length.
 const LEAST_WORDS: usize = 3;
@@ -40,7 +40,7 @@ pub fn check_copied_parts(source: &str, translation: &str) -> Vec<Flag> {
     if !placeholders.is_empty() {
         flags.push(Flag::WrongPlaceholders { placeholders });
     }
-    let numbers = numbers::missing(&without_placeholders(source), &without_placeholders(translation));
+    let numbers = text::missing_numbers(&without_placeholders(source), &without_placeholders(translation));
     if !numbers.is_empty() {
         flags.push(Flag::MissingNumbers { numbers });
     }

@@ -4,6 +4,7 @@
 
 mod abbreviations;
 mod language;
+mod numbers;
 mod pieces;
 mod placeholders;
 mod protect;
@@ -11,6 +12,7 @@ mod sentences;
 mod tagged;
 
 pub use language::{Direction, Language, UnknownLanguage};
+pub use numbers::missing_numbers;
 pub use pieces::split_to_fit;
 pub use placeholders::{placeholders, without_placeholders};
 pub use protect::{Protected, Restored};

@@ -90,7 +90,9 @@ export function TargetEditor({ segment, target, language }: Props): JSX.Element 
 }
 
 /** Gives the keyboard back to the editor, after a click elsewhere. */
-export function focusEditor(): void {
+export function focusEditor(caretAt?: { x: number; y: number }): void {
   const element = document.querySelector<HTMLElement>(".cm-editor");
-  if (element) EditorView.findFromDOM(element)?.focus();
+  const editor = element && EditorView.findFromDOM(element);
+  if (caretAt) editor?.dispatch({ selection: { anchor: editor.posAtCoords(caretAt, false) } });
+  editor?.focus();
 }

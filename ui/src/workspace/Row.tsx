@@ -1,5 +1,6 @@
 import { CircleCheck, CircleDashed, Cpu, Pencil } from "lucide-react";
-import { type JSX, memo } from "react";
+import { type JSX, memo, type MouseEvent } from "react";
+import { flushSync } from "react-dom";
 
 import type { DocumentInfo } from "../backend/types";
 import { focusEditor, TargetEditor } from "../editor/TargetEditor";
@@ -29,11 +30,12 @@ export const Row = memo(function Row({
   const target = draft?.target ?? segment.target;
   const status = draft ? "edited" : segment.status;
   const Icon = ICONS[status];
-  const enter = (): void => {
+  const enter = ({ target: clicked, clientX: x, clientY: y }: MouseEvent): void => {
     // Selecting some of the source, to copy it, must not move the caret.
     if (getSelection()?.isCollapsed === false) return;
-    goTo(index);
-    if (isCurrent) focusEditor();
+    const isInTarget = !isCurrent && clicked instanceof Element && clicked.closest(".target") !== null;
+    flushSync(() => goTo(index));
+    focusEditor(isInTarget ? { x, y } : undefined);
   };
   return (
     <div

@@ -10,7 +10,7 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The numbers of `source` that `translation` lacks. Those up to twelve are often spelled out, and pass.
-pub(crate) fn missing(source: &str, translation: &str) -> Vec<String> {
+pub fn missing_numbers(source: &str, translation: &str) -> Vec<String> {
     let found: HashSet<String> =
         NUMBER.find_iter(translation).flat_map(|number| readings(number.as_str())).collect();
     let is_kept =

@@ -1,0 +1,165 @@
+//! As much of a WebDriver client as the tests need.
+
+use std::fs::{self, File};
+use std::net::TcpListener;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+pub const CONTROL: &str = "\u{E009}";
+pub const ENTER: &str = "\u{E007}";
+/// Long enough for the first test to download its models.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+pub struct Window {
+    driver: Child,
+    address: String,
+}
+
+fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        sleep(Duration::from_millis(50));
+    }
+}
+
+fn xdotool(arguments: &[&str]) -> Option<String> {
+    let output = Command::new("xdotool").args(arguments).output().unwrap();
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+fn find_window(title: &str) -> Option<String> {
+    xdotool(&["search", "--onlyvisible", "--limit", "1", "--name", &format!("^{title}$")])
+}
+
+impl Window {
+    pub fn open(home: &Path, arguments: &[&str]) -> Self {
+        assert!(std::env::var_os("DISPLAY").is_some(), "there is no display: run `cargo xtask test`");
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let driver = Command::new("WebKitWebDriver")
+            .arg(format!("--port={port}"))
+            .envs([
+                ("TAURI_WEBVIEW_AUTOMATION", "true"),
+                ("NO_AT_BRIDGE", "1"),
+                ("GSETTINGS_BACKEND", "memory"),
+            ])
+            .envs([("TARJUMAN_HOME", home), ("XDG_DATA_HOME", &home.join("data"))])
+            .stdout(Stdio::null())
+            .stderr(File::create(home.join("window.log")).unwrap())
+            .spawn()
+            .unwrap();
+        let mut window = Self { driver, address: format!("http://127.0.0.1:{port}/session") };
+        let program = json!({"binary": env!("CARGO_BIN_EXE_tarjuman-desktop"), "args": arguments});
+        let wish = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": program}}});
+        let session = eventually("the window", || window.post("", &wish));
+        window.address += &format!("/{}", session["sessionId"].as_str().unwrap());
+        window.take_keyboard();
+        window
+    }
+
+    /// With no window manager, nothing else gives it the focus.
+    fn take_keyboard(&self) {
+        eventually("the focus", || xdotool(&["windowfocus", "--sync", &find_window("Tarjuman")?]));
+    }
+
+    fn post(&self, path: &str, body: &Value) -> Option<Value> {
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        let mut response = agent.post(format!("{}{path}", self.address)).send_json(body).ok()?;
+        Some(response.body_mut().read_json::<Value>().ok()?["value"].take())
+    }
+
+    /// The first element that matches `selector` and holds `text`, once there is one.
+    pub fn wait_for(&self, selector: &str, text: &str) -> String {
+        let script = "return [...document.querySelectorAll(arguments[0])].find(one => one.textContent.includes(arguments[1]))";
+        eventually(&format!("{selector} with {text:?}"), || {
+            let found = self.post("/execute/sync", &json!({"script": script, "args": [selector, text]}))?;
+            Some(found.as_object()?.values().next()?.as_str()?.into())
+        })
+    }
+
+    fn click_with_text(&self, selector: &str, text: &str) {
+        eventually(selector, || {
+            self.post(&format!("/element/{}/click", self.wait_for(selector, text)), &json!({}))
+        });
+    }
+
+    pub fn click(&self, selector: &str) {
+        self.click_with_text(selector, "");
+    }
+
+    pub fn press_button(&self, label: &str) {
+        self.click_with_text("button:enabled", label);
+    }
+
+    /// Leaves this one of the listed models ticked.
+    pub fn tick_only(&self, model: &str) {
+        self.wait_for(".option", "");
+        let script = "for (const box of document.querySelectorAll('.option input'))
+                          if (box.checked !== (box.value === arguments[0])) return box.click() ?? false;
+                      return true";
+        eventually(model, || {
+            self.post("/execute/sync", &json!({"script": script, "args": [model]}))
+                .filter(|done| done == true)
+        });
+    }
+
+    /// Presses the keys together.
+    pub fn keys(&self, keys: &[&str]) {
+        let downs = keys.iter().map(|key| json!({"type": "keyDown", "value": key}));
+        let ups = keys.iter().rev().map(|key| json!({"type": "keyUp", "value": key}));
+        let actions: Vec<Value> = downs.chain(ups).collect();
+        self.post("/actions", &json!({"actions": [{"type": "key", "id": "keyboard", "actions": actions}]}))
+            .unwrap();
+    }
+
+    pub fn write(&self, text: &str) {
+        self.post(&format!("/element/{}/value", self.wait_for(":focus", "")), &json!({"text": text}))
+            .unwrap();
+    }
+
+    pub fn answer_file_dialog(&self, title: &str, path: &Path) {
+        let dialog = eventually(title, || find_window(title));
+        eventually("the file dialog to close", || {
+            xdotool(&["windowfocus", "--sync", &dialog, "sleep", "0.5", "key", "ctrl+a"]);
+            xdotool(&["type", path.to_str().unwrap()]);
+            xdotool(&["sleep", "0.5", "key", "Return", "sleep", "1"]);
+            find_window(title).is_none().then_some(())
+        });
+        self.take_keyboard();
+    }
+
+    pub fn screenshot(&self, name: &str) {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
+        fs::create_dir_all(&folder).unwrap();
+        sleep(Duration::from_millis(400));
+        let mut capture = Command::new("import");
+        capture.args(["-window", &find_window("Tarjuman").unwrap()]).arg(folder.join(format!("{name}.png")));
+        assert!(capture.status().unwrap().success());
+    }
+
+    /// Quits as a user does, and waits until the program has ended.
+    pub fn quit(self) {
+        let process = xdotool(&["getwindowpid", &find_window("Tarjuman").unwrap()]).unwrap();
+        xdotool(&["key", "ctrl+q"]).unwrap();
+        let is_running = || fs::read_link(format!("/proc/{process}/exe")).is_ok();
+        eventually("the program to end", || (!is_running()).then_some(()));
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        if std::thread::panicking() && find_window("Tarjuman").is_some() {
+            self.screenshot("gave-up");
+        }
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        agent.delete(&self.address).call().ok();
+        self.driver.kill().and_then(|()| self.driver.wait()).ok();
+    }
+}

@@ -1,0 +1,60 @@
+import { beforeEach, expect, test, vi } from "vitest";
+
+import { backend } from "../src/backend/commands";
+import { confirm, saveAll, write } from "../src/state/editing";
+import { NO_WORK, receive, useWork } from "../src/state/work";
+
+vi.mock("../src/backend/commands", () => ({ backend: { save: vi.fn() } }));
+
+const plain = (text) => ({ text, tags: [] });
+const segment = (id, fields) => ({
+  id,
+  number: id,
+  source: plain("Source"),
+  target: plain(""),
+  status: "untranslated",
+  revision: 0,
+  arm: null,
+  ...fields,
+});
+
+beforeEach(() => {
+  useWork.setState({ ...NO_WORK, segments: [segment(1), segment(2)] });
+  backend.save.mockReset().mockImplementation(async ({ segment: id, revision, target, confirm }) => ({
+    segment: segment(id, { target, revision: revision + 1, status: confirm ? "confirmed" : "edited" }),
+    is_conflict: false,
+  }));
+});
+
+const sent = () =>
+  backend.save.mock.calls.map(([{ target, revision, confirm }]) => [target.text, revision, confirm]);
+
+test("typing during a save builds on that save", async () => {
+  write(plain("a"));
+  const first = saveAll();
+  await Promise.resolve();
+  write(plain("ab"));
+  confirm();
+  await Promise.all([first, saveAll()]);
+  expect(sent()).toEqual([
+    ["a", 0, false],
+    ["ab", 1, true],
+  ]);
+  expect(useWork.getState()).toMatchObject({ current: 1, drafts: new Map() });
+});
+
+test("a machine translation replaces neither a draft nor a later save", async () => {
+  const machine = segment(1, { target: plain("machine"), status: "machine" });
+  write(plain("mine"));
+  receive([machine]);
+  await saveAll();
+  receive([machine]);
+  expect(useWork.getState().segments[0].target.text).toBe("mine");
+});
+
+test("a save that fails keeps its text for the next", async () => {
+  backend.save.mockRejectedValueOnce("the disk is full");
+  write(plain("mine"));
+  expect([await saveAll(), useWork.getState().saveFailure]).toEqual([false, "the disk is full"]);
+  expect([await saveAll(), useWork.getState().segments[0].target.text]).toEqual([true, "mine"]);
+});

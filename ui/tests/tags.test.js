@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+
+import { fromEditable, pieces, toEditable } from "../src/editor/tags";
+
+const tags = [
+  { id: 1, kind: "open", at: 2, markup: "<b>" },
+  { id: 2, kind: "close", at: 5, markup: "</b>" },
+];
+const content = { text: "🙂 bad", tags };
+
+test("offsets count code points", () => {
+  expect(pieces(toEditable(content), tags, []).map(({ text, tag }) => tag?.id ?? text)).toEqual([
+    "🙂 ",
+    1,
+    "bad",
+    2,
+  ]);
+  expect(fromEditable(`🙂${toEditable(content)}`, tags).tags.map(({ at }) => at)).toEqual([3, 6]);
+});
+
+test("a tag that is pasted again stays single", () => {
+  expect(fromEditable(toEditable(content).repeat(2), tags)).toEqual({ text: "🙂 bad🙂 bad", tags });
+});
+
+test("a placeholder is text, not a pattern", () => {
+  const found = pieces("سلام %(user)s %users", [], ["%(user)s"]).filter(({ isPlaceholder }) => isPlaceholder);
+  expect(found).toMatchObject([{ from: 5, to: 13 }]);
+});

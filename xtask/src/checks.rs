@@ -1,0 +1,34 @@
+//! What CI runs.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::setup::{self, FOR_BUILDING, FOR_TESTING, cargo, npm};
+
+pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
+    setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
+    setup::front_end(shell)?;
+    npm(shell).arg("test").run()?;
+    let with_display = match cfg!(target_os = "linux") {
+        true => cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 1440x900x24' cargo"),
+        false => cmd!(shell, "cargo"),
+    };
+    let tests = with_display.args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter);
+    Ok(cargo(tests).env("GDK_BACKEND", "x11").run()?)
+}
+
+pub fn lint(shell: &Shell) -> Result<()> {
+    setup::system_packages(shell, FOR_BUILDING)?;
+    setup::front_end(shell)?;
+    if !setup::succeeds(cmd!(shell, "cargo clippy --version"))
+        || !setup::succeeds(cmd!(shell, "cargo fmt --version"))
+    {
+        cmd!(shell, "rustup component add clippy rustfmt").run()?;
+    }
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    npm(shell).args(["run", "lint"]).run()?;
+    let python = setup::python(shell, &["ruff==0.17.8"])?;
+    cmd!(shell, "{python} -m ruff check --quiet").run()?;
+    cmd!(shell, "{python} -m ruff format --check --quiet").run()?;
+    Ok(cargo(cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings")).run()?)
+}
