@@ -23,6 +23,8 @@ pub type Reply<T> = Result<T, Message>;
 pub enum JobKind {
     Translate,
     Compare,
+    /// A download or a check, which belongs to no project.
+    Models,
 }
 
 #[derive(Default)]
@@ -30,7 +32,7 @@ pub struct Desk {
     pub workbench: Workbench,
     project: Mutex<Option<Project>>,
     controls: Mutex<HashMap<JobKind, JobControl>>,
-    /// Each job holds a read lock, so a write lock waits for them all.
+    /// Each job of the project holds a read lock, so a write lock waits for them all.
     running: RwLock<()>,
 }
 
@@ -47,7 +49,9 @@ impl Desk {
 
     /// Ends the old project's jobs first, so that it closes as one complete file.
     pub async fn replace_project(&self, project: Option<Project>) {
-        self.controls.lock().await.values().for_each(JobControl::cancel);
+        for kind in [JobKind::Translate, JobKind::Compare] {
+            self.steer(kind, JobControl::cancel).await;
+        }
         tokio::time::timeout(PATIENCE, self.running.write()).await.ok();
         *self.project.lock().await = project;
     }
@@ -79,7 +83,7 @@ impl Desk {
         if let Some(earlier) = self.controls.lock().await.insert(kind, job.control()) {
             earlier.cancel();
         }
-        let _running = self.running.read().await;
+        let _running = if kind == JobKind::Models { None } else { Some(self.running.read().await) };
         while let Some(event) = job.next_event().await {
             // A window that has gone has no use for events.
             events.send(event).ok();

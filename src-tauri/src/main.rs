@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 use tauri::{Manager, RunEvent};
 
-use commands::{editing, jobs, setup};
+use commands::{editing, jobs, models, setup};
 use desk::Desk;
 
 /// The Tarjuman window.
@@ -35,7 +35,6 @@ fn main() -> tauri::Result<()> {
             setup::startup,
             setup::save_preferences,
             setup::language,
-            setup::models,
             setup::recent_projects,
             setup::forget_project,
             setup::sample,
@@ -43,6 +42,12 @@ fn main() -> tauri::Result<()> {
             setup::import,
             setup::open_project,
             setup::close_project,
+            models::models,
+            models::download_models,
+            models::add_model,
+            models::check_model,
+            models::add_server,
+            models::remove_model,
             editing::contents,
             editing::save,
             editing::undo,

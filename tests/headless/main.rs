@@ -4,8 +4,12 @@
 
 mod bad_input;
 mod documents;
+mod families;
 mod jobs;
+mod models;
 mod parity;
 mod projects;
 mod public_data;
+mod servers;
 mod support;
+mod tokenization;

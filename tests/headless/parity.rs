@@ -1,6 +1,8 @@
 //! Real checkpoints against what `transformers` gave (tests/tools/real_models.py).
 
-use nn::{Backend, Device, Ending, Generator, Precision, Request, Search, SentenceEncoder, Tokenizer};
+use nn::{
+    Backend, Device, Ending, Generator, ModelFiles, Precision, Request, Search, SentenceEncoder, Tokenizer,
+};
 use serde_json::{Value, from_value};
 
 use crate::support::{column, fixture, json_lines, model};
@@ -13,15 +15,17 @@ fn assert_same_output(repository: &str, beam: usize, batches: &[usize], backend:
     let mut rows = json_lines(&fixture("t5.jsonl"));
     rows.retain(|row| row["repository"] == repository && row["beam"] == beam);
     let (folder, english) = (model(repository), fixture("english.txt"));
-    let tokenizer = Tokenizer::load(&folder).unwrap();
+    let files = ModelFiles::open(&folder).unwrap();
+    let tokenizer = Tokenizer::load(&files).unwrap();
     let request = |row: &Value| {
         let sentence = english.lines().nth(from_value(row["line"].clone()).unwrap()).unwrap();
-        let source = tokenizer.encode(&format!("translate English to German: {sentence}")).unwrap();
+        let mut source = tokenizer.encode(&format!("translate English to German: {sentence}")).unwrap();
+        source.extend(tokenizer.id("</s>"));
         assert_eq!(Value::from(source.clone()), row["input"]);
-        Request { source, most_tokens: 300 }
+        Request { source, most_tokens: 300, ..Request::default() }
     };
     let requests: Vec<Request> = rows.iter().map(request).collect();
-    let generator = Generator::load(&folder, backend, &|| true).unwrap();
+    let generator = Generator::load(&files, backend, &|| true).unwrap();
     for &batch in batches {
         for (output, row) in
             generator.generate(&requests, Search { beam, batch }, &|| true).unwrap().iter().zip(&rows)

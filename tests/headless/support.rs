@@ -21,6 +21,7 @@ impl Desk {
     pub fn offline() -> Self {
         let mut desk = Self::new();
         desk.environment = vec![("HF_HUB_OFFLINE", "1".into()), ("HF_HUB_CACHE", "hub".into())];
+        desk.environment.push(("XDG_CACHE_HOME", desk.path("cache").to_str().unwrap().into()));
         desk
     }
 
@@ -30,6 +31,15 @@ impl Desk {
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
         fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    /// Copies a random checkpoint to `name`.
+    pub fn copy_model(&self, family: &str, name: &str) -> &Self {
+        fs::create_dir_all(self.path(name)).unwrap();
+        for file in fs::read_dir(fixture_path("models").join(family)).unwrap().flatten() {
+            fs::copy(file.path(), self.path(name).join(file.file_name())).unwrap();
+        }
         self
     }
 

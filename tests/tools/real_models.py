@@ -3,14 +3,11 @@
 Needs: pip install torch transformers sentence-transformers
 """
 
-import json
-from pathlib import Path
-
 import torch
+from fixtures import read_lines, write_rows
 from sentence_transformers import SentenceTransformer
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
 PREFIX = "translate English to German: "
 # Repository, beam width, and the step through the sentences: the larger models take every fifth.
 RUNS = [
@@ -19,15 +16,6 @@ RUNS = [
     ("google-t5/t5-base", 1, 5),
     ("google/flan-t5-small", 1, 5),
 ]
-
-
-def read_lines(name: str) -> list[str]:
-    return (FIXTURES / name).read_text(encoding="utf-8").splitlines()
-
-
-def write_rows(name: str, rows: list[dict[str, object]]) -> None:
-    lines = [json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows]
-    (FIXTURES / name).write_text("".join(lines), encoding="utf-8")
 
 
 def translations(repository: str, beam: int, step: int) -> list[dict[str, object]]:
@@ -50,6 +38,23 @@ def translations(repository: str, beam: int, step: int) -> list[dict[str, object
     return rows
 
 
+def answers() -> list[dict[str, object]]:
+    repository = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    tokenizer = AutoTokenizer.from_pretrained(repository)
+    model = AutoModelForCausalLM.from_pretrained(repository, dtype=torch.float32)
+    rows: list[dict[str, object]] = []
+    for sentence in read_lines("english.txt")[:40:10] + read_lines("multilingual.txt")[:2]:
+        message = f"Translate into French, and explain your choice of words: {sentence}"
+        inputs = tokenizer.apply_chat_template([{"role": "user", "content": message}], add_generation_prompt=True, return_tensors="pt")
+        row: dict[str, object] = {"text": message, "source": inputs.input_ids[0].tolist(), "forced": []}
+        for search, beam in ("greedy", 1), ("beam", 4):
+            output = model.generate(**inputs, num_beams=beam, do_sample=False, max_new_tokens=28)
+            written = output[0, inputs.input_ids.shape[1] :].tolist()
+            row[search] = [token for token in written if token != tokenizer.eos_token_id]
+        rows.append(row)
+    return rows
+
+
 def vectors() -> list[dict[str, object]]:
     sentences = read_lines("multilingual.txt") + read_lines("english.txt")[-1:]
     encoded = SentenceTransformer("sentence-transformers/LaBSE").encode(sentences)
@@ -61,4 +66,5 @@ def vectors() -> list[dict[str, object]]:
 
 if __name__ == "__main__":
     write_rows("t5.jsonl", [row for run in RUNS for row in translations(*run)])
+    write_rows("smollm2.jsonl", answers())
     write_rows("labse.jsonl", vectors())

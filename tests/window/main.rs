@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod driver;
+mod models;
 
 use std::fs;
 
@@ -23,11 +24,9 @@ fn a_translator_opens_edits_confirms_quits_returns_and_exports() {
     let (source, output) = (home.path().join("letter.txt"), home.path().join("out.txt"));
     fs::write(&source, "The house is small. Thank you.\r\n\r\nThe book is new.\r\n").unwrap();
     let window = Window::open(home.path(), &[]);
-    window.wait_for(".recent", "Nothing here yet");
-    window.screenshot("start");
     window.press_button("Open a file");
     window.answer_file_dialog("Open a file to translate", &source);
-    window.click("select[name=Into] option[value=de]");
+    window.click("dialog select[name=Into] option[value=de]");
     window.tick_only("t5-small");
     window.screenshot("setup");
     window.click("dialog .primary");
@@ -90,8 +89,8 @@ fn right_to_left_text_and_tone_marks_are_kept_as_typed() {
     let yoruba = "Ọ̀rẹ́ mi ń lọ sí ọjà ní Ọ̀ṣun. Ẹ kú àbọ̀ %(user)s <b>lónìí</b>!\nO\u{323}\u{300}re\u{323}\u{301} n\u{300}ko\u{323}\u{301}?";
     fs::write(&source, yoruba).unwrap();
     let window = Window::open(home.path(), &[source.to_str().unwrap()]);
-    window.click("select[name=From] option[value=yo]");
-    window.click("select[name=Into] option[value=fa]");
+    window.click("dialog select[name=From] option[value=yo]");
+    window.click("dialog select[name=Into] option[value=fa]");
     window.press_button("Open without models");
     window.wait_for(&format!("{CURRENT} .target[dir=rtl] .cm-focused"), "");
     let typed = ["دوستم از خانه\u{200C}ها به بازار می\u{200C}رود.", "سلام %(user)s، خوش آمدید!"];
@@ -122,7 +121,7 @@ fn a_bad_file_and_a_failed_job_are_explained() {
     fs::write(&source, "Hello.").unwrap();
     window.press_button("Open a file");
     window.answer_file_dialog("Open a file to translate", &source);
-    window.click("select[name=Into] option[value=de]");
+    window.click("dialog select[name=Into] option[value=de]");
     window.tick_only("");
     window.click("[aria-label='Another model']");
     window.write("file:missing.txt");

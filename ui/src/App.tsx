@@ -1,5 +1,6 @@
 import type { JSX } from "react";
 
+import { ModelsPage } from "./models/ModelsPage";
 import { Notices } from "./parts/Notices";
 import { Problem } from "./parts/Problem";
 import { FileDialog, SettingsDialog } from "./setup/dialogs";
@@ -20,6 +21,7 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "file" && <FileDialog key={dialog.path} path={dialog.path} />}
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
       {dialog?.kind === "shortcuts" && <ShortcutsDialog />}
+      {dialog?.kind === "models" && <ModelsPage />}
       <Notices />
     </>
   );

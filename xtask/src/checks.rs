@@ -14,7 +14,8 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
         false => cmd!(shell, "cargo"),
     };
     let tests = with_display.args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter);
-    Ok(cargo(tests).env("GDK_BACKEND", "x11").run()?)
+    let path = setup::path_with_llama_server(shell)?;
+    Ok(cargo(tests).env("PATH", path).env("GDK_BACKEND", "x11").run()?)
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {

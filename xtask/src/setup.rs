@@ -1,5 +1,7 @@
 //! Installing what a task needs, and nothing that is there already.
 
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -16,7 +18,7 @@ pub fn succeeds(command: Cmd) -> bool {
 
 /// Without the variables that describe this crate, which would make build scripts run again.
 pub fn cargo(command: Cmd) -> Cmd {
-    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
     names
         .filter(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
         .fold(command, Cmd::env_remove)
@@ -68,6 +70,30 @@ pub fn python(shell: &Shell, packages: &[&str]) -> Result<PathBuf> {
     }
     cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check {packages...}").run()?;
     Ok(python)
+}
+
+/// The folder of a private environment with these conda-forge packages. It needs `micromamba`.
+pub fn conda(shell: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let folder = shell.current_dir().join("target").join(name);
+    if !folder.join("bin").exists() {
+        cmd!(shell, "micromamba create --yes --quiet --prefix {folder} --channel conda-forge {packages...}")
+            .run()?;
+    }
+    Ok(folder)
+}
+
+/// `PATH`, with `folders` at its end.
+pub fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(env::split_paths(&path).chain(folders))?)
+}
+
+/// Debian has no llama.cpp. Without it or `micromamba`, the tests that need it say that they are skipped.
+pub fn path_with_llama_server(shell: &Shell) -> Result<OsString> {
+    let installs =
+        !succeeds(cmd!(shell, "llama-server --version")) && succeeds(cmd!(shell, "micromamba --version"));
+    let folder = installs.then(|| conda(shell, "llama.cpp", &["llama.cpp=*=cpu*"])).transpose()?;
+    path_with(folder.map(|folder| folder.join("bin")))
 }
 
 /// The cargo feature for this machine's GPU, if it has one and the tools to build for it.

@@ -1,20 +1,29 @@
 //! The models on offer, from `models/catalog.toml`.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
+use nn::LanguageList;
+use serde::{Deserialize, Deserializer, Serialize};
 use text::Language;
+use ts_rs::TS;
 
-use crate::Repository;
+use crate::{KnownTokens, Repository};
+
+const MOST_RECOMMENDED: usize = 3;
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../models/catalog.toml")).expect("the catalog is valid")
 });
 
 #[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Catalog {
     #[serde(rename = "model")]
     pub models: Vec<CatalogModel>,
+    #[serde(rename = "ranking")]
+    rankings: Vec<Ranking>,
+    known_tokens: HashMap<String, KnownTokens>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -29,13 +38,22 @@ pub struct CatalogModel {
     #[serde(default)]
     extra_files: Vec<String>,
     pub licence: String,
+    #[serde(default)]
+    pub is_non_commercial: bool,
+    #[serde(default)]
+    pub is_gated: bool,
     pub download_mb: u64,
+    /// In int8, or in its GGUF file's quantisation.
+    pub memory_mb: u64,
+    #[serde(default, deserialize_with = "languages")]
+    pub from: Vec<String>,
+    #[serde(default, deserialize_with = "languages")]
+    pub to: Vec<String>,
+    /// It may be tried on pairs that are not listed.
     #[serde(default)]
-    pub from: Vec<Language>,
-    #[serde(default)]
-    pub to: Vec<Language>,
-    #[serde(default)]
-    recommended: bool,
+    pub has_more_languages: bool,
+    pub verified: Verified,
+    known_tokens: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -44,6 +62,53 @@ pub enum Role {
     #[default]
     Translator,
     Encoder,
+}
+
+/// What a model's loader was compared with `transformers` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verified {
+    RealWeights,
+    RandomWeights,
+    SourceOnly,
+}
+
+/// The models for some pairs, best first. A place lists models too alike to share a pool.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ranking {
+    /// None stands for any.
+    from: Option<Vec<String>>,
+    to: Option<Vec<String>>,
+    places: Vec<Vec<String>>,
+}
+
+/// What narrows the choice of models for one user.
+#[derive(Clone, Copy)]
+pub struct Limits<'a> {
+    pub memory_mb: u64,
+    pub is_commercial: bool,
+    /// Whether a gated model is on the disk or can be had.
+    pub has_access: &'a dyn Fn(&CatalogModel) -> bool,
+}
+
+/// A list of codes, or the name of a family's list.
+fn languages<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Languages {
+        Named(LanguageList),
+        Listed(Vec<String>),
+    }
+    Ok(match Languages::deserialize(deserializer)? {
+        Languages::Named(list) => list.codes().map(String::from).collect(),
+        Languages::Listed(codes) => codes,
+    })
+}
+
+fn lists(codes: &[String], language: &Language) -> bool {
+    language.closest(codes.iter().map(String::as_str)).is_some()
 }
 
 impl Catalog {
@@ -62,19 +127,39 @@ impl Catalog {
         self.models.iter().find(|model| model.role == Role::Encoder).expect("the catalog has an encoder")
     }
 
-    /// The arms for a pair when the user names none.
-    pub fn recommended(&self, from: &Language, to: &Language) -> Vec<&CatalogModel> {
-        self.models.iter().filter(|model| model.recommended && model.covers(from, to)).collect()
+    /// The arms for a pair when the user names none. They fit in memory together, and with the encoder.
+    pub fn recommended(&self, from: &Language, to: &Language, limits: Limits) -> Vec<&CatalogModel> {
+        let takes =
+            |codes: &Option<Vec<String>>, language| codes.as_ref().is_none_or(|codes| lists(codes, language));
+        let ranking =
+            self.rankings.iter().find(|ranking| takes(&ranking.from, from) && takes(&ranking.to, to));
+        let mut free_mb = limits.memory_mb.saturating_sub(self.encoder().memory_mb);
+        let fill = |place: &Vec<String>| {
+            let model = place.iter().filter_map(|id| self.find(id)).find(|model| {
+                model.memory_mb <= free_mb
+                    && !(model.is_non_commercial && limits.is_commercial)
+                    && model.covers(from, to)
+                    && (!model.is_gated || (limits.has_access)(model))
+            })?;
+            free_mb -= model.memory_mb;
+            Some(model)
+        };
+        ranking.iter().flat_map(|ranking| &ranking.places).filter_map(fill).take(MOST_RECOMMENDED).collect()
     }
 }
 
 impl CatalogModel {
     pub fn covers(&self, from: &Language, to: &Language) -> bool {
-        self.from.iter().any(|listed| listed.matches(from)) && self.to.iter().any(|listed| listed.matches(to))
+        lists(&self.from, from) && lists(&self.to, to)
     }
 
     pub fn repository(&self) -> Repository {
-        Repository { name: self.repository.clone(), extra_files: self.extra_files.clone() }
+        let named = Repository::named(&self.repository).expect("the catalog names repositories");
+        Repository { extra_files: self.extra_files.clone(), ..named }
+    }
+
+    pub fn known_tokens(&self) -> Option<&'static KnownTokens> {
+        CATALOG.known_tokens.get(self.known_tokens.as_ref()?)
     }
 }
 
@@ -82,13 +167,51 @@ impl CatalogModel {
 mod tests {
     use super::*;
 
+    const ROOMY: Limits = Limits { memory_mb: 12_000, is_commercial: false, has_access: &|_| false };
+
+    fn recommended(from: &str, to: &str, limits: Limits) -> Vec<&'static CatalogModel> {
+        CATALOG.recommended(&from.parse().unwrap(), &to.parse().unwrap(), limits)
+    }
+
+    fn ids(from: &str, to: &str, limits: Limits) -> Vec<&'static str> {
+        recommended(from, to, limits).into_iter().map(|model| model.id.as_str()).collect()
+    }
+
     #[test]
-    fn recommends_only_models_that_cover_the_pair() {
-        let ids = |from: &str, to: &str| -> Vec<&str> {
-            let models = Catalog::built_in().recommended(&from.parse().unwrap(), &to.parse().unwrap());
-            models.into_iter().map(|model| model.id.as_str()).collect()
-        };
-        assert_eq!(ids("EN-gb", "de-CH"), ["t5-small", "t5-base"]);
-        assert!(ids("de", "en").is_empty());
+    fn every_reference_in_the_catalog_leads_somewhere() {
+        for id in CATALOG.rankings.iter().flat_map(|ranking| ranking.places.concat()) {
+            assert!(CATALOG.find(&id).is_some(), "{id}");
+        }
+        for model in &CATALOG.models {
+            assert_eq!(
+                model.known_tokens.is_some(),
+                model.known_tokens().is_some(),
+                "{}",
+                model.repository().name
+            );
+        }
+    }
+
+    #[test]
+    fn each_of_our_languages_has_a_pool_that_fits_in_both_directions() {
+        for language in ["yo", "ig", "sw", "hi", "fa", "prs", "ps", "kmr", "ckb", "ar", "tr"] {
+            for (from, to) in [("en", language), (language, "en")] {
+                for (memory_mb, is_commercial) in [(1_500, false), (3_000, true), (12_000, false)] {
+                    let pool = recommended(from, to, Limits { memory_mb, is_commercial, ..ROOMY });
+                    assert!((1..=3).contains(&pool.len()), "{from} to {to} in {memory_mb} MB");
+                    assert!(pool.iter().map(|model| model.memory_mb).sum::<u64>() < memory_mb);
+                    assert!(!is_commercial || pool.iter().all(|model| !model.is_non_commercial));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_pool_follows_the_pair_the_memory_and_the_access() {
+        assert_eq!(ids("EN-gb", "de-CH", ROOMY), ["opus-mt-en-de", "t5-base", "t5-small"]);
+        assert_eq!(ids("en", "yo", ROOMY), ["nllb-1.3b", "madlad-3b", "opus-mt-en-alv"]);
+        assert_eq!(ids("en", "yo", Limits { memory_mb: 1_500, ..ROOMY }), ["nllb-600m", "opus-mt-en-alv"]);
+        assert_eq!(ids("en", "hi", Limits { has_access: &|_| true, ..ROOMY })[0], "indictrans2-en-indic");
+        assert!(ids("en", "tlh", ROOMY).is_empty());
     }
 }

@@ -8,7 +8,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error("it is not a catalog id, a folder, a repository (owner/name), file:PATH or copy")]
+    #[error(
+        "it is not a catalog id, a folder, a repository (owner/name), a server's name, file:PATH or copy"
+    )]
     UnknownArm,
     #[error("it does not translate {} ({from}) to {} ({to})", from.name(), to.name())]
     UnsupportedPair { from: Box<Language>, to: Box<Language> },
@@ -24,6 +26,16 @@ pub enum Error {
     Unavailable(String),
     #[error("{}: {cause}", path.display())]
     Disk { path: PathBuf, cause: std::io::Error },
+    #[error("it needs about {needed_mb} MB of memory, and models may use {allowed_mb} MB")]
+    TooLarge { needed_mb: u64, allowed_mb: u64 },
+    #[error("its licence ({0}) does not allow commercial work, which is turned on in the model settings")]
+    NotCommercial(String),
+    #[error(
+        "its tokenizer gives {found:?} for \"{text}\" instead of {expected:?}; remove it and download it again"
+    )]
+    WrongTokens { text: String, found: Vec<u32>, expected: Vec<u32> },
+    #[error("{0}")]
+    Server(String),
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

@@ -4,18 +4,25 @@ mod catalog;
 mod error;
 mod framing;
 mod hub;
+mod instruction;
 mod local;
+mod passages;
 mod recorded;
 mod retry;
+mod self_check;
+mod server;
 mod source;
 
 use text::Language;
 
-pub use catalog::{Catalog, CatalogModel, Role};
+pub use catalog::{Catalog, CatalogModel, Limits, Role, Verified};
 pub use error::{Error, Result};
 pub use hub::{Hub, Progress, Repository};
-pub use local::LocalArm;
+pub use instruction::Hints;
+pub use local::{LocalArm, LocalModel};
 pub use recorded::{CopyArm, FileArm};
+pub use self_check::{KnownTokens, Probe};
+pub use server::{Server, ServerArm};
 pub use source::ArmSource;
 
 /// Something that translates.
@@ -41,6 +48,8 @@ pub struct Input<'a> {
     pub text: &'a str,
     /// The segment's place in its document, from zero.
     pub position: usize,
+    /// Only instruction models can use them.
+    pub hints: &'a Hints,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,92 +1,86 @@
 //! A model that runs on this machine.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use nn::{Backend, Ending, Generator, KeepGoing, Request, Tokenizer};
-use text::{Protected, has_words, split_to_fit};
+use nn::{Backend, Generator, KeepGoing, ModelFiles, Request, Tokenizer};
+use text::Language;
 
-use crate::framing::Framing;
+use crate::framing::{Frame, Framing};
+use crate::passages::{self, MOST_TOKENS, Written};
 use crate::retry::with_second_attempt;
-use crate::{Arm, Input, Output, Result, Task};
+use crate::{Arm, Hints, Input, Output, Result, Task};
 
-/// Past this length models drop whole clauses, so a longer text is translated in pieces.
-const MOST_TOKENS: usize = 256;
-/// The size of those pieces: about the longest sentences that models are trained on.
-const MOST_PIECE_TOKENS: usize = 96;
+/// Room for the tokens that a frame puts around a text.
+const FRAME_TOKENS: usize = 8;
 
-pub struct LocalArm {
+/// All of a model but its weights.
+pub struct LocalModel {
+    pub files: ModelFiles,
+    pub tokenizer: Tokenizer,
     framing: Framing,
-    tokenizer: Tokenizer,
-    generator: Generator,
+}
+
+/// A model with its weights in memory.
+pub struct LocalArm {
+    pub model: Arc<LocalModel>,
+    pub generator: Generator,
+}
+
+impl LocalModel {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(ModelFiles::open(path)?)
+    }
+
+    pub fn new(files: ModelFiles) -> Result<Self> {
+        let architecture = nn::Architecture::of(&files)?;
+        let tokenizer = Tokenizer::load(&files)?;
+        Ok(Self { framing: Framing::read(architecture, &files, &tokenizer)?, tokenizer, files })
+    }
+
+    /// Fails if it does not translate this pair.
+    pub fn check(&self, from: &Language, to: &Language) -> Result<()> {
+        self.frame(from, to).map(drop)
+    }
+
+    /// What the generator is given for a text.
+    pub fn request(&self, from: &Language, to: &Language, text: &str) -> Result<Request> {
+        self.frame(from, to)?.request(text, Hints::NONE)
+    }
+
+    fn frame<'a>(&'a self, from: &'a Language, to: &'a Language) -> Result<Frame<'a>> {
+        self.framing.frame(&self.tokenizer, from, to)
+    }
 }
 
 impl LocalArm {
-    pub fn load(folder: &Path, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
-        let generator = Generator::load(folder, backend, keep_going)?;
-        Ok(Self { framing: Framing::read(folder)?, tokenizer: Tokenizer::load(folder)?, generator })
-    }
-
-    fn attempt(&self, task: &Task, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Output>> {
-        let mut requests = Vec::new();
-        let mut plans = Vec::new();
-        for &text in texts {
-            let protected = has_words(text).then(|| Protected::new(text));
-            let first = requests.len();
-            if let Some(protected) = &protected {
-                requests.extend(self.requests(task, protected.text())?);
-            }
-            plans.push((text, protected, first..requests.len()));
-        }
-        let generated = self.generator.generate(&requests, task.search, keep_going)?;
-        let outputs = plans.into_iter().map(|(text, protected, pieces)| {
-            let Some(protected) = protected else { return Ok(Output::plain(text)) };
-            let pieces = &generated[pieces];
-            let texts = pieces
-                .iter()
-                .map(|piece| self.tokenizer.decode(&piece.tokens))
-                .collect::<nn::Result<Vec<_>>>()?;
-            let restored = protected.restore(&texts.join(" "));
-            let ended = |ending| pieces.iter().any(|piece| piece.ending == ending);
-            Ok(Output {
-                text: restored.text,
-                looped: ended(Ending::Looped),
-                cut_off: ended(Ending::CutOff),
-                guessed: restored.guessed,
-            })
-        });
-        outputs.collect()
-    }
-
-    /// One request, or one for each piece of a text that is too long.
-    fn requests(&self, task: &Task, text: &str) -> Result<Vec<Request>> {
-        let prefix = self.framing.prefix(&task.from, &task.to)?;
-        let request = |text: &str| -> Result<Request> {
-            let source = self.tokenizer.encode(&format!("{prefix}{text}"))?;
-            Ok(Request { most_tokens: 3 * source.len() + 24, source })
-        };
-        // No token is anywhere near 32 bytes long on average, so a huge text need not be tokenized to be refused.
-        let within = |text: &str, most: usize| {
-            (text.len() <= 32 * most)
-                .then(|| request(text).ok().filter(|request| request.source.len() <= most))?
-        };
-        match within(text, MOST_TOKENS) {
-            Some(whole) => Ok(vec![whole]),
-            None => {
-                let pieces =
-                    split_to_fit(text, &task.from, |piece| within(piece, MOST_PIECE_TOKENS).is_some());
-                pieces.into_iter().map(request).collect()
-            }
-        }
+    pub fn load(model: Arc<LocalModel>, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
+        Ok(Self { generator: Generator::load(&model.files, backend, keep_going)?, model })
     }
 }
 
 impl Arm for LocalArm {
     fn check(&self, task: &Task) -> Result<()> {
-        self.framing.prefix(&task.from, &task.to).map(drop)
+        self.model.check(&task.from, &task.to)
     }
 
     fn translate(&self, task: &Task, inputs: &[Input], keep_going: KeepGoing) -> Result<Vec<Output>> {
-        let texts: Vec<&str> = inputs.iter().map(|input| input.text).collect();
-        with_second_attempt(&texts, |texts| self.attempt(task, texts, keep_going))
+        let frame = self.model.frame(&task.from, &task.to)?;
+        let write = |passages: &[Input]| {
+            let requests = passages
+                .iter()
+                .map(|passage| frame.request(passage.text, passage.hints))
+                .collect::<Result<Vec<_>>>()?;
+            let generated = self.generator.generate(&requests, task.search, keep_going)?;
+            let written = passages.iter().zip(generated).map(|(passage, generated)| {
+                Ok(Written { text: frame.read(&generated.tokens, passage.text)?, ending: generated.ending })
+            });
+            written.collect()
+        };
+        let most_tokens = MOST_TOKENS.min(self.generator.most_positions().saturating_sub(FRAME_TOKENS));
+        let count = |text: &str| self.model.tokenizer.encode(text).map_or(usize::MAX, |tokens| tokens.len());
+        with_second_attempt(inputs, |inputs| {
+            passages::translate(inputs, &task.from, most_tokens, count, write)
+        })
     }
 }

@@ -4,26 +4,28 @@
 
 use text::missing_numbers;
 
-use crate::{Output, Result};
+use crate::{Input, Output, Result};
 
 const MOST_WORDS: usize = 8;
 
 /// A second output replaces the first only if it shows no sign of going astray.
 pub(crate) fn with_second_attempt(
-    texts: &[&str],
-    attempt: impl Fn(&[&str]) -> Result<Vec<Output>>,
+    inputs: &[Input],
+    attempt: impl Fn(&[Input]) -> Result<Vec<Output>>,
 ) -> Result<Vec<Output>> {
-    let mut outputs = attempt(texts)?;
+    let mut outputs = attempt(inputs)?;
     let is_short = |text: &str| text.split_whitespace().nth(MOST_WORDS).is_none() && !text.starts_with('-');
-    let failed: Vec<_> = texts
+    let failed: Vec<_> = inputs
         .iter()
         .zip(&mut outputs)
-        .filter(|(text, output)| is_short(text) && went_astray(text, output))
+        .filter(|(input, output)| is_short(input.text) && went_astray(input.text, output))
         .collect();
-    let dashed: Vec<String> = failed.iter().map(|(text, _)| format!("- {text}")).collect();
-    let seconds = attempt(&dashed.iter().map(String::as_str).collect::<Vec<_>>())?;
-    for ((text, first), second) in failed.into_iter().zip(seconds) {
-        if !went_astray(text, &second) {
+    let dashed: Vec<String> = failed.iter().map(|(input, _)| format!("- {}", input.text)).collect();
+    let seconds = attempt(
+        &failed.iter().zip(&dashed).map(|((input, _), text)| Input { text, ..**input }).collect::<Vec<_>>(),
+    )?;
+    for ((input, first), second) in failed.into_iter().zip(seconds) {
+        if !went_astray(input.text, &second) {
             *first =
                 Output { text: second.text.trim_start_matches(['-', '–', '—', ' ']).into(), ..second };
         }
@@ -44,14 +46,17 @@ mod tests {
 
     #[test]
     fn only_a_sound_second_attempt_is_kept() {
-        let model = |text: &&str| match *text {
+        let model = |input: &Input| match input.text {
             "- Bus 14 left." => Output::plain("– Bus 14 fuhr ab."),
             "- Bus 15 left." => Output::plain("Schöne Zimmer."),
             _ => Output::plain("Gutes Hotel."),
         };
-        let outputs = with_second_attempt(&["Bus 14 left.", "Bus 15 left."], |texts| {
-            Ok(texts.iter().map(model).collect())
+        let inputs = ["Bus 14 left.", "Bus 15 left."].map(|text| Input {
+            text,
+            position: 0,
+            hints: crate::Hints::NONE,
         });
+        let outputs = with_second_attempt(&inputs, |inputs| Ok(inputs.iter().map(model).collect()));
         assert_eq!(outputs.unwrap(), [Output::plain("Bus 14 fuhr ab."), Output::plain("Gutes Hotel.")]);
     }
 }

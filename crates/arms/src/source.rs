@@ -4,20 +4,23 @@ use std::path::{Path, PathBuf};
 
 use text::Language;
 
-use crate::{Catalog, CatalogModel, Error, Repository, Result, Role};
+use crate::hub::is_gguf;
+use crate::{Catalog, CatalogModel, Error, KnownTokens, Repository, Result, Role, Server};
 
 #[derive(Debug)]
 pub enum ArmSource {
     Copy,
     /// Another system's output.
     File(PathBuf),
-    Folder(PathBuf),
+    /// A model's folder, or its GGUF file.
+    Local(PathBuf),
+    Server(Server),
     Catalog(&'static CatalogModel),
     Repository(Repository),
 }
 
 impl ArmSource {
-    pub fn parse(name: &str) -> Result<Self> {
+    pub fn parse(name: &str, servers: &[Server]) -> Result<Self> {
         if name.eq_ignore_ascii_case("copy") {
             Ok(Self::Copy)
         } else if let Some(path) = name.strip_prefix("file:") {
@@ -29,8 +32,10 @@ impl ArmSource {
                     Err(Error::Unavailable("it scores translations, but cannot write them".into()))
                 }
             }
-        } else if Path::new(name).is_dir() {
-            Ok(Self::Folder(name.into()))
+        } else if let Some(server) = servers.iter().find(|server| server.name.eq_ignore_ascii_case(name)) {
+            Ok(Self::Server(server.clone()))
+        } else if Path::new(name).is_dir() || is_gguf(name) && Path::new(name).is_file() {
+            Ok(Self::Local(name.into()))
         } else {
             Repository::named(name).map(Self::Repository).ok_or(Error::UnknownArm)
         }
@@ -39,9 +44,15 @@ impl ArmSource {
     /// Fails if it is known, without a download, not to translate this pair.
     pub fn check(&self, from: &Language, to: &Language) -> Result<()> {
         match self {
-            Self::Catalog(model) if !model.covers(from, to) => Err(Error::unsupported_pair(from, to)),
+            Self::Catalog(model) if !model.has_more_languages && !model.covers(from, to) => {
+                Err(Error::unsupported_pair(from, to))
+            }
             _ => Ok(()),
         }
+    }
+
+    pub fn known_tokens(&self) -> Option<&'static KnownTokens> {
+        if let Self::Catalog(model) = self { model.known_tokens() } else { None }
     }
 
     /// Where the model is downloaded from, if it is.
@@ -49,7 +60,7 @@ impl ArmSource {
         match self {
             Self::Catalog(model) => Some(model.repository()),
             Self::Repository(repository) => Some(repository.clone()),
-            Self::Copy | Self::File(_) | Self::Folder(_) => None,
+            Self::Copy | Self::File(_) | Self::Local(_) | Self::Server(_) => None,
         }
     }
 }
@@ -60,17 +71,17 @@ mod tests {
 
     #[test]
     fn each_kind_of_name_is_told_apart() {
+        let parse = |name| ArmSource::parse(name, &[]);
+        assert!(matches!(parse("T5-Small"), Ok(ArmSource::Catalog(model)) if model.id == "t5-small"));
+        assert!(matches!(parse("google-t5/t5-base"), Ok(ArmSource::Catalog(model)) if model.id == "t5-base"));
+        assert!(matches!(parse("someone/model-1.2"), Ok(ArmSource::Repository(_))));
         assert!(
-            matches!(ArmSource::parse("T5-Small"), Ok(ArmSource::Catalog(model)) if model.id == "t5-small")
+            matches!(parse("someone/model:q4.gguf"), Ok(ArmSource::Repository(found)) if found.file.is_some())
         );
-        assert!(
-            matches!(ArmSource::parse("google-t5/t5-base"), Ok(ArmSource::Catalog(model)) if model.id == "t5-base")
-        );
-        assert!(matches!(ArmSource::parse("someone/model-1.2"), Ok(ArmSource::Repository(_))));
-        assert!(matches!(ArmSource::parse("file:out.txt"), Ok(ArmSource::File(_))));
-        assert!(matches!(ArmSource::parse("."), Ok(ArmSource::Folder(_))));
-        for name in ["", "t5-tiny", "../missing", "a/b/c", "a/b?c", "labse"] {
-            assert!(ArmSource::parse(name).is_err(), "{name}");
+        assert!(matches!(parse("file:out.txt"), Ok(ArmSource::File(_))));
+        assert!(matches!(parse("."), Ok(ArmSource::Local(_))));
+        for name in ["", "t5-tiny", "../missing", "a/b/c", "a/b?c", "a/b:../c.gguf", "labse", "Cargo.toml"] {
+            assert!(parse(name).is_err(), "{name}");
         }
     }
 }

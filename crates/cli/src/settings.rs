@@ -10,8 +10,8 @@ use workbench::{Device, PolicyKind, Precision, Settings};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Models (a project remembers these)")]
 pub struct SettingFlags {
-    /// A catalog id, a Hugging Face repository, a folder, file:PATH or copy. Repeat it for several
-    /// [default: the catalog's choice for the pair]
+    /// A catalog id, a Hugging Face repository, a folder, a GGUF file, a server, file:PATH or copy.
+    /// Repeat it for several [default: the catalog's choice for the pair]
     #[arg(long = "arm", value_name = "ARM")]
     arms: Vec<String>,
     /// How an arm is chosen for each segment [default: ucb]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use candle_core::DType;
+use candle_core::{DType, Tensor};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 use ts_rs::TS;
@@ -73,6 +73,17 @@ impl Device {
     }
 }
 
+impl Precision {
+    /// The size of one weight.
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Int8 => 1,
+            Self::Bf16 => 2,
+            Self::F32 => 4,
+        }
+    }
+}
+
 impl Backend {
     /// The default precision is int8 on a CPU and bf16 on a GPU.
     pub fn new(device: Device, precision: Option<Precision>) -> Result<Self> {
@@ -94,6 +105,11 @@ impl Backend {
         Self { uses_kernels: false, ..self }
     }
 
+    /// Where what was converted from the weights with this fingerprint is kept.
+    pub fn cache_folder(&self, fingerprint: u64) -> Option<PathBuf> {
+        Some(self.cache.as_ref()?.join(format!("{fingerprint:016x}")))
+    }
+
     pub fn device(&self) -> Device {
         match self.device {
             candle_core::Device::Cpu => Device::Cpu,
@@ -109,6 +125,11 @@ impl Backend {
     /// The type of the values between layers.
     pub(crate) fn dtype(&self) -> DType {
         if self.precision == Precision::Bf16 { DType::BF16 } else { DType::F32 }
+    }
+
+    /// Brings values to the device, in the type of the values between layers.
+    pub(crate) fn receive(&self, values: &Tensor) -> Result<Tensor> {
+        Ok(values.to_dtype(self.dtype())?.to_device(&self.device)?)
     }
 }
 

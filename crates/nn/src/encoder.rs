@@ -8,7 +8,7 @@ use crate::checkpoint::Checkpoint;
 use crate::decode::in_sorted_batches;
 use crate::model::{Stack, Weights};
 use crate::ops::Linear;
-use crate::{Backend, KeepGoing, Result, Tokenizer, families};
+use crate::{Backend, KeepGoing, ModelFiles, Result, Tokenizer, families};
 
 /// LaBSE's own limit. A vector stands for the start of a longer text.
 const MOST_TOKENS: usize = 256;
@@ -22,11 +22,12 @@ pub struct SentenceEncoder {
 
 impl SentenceEncoder {
     pub fn load(folder: &Path, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
-        let spec = families::encoder(folder)?;
-        let (body, dense) = (Checkpoint::open(folder)?, Checkpoint::open(&folder.join("2_Dense"))?);
-        let weights = |checkpoint| Weights { checkpoint, backend, keep_going };
+        let files = ModelFiles::open(folder)?;
+        let spec = families::encoder(&files)?;
+        let (body, dense) = (files.checkpoint()?, Checkpoint::in_folder(&folder.join("2_Dense"))?);
+        let weights = |checkpoint| Weights::new(checkpoint, backend, keep_going);
         Ok(Self {
-            tokenizer: Tokenizer::load(folder)?,
+            tokenizer: Tokenizer::load(&files)?,
             stack: Stack::load(&weights(&body), &spec, false)?,
             projection: weights(&dense).linear(&[("linear".into(), spec.width)], spec.width, true)?,
         })
@@ -34,11 +35,17 @@ impl SentenceEncoder {
 
     /// A vector of unit length for each text.
     pub fn embed(&self, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Vec<f32>>> {
-        let mut sequences =
-            texts.iter().map(|text| self.tokenizer.encode(text)).collect::<Result<Vec<_>>>()?;
-        for tokens in sequences.iter_mut().filter(|tokens| tokens.len() > MOST_TOKENS) {
-            tokens.drain(MOST_TOKENS - 1..tokens.len() - 1);
-        }
+        let framed = |text: &&str| -> Result<Vec<u32>> {
+            let tokens = self.tokenizer.encode(text)?.into_iter().take(MOST_TOKENS - 2);
+            Ok(self
+                .tokenizer
+                .id("[CLS]")
+                .into_iter()
+                .chain(tokens)
+                .chain(self.tokenizer.id("[SEP]"))
+                .collect())
+        };
+        let sequences = texts.iter().map(framed).collect::<Result<Vec<_>>>()?;
         in_sorted_batches(&sequences, BATCH, Vec::len, |batch| {
             let batch: Vec<&[u32]> = batch.iter().map(|tokens| tokens.as_slice()).collect();
             let states = self.stack.encode(&batch, keep_going)?;

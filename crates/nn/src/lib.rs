@@ -5,6 +5,7 @@
 //! `families` (a checkpoint's config turned into a spec).
 
 mod backend;
+mod chat;
 mod checkpoint;
 mod decode;
 mod encoder;
@@ -18,13 +19,15 @@ mod spec;
 mod tokenizer;
 
 pub use backend::{Backend, Device, Precision};
-pub use checkpoint::read_json;
+pub use chat::ChatTemplate;
+pub use checkpoint::{ModelFiles, WEIGHT_FILES, read_json};
 pub use decode::{Ending, Generated, Request};
 pub use encoder::SentenceEncoder;
 pub use error::{Error, Result};
+pub use families::Architecture;
 pub use generator::{Generator, Search};
 pub use kernels::set_threads;
-pub use tokenizer::Tokenizer;
+pub use tokenizer::{LanguageList, Tokenizer};
 
 /// Asked between steps of a long computation; `false` ends it with [`Error::Cancelled`].
 pub type KeepGoing<'a> = &'a dyn Fn() -> bool;

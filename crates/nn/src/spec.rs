@@ -13,17 +13,38 @@ pub(crate) struct StackSpec {
     pub norm_epsilon: f32,
     /// Whether a block normalises its input, or else the sum of its input and its output.
     pub norms_first: bool,
-    pub has_biases: bool,
+    pub biases: Biases,
+    pub embedding_scale: f64,
     pub positions: Positions,
+    pub window: Option<Window>,
     pub names: Names,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heads {
     pub count: usize,
+    /// Divides `count`: neighbouring heads may share their keys and values.
+    pub key_count: usize,
     pub width: usize,
     /// The factor on the product of a query and a key.
     pub scale: f32,
+    /// A score is squashed by tanh to stay below this.
+    pub cap: Option<f32>,
+}
+
+/// Which projections add a bias.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Biases {
+    pub attention_inputs: bool,
+    pub attention_output: bool,
+    pub feed_forward: bool,
+}
+
+/// Some layers may see only the latest tokens.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    pub tokens: usize,
+    pub layers: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +52,34 @@ pub(crate) enum Activation {
     Relu,
     Gelu,
     GeluTanh,
+    Silu,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NormKind {
     Layer,
     Rms,
+    /// The checkpoint holds each weight less one.
+    RmsFromOne,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Positions {
-    /// A learned vector for each position, added to the embedding.
-    Learned { table: String, count: usize },
+    /// A learned vector for each position, added to the embedding. The table's `first` rows are unused.
+    Learned { table: String, first: usize, count: usize },
+    /// Sines and then cosines, added to the embedding. The first token is at position `first`.
+    Sinusoids { frequencies: Vec<f64>, first: usize, count: usize },
+    /// Queries and keys are turned by their position (<https://arxiv.org/abs/2104.09864>).
+    Rotary { frequencies: Vec<f32>, pairs: Pairs },
     /// T5's learned attention bias for each bucket of distances.
     Buckets { table: String, count: usize, farthest: usize },
+}
+
+/// Which two values of a head are turned together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pairs {
+    AcrossHalves,
+    Neighbours,
 }
 
 /// Where a checkpoint keeps each module, without the final `.weight` or `.bias`.
@@ -69,6 +104,9 @@ pub(crate) struct AttentionNames {
     pub key: String,
     pub value: String,
     pub output: String,
+    pub output_norm: Option<String>,
+    /// Norms on each head's query and key.
+    pub head_norms: Option<[String; 2]>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,31 +115,66 @@ pub(crate) struct FeedForwardNames {
     /// The projection that is activated, and then the one that it gates, if there is one.
     pub inputs: Vec<String>,
     pub output: String,
+    pub output_norm: Option<String>,
 }
 
 /// A model that writes text.
 #[derive(Clone, Debug)]
 pub(crate) struct GeneratorSpec {
-    pub encoder: StackSpec,
+    /// With the token that the decoder starts on. A model without an encoder continues its source.
+    pub encoder: Option<(StackSpec, u32)>,
     pub decoder: StackSpec,
-    pub head: String,
-    /// The factor on the decoder's output before the head.
-    pub head_scale: f64,
-    pub start_token: u32,
+    pub head: HeadSpec,
     pub end_tokens: Vec<u32>,
+    /// The longest sequence that either stack takes.
+    pub most_positions: usize,
+}
+
+/// The projection from the decoder's output to logits.
+#[derive(Clone, Debug)]
+pub(crate) struct HeadSpec {
+    pub module: String,
+    /// The factor on the decoder's output.
+    pub scale: f64,
+    /// The whole name of a tensor that is added to the logits.
+    pub bias: Option<String>,
+    /// A logit is squashed by tanh to stay below this.
+    pub cap: Option<f32>,
+    /// A token that is never written.
+    pub banned: Option<u32>,
+}
+
+impl HeadSpec {
+    pub fn plain(module: String) -> Self {
+        Self { module, scale: 1.0, bias: None, cap: None, banned: None }
+    }
 }
 
 impl Heads {
+    /// The heads of the original transformer.
+    pub fn dividing(total_width: usize, count: usize) -> Self {
+        let width = total_width / count;
+        Self { count, key_count: count, width, scale: (width as f32).powf(-0.5), cap: None }
+    }
+
     pub fn total_width(&self) -> usize {
         self.count * self.width
     }
+
+    pub fn total_key_width(&self) -> usize {
+        self.key_count * self.width
+    }
+}
+
+impl Biases {
+    pub const ALL: Self = Self { attention_inputs: true, attention_output: true, feed_forward: true };
 }
 
 impl AttentionNames {
     /// The query, key, value and output projections of one module.
     pub fn new(norm: &str, module: &str, projections: [&str; 4]) -> Self {
         let [query, key, value, output] = projections.map(|projection| format!("{module}.{projection}"));
-        Self { norm: norm.into(), query, key, value, output }
+        Self { norm: norm.into(), query, key, value, output, ..Self::default() }
     }
 }
 
@@ -111,6 +184,7 @@ impl FeedForwardNames {
             norm: norm.into(),
             inputs: inputs.iter().map(|&name| name.into()).collect(),
             output: output.into(),
+            output_norm: None,
         }
     }
 }

@@ -43,6 +43,7 @@ impl Language {
             "ckb" => "Sorani",
             "kmr" => "Kurmanji",
             "ps" => "Pashto",
+            "prs" => "Dari",
             code => iso_639(code).map_or(code, |language| language.to_name()),
         }
     }
@@ -54,6 +55,44 @@ impl Language {
             _ => true,
         };
         self.code() == other.code() && same_region && self.script() == other.script()
+    }
+
+    /// Whether both are one language in any script or region, however each is coded: `sw` and `swh` are.
+    pub fn is_same_language(&self, other: &Self) -> bool {
+        self.identity().0 == other.identity().0
+    }
+
+    /// The one of a model's codes, such as `swh_Latn` or `sw_KE`, that stands for this language and script.
+    pub fn closest<'a>(&self, codes: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+        let (language, ours) = self.identity();
+        let alike = codes.into_iter().filter_map(|code| {
+            let (other, theirs) = code.parse::<Self>().ok()?.identity();
+            (other == language && theirs.script == ours.script)
+                .then_some((code, theirs.region != ours.region))
+        });
+        alike.min_by_key(|&(_, is_other_region)| is_other_region).map(|(code, _)| code)
+    }
+
+    /// Whether it is one language, and not a code for a family or for "several".
+    pub fn is_single(&self) -> bool {
+        iso_639(self.code()).is_some() && !matches!(self.code(), "mul" | "und")
+    }
+
+    /// The script that it is written in, as an ISO 15924 code.
+    pub fn script_code(&self) -> Option<String> {
+        self.script().map(|script| script.to_string())
+    }
+
+    fn identity(&self) -> (String, LanguageIdentifier) {
+        let full = self.with_likely_script();
+        let language = match (full.language.as_str(), full.region.as_ref().map(|region| region.as_str())) {
+            // Models keep Dari apart from Persian, and call Pashto by its southern variety.
+            ("fa", Some("AF")) => "prs",
+            ("pbt", _) => "ps",
+            ("nb", _) => "no",
+            (language, _) => language,
+        };
+        (language.to_owned(), full)
     }
 
     pub fn direction(&self) -> Direction {
@@ -165,6 +204,18 @@ mod tests {
         assert!(!language("pt-BR").matches(&language("pt-PT")));
         assert!(!language("hi").matches(&language("hi-Latn")));
         assert!(!language("fa").matches(&language("prs")));
+    }
+
+    #[test]
+    fn a_model_s_code_is_found_however_it_is_spelled() {
+        let codes =
+            ["ara_Latn", "arb_Arab", "swc", "swh_Latn", "pes_Arab", "prs_Arab", "pbt_Arab", "ku", "en_XX"];
+        let tags = ["ar-EG", "sw", "fa", "prs", "fa-AF", "ps", "kmr", "en-GB"];
+        let expected =
+            ["arb_Arab", "swh_Latn", "pes_Arab", "prs_Arab", "prs_Arab", "pbt_Arab", "ku", "en_XX"];
+        assert_eq!(tags.map(|tag| language(tag).closest(codes)), expected.map(Some));
+        assert_eq!(["ckb", "fa-Latn"].map(|tag| language(tag).closest(codes)), [None; 2]);
+        assert_eq!(language("prs").closest(["fa"]), None);
     }
 
     #[test]

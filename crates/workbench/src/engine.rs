@@ -1,14 +1,14 @@
-//! The models on this machine, and those of them that are in memory.
+//! Bringing models to this machine, and into its memory.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use arms::{Catalog, Hub, LocalArm, Progress, Repository};
-use nn::{Backend, KeepGoing, SentenceEncoder};
+use arms::{ArmSource, Catalog, Hub, LocalArm, LocalModel, Progress, Repository};
+use nn::{Backend, ModelFiles, SentenceEncoder};
 
 use crate::job::Reporter;
+use crate::residents::{Key, Residents};
 use crate::{Error, Event, Home, Result, Settings};
 
 /// Clones share their loaded models, which stay in memory from one job to the next.
@@ -18,12 +18,18 @@ pub struct Workbench(Arc<Shared>);
 struct Shared {
     home: Home,
     hub: Hub,
-    arms: Loaded<LocalArm>,
-    encoders: Loaded<SentenceEncoder>,
+    arms: Residents<LocalArm>,
+    encoders: Residents<SentenceEncoder>,
 }
 
-/// By folder, and by device and precision.
-type Loaded<Model> = Mutex<HashMap<(PathBuf, String), Arc<Model>>>;
+/// A model that is on the disk and has passed the checks that need no weights.
+pub(crate) struct OpenModel {
+    pub name: String,
+    pub model: Arc<LocalModel>,
+    pub memory_mb: u64,
+    key: Key,
+    backend: Backend,
+}
 
 impl Default for Workbench {
     fn default() -> Self {
@@ -54,7 +60,7 @@ impl Workbench {
         Ok(backend.with_cache(dirs::cache_dir().map(|caches| caches.join("tarjuman/converted"))))
     }
 
-    /// The model's folder, after downloading what it lacks.
+    /// The model's folder or file, after downloading what it lacks.
     pub(crate) fn fetch(
         &self,
         name: &str,
@@ -71,39 +77,83 @@ impl Workbench {
         self.hub().fetch(repository, &report, &|| reporter.keep_going())
     }
 
-    pub(crate) fn local_arm(
+    pub(crate) fn open(
         &self,
         name: &str,
-        folder: &Path,
+        source: &ArmSource,
         backend: &Backend,
         reporter: &Reporter,
+    ) -> arms::Result<OpenModel> {
+        let path = match (source, source.repository()) {
+            (ArmSource::Local(path), _) => path.clone(),
+            (_, Some(repository)) => self.fetch(name, &repository, reporter)?,
+            _ => return Err(arms::Error::Unavailable("it is not a model that runs on this machine".into())),
+        };
+        let files = ModelFiles::open(&path)?;
+        nn::Architecture::of(&files)?;
+        let (key, memory_mb) =
+            ((files.fingerprint()?, backend.to_string()), files.loaded_bytes(backend)?.div_ceil(1_000_000));
+        let model = match self.0.arms.get(&key) {
+            Some(resident) => resident.model.clone(),
+            None => Arc::new(LocalModel::new(files)?),
+        };
+        source.known_tokens().map(|known| known.compare(&model)).transpose()?;
+        Ok(OpenModel { name: name.into(), model, memory_mb, key, backend: backend.clone() })
+    }
+
+    pub(crate) fn is_resident(&self, open: &OpenModel) -> bool {
+        self.0.arms.get(&open.key).is_some()
+    }
+
+    /// `budget_mb` is for all arms together.
+    pub(crate) fn load(
+        &self,
+        open: &OpenModel,
+        budget_mb: u64,
+        reporter: &Reporter,
     ) -> arms::Result<Arc<LocalArm>> {
-        load_once(&self.0.arms, name, folder, backend, reporter, LocalArm::load)
+        open.check_fit(budget_mb)?;
+        self.0.arms.get_or_load(&open.key, open.memory_mb, budget_mb, || {
+            reporter.send(Event::Loading { model: open.name.clone() });
+            LocalArm::load(open.model.clone(), &open.backend, &|| reporter.keep_going())
+        })
     }
 
     pub(crate) fn encoder(&self, backend: &Backend, reporter: &Reporter) -> Result<Arc<SentenceEncoder>> {
         let model = Catalog::built_in().encoder();
         let folder = self.fetch(&model.id, &model.repository(), reporter).map_err(Error::model(&model.id))?;
-        load_once(&self.0.encoders, &model.id, &folder, backend, reporter, SentenceEncoder::load)
-            .map_err(Error::model(&model.id))
+        // With no budget, the encoder for one backend takes the place of another's.
+        let loaded = self.0.encoders.get_or_load(&(0, backend.to_string()), model.memory_mb, 0, || {
+            reporter.send(Event::Loading { model: model.id.clone() });
+            SentenceEncoder::load(&folder, backend, &|| reporter.keep_going())
+        });
+        loaded.map_err(Error::model(&model.id))
+    }
+
+    /// Takes a model out of memory, and deletes what was converted from it.
+    pub(crate) fn discard(&self, path: &Path) -> Result<()> {
+        // Nothing was converted from files that cannot be read.
+        let Ok(fingerprint) = ModelFiles::open(path).and_then(|files| files.fingerprint()) else {
+            return Ok(());
+        };
+        self.0.arms.evict(fingerprint);
+        match Self::backend(&Settings::default())?.cache_folder(fingerprint).filter(|folder| folder.exists())
+        {
+            Some(folder) => std::fs::remove_dir_all(&folder).map_err(Error::file(folder)),
+            None => Ok(()),
+        }
     }
 }
 
-fn load_once<Model, Failure>(
-    loaded: &Loaded<Model>,
-    name: &str,
-    folder: &Path,
-    backend: &Backend,
-    reporter: &Reporter,
-    load: fn(&Path, &Backend, KeepGoing) -> std::result::Result<Model, Failure>,
-) -> std::result::Result<Arc<Model>, Failure> {
-    let mut loaded = loaded.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (folder.to_owned(), backend.to_string());
-    if let Some(model) = loaded.get(&key) {
-        return Ok(model.clone());
+impl OpenModel {
+    pub fn check_fit(&self, allowed_mb: u64) -> arms::Result<()> {
+        match self.memory_mb {
+            needed_mb if needed_mb > allowed_mb => Err(arms::Error::TooLarge { needed_mb, allowed_mb }),
+            _ => Ok(()),
+        }
     }
-    reporter.send(Event::Loading { model: name.into() });
-    let model = Arc::new(load(folder, backend, &|| reporter.keep_going())?);
-    loaded.insert(key, model.clone());
-    Ok(model)
+
+    pub fn cache_folder(&self) -> Option<PathBuf> {
+        self.backend.cache_folder(self.key.0)
+    }
 }

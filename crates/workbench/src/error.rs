@@ -22,6 +22,8 @@ pub enum Error {
     Model { name: String, cause: arms::Error },
     #[error("no model in the catalog translates {} ({from}) to {} ({to})", from.name(), to.name())]
     NoModel { from: Box<Language>, to: Box<Language> },
+    #[error("the memory or commercial-work setting rules out every recommended model for this pair; name one of: {}", .0.join(", "))]
+    NoRecommendation(Vec<String>),
     #[error("no arm can translate this document. {}", list(.0))]
     NoArm(Vec<ArmFailure>),
     #[error("{0}")]

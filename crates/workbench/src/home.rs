@@ -4,11 +4,12 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use text::Language;
 use ts_rs::TS;
 
-use crate::{Document, Error, OutputFile, Project, Result, Settings, Source};
+use crate::{AddedModel, Document, Error, OutputFile, Project, Result, Settings, Source};
 
 const MOST_RECENT_PROJECTS: usize = 12;
 
@@ -28,6 +29,11 @@ pub struct Preferences {
     pub theme: Theme,
     /// The newest first.
     pub recent_projects: Vec<PathBuf>,
+    /// Leave out the models whose licence forbids commercial work.
+    pub is_commercial: bool,
+    /// What all models together may use. None stands for three quarters of the machine's memory.
+    pub memory_mb: Option<u64>,
+    pub added_models: Vec<AddedModel>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -71,9 +77,13 @@ impl Home {
     }
 
     pub fn preferences(&self) -> Result<Preferences> {
-        let path = self.folder.join("preferences.json");
+        self.read_json("preferences.json")
+    }
+
+    pub(crate) fn read_json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let path = self.folder.join(name);
         match fs::read_to_string(&path) {
-            Err(missing) if missing.kind() == ErrorKind::NotFound => Ok(Preferences::default()),
+            Err(missing) if missing.kind() == ErrorKind::NotFound => Ok(T::default()),
             read => read
                 .and_then(|json| {
                     serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(io::Error::from)
@@ -147,7 +157,7 @@ impl Home {
     }
 
     /// A file's path, once its folder exists.
-    fn place(&self, folder: &str, name: &str) -> Result<PathBuf> {
+    pub(crate) fn place(&self, folder: &str, name: &str) -> Result<PathBuf> {
         let folder = self.folder.join(folder);
         fs::create_dir_all(&folder).map_err(Error::file(&folder))?;
         Ok(folder.join(name))

@@ -14,6 +14,7 @@ macro_rules! declarations {
 #[test]
 fn the_front_end_has_the_current_types() {
     let declarations = declarations![
+        AddedModel,
         ArmEstimate,
         ArmFailure,
         Candidate,
@@ -31,14 +32,18 @@ fn the_front_end_has_the_current_types() {
         Language,
         LanguageInfo,
         Model,
+        ModelCheck,
+        ModelKind,
         PolicyKind,
         Precision,
         Preferences,
+        Probe,
         Reason,
         RecentProject,
         Sample,
         Saved,
         Segment,
+        Server,
         Settings,
         Standing,
         Status,
@@ -49,6 +54,7 @@ fn the_front_end_has_the_current_types() {
         Theme,
         Trace,
         TranslateRequest,
+        Verified,
     ];
     let expected = format!(
         "// Generated from Rust by `UPDATE_TYPES=1 cargo test -p workbench front_end`.\n\n{declarations}"

@@ -1,12 +1,12 @@
-//! All that comes before the editor: preferences, languages, models, and opening a project.
+//! All that comes before the editor: preferences, languages, and opening a project.
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 use tauri::State;
 use workbench::{
-    Device, Document, Error, Format, Language, LanguageInfo, Model, Preferences, Project, RecentProject,
-    Sample, Settings, Source, Workbench,
+    Device, Document, Error, Format, Language, LanguageInfo, Preferences, Project, RecentProject, Sample,
+    Settings, Source, Workbench,
 };
 
 use super::Desk;
@@ -20,6 +20,8 @@ pub struct Startup {
     languages: Vec<LanguageInfo>,
     devices: Vec<Device>,
     defaults: Settings,
+    usual_memory_mb: u64,
+    remote_servers: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -37,14 +39,17 @@ pub async fn startup(desk: Desk<'_>, launch: State<'_, Launch>) -> Reply<Startup
         languages: LanguageInfo::offered(),
         devices: Device::built_in(),
         defaults: Settings::default(),
+        usual_memory_mb: Workbench::usual_memory_mb(),
+        remote_servers: desk.with_workbench(Workbench::remote_servers).await?,
     })
 }
 
 #[tauri::command]
 pub async fn save_preferences(desk: Desk<'_>, mut preferences: Preferences) -> Reply<Preferences> {
-    // The front end's list of recent projects may be an old one.
+    // The front end's lists may be old ones.
     let replace = |stored: &mut Preferences| {
         preferences.recent_projects = std::mem::take(&mut stored.recent_projects);
+        preferences.added_models = std::mem::take(&mut stored.added_models);
         *stored = preferences;
     };
     desk.with_workbench(|workbench| workbench.home().change_preferences(replace)).await
@@ -53,11 +58,6 @@ pub async fn save_preferences(desk: Desk<'_>, mut preferences: Preferences) -> R
 #[tauri::command]
 pub fn language(tag: &str) -> Reply<LanguageInfo> {
     Ok(tag.parse::<Language>()?.into())
-}
-
-#[tauri::command]
-pub async fn models(desk: Desk<'_>, pair: Option<(Language, Language)>) -> Reply<Vec<Model>> {
-    desk.with_workbench(move |workbench| workbench.models(pair.as_ref().map(|(from, to)| (from, to)))).await
 }
 
 #[tauri::command]

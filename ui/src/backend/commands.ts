@@ -10,6 +10,8 @@ export interface Startup {
   languages: T.LanguageInfo[];
   devices: T.Device[];
   defaults: T.Settings;
+  usual_memory_mb: number;
+  remote_servers: [name: string, host: string][];
 }
 
 export interface Opened {
@@ -26,7 +28,8 @@ export interface Import {
   domain: string;
 }
 
-export type JobKind = "translate" | "compare";
+export type JobKind = "translate" | "compare" | "models";
+export type Pair = [from: string, to: string];
 export type Listener = (event: T.JobEvent) => void;
 
 export const backend = {
@@ -34,7 +37,6 @@ export const backend = {
   savePreferences: (preferences: T.Preferences): Promise<T.Preferences> =>
     invoke("save_preferences", { preferences }),
   language: (tag: string): Promise<T.LanguageInfo> => invoke("language", { tag }),
-  models: (pair: [string, string] | null): Promise<T.Model[]> => invoke("models", { pair }),
   recentProjects: (): Promise<T.RecentProject[]> => invoke("recent_projects"),
   forgetProject: (path: string): Promise<void> => invoke("forget_project", { path }),
   sample: (): Promise<T.Sample> => invoke("sample"),
@@ -42,6 +44,16 @@ export const backend = {
   import: (source: Import): Promise<Opened> => invoke("import", { ...source }),
   openProject: (path: string): Promise<Opened> => invoke("open_project", { path }),
   closeProject: (): Promise<void> => invoke("close_project"),
+
+  models: (pair: Pair | null): Promise<T.Model[]> => invoke("models", { pair }),
+  downloadModels: (names: string[], listen: Listener): Promise<void> =>
+    invoke("download_models", { names, events: new Channel(listen) }),
+  addModel: (name: string, listen: Listener): Promise<string> =>
+    invoke("add_model", { name, events: new Channel(listen) }),
+  checkModel: (name: string, pair: Pair | null, listen: Listener): Promise<T.ModelCheck[]> =>
+    invoke("check_model", { name, pair, events: new Channel(listen) }),
+  addServer: (server: T.Server): Promise<void> => invoke("add_server", { server }),
+  removeModel: (name: string): Promise<void> => invoke("remove_model", { name }),
 
   contents: (document: number): Promise<{ segments: T.Segment[]; settings: T.Settings | null }> =>
     invoke("contents", { document }),

@@ -1,5 +1,11 @@
 // Generated from Rust by `UPDATE_TYPES=1 cargo test -p workbench front_end`.
 
+export type AddedModel = {
+/**
+ * A repository, or the whole path of a folder or a GGUF file.
+ */
+id: string, memory_mb: number, };
+
 export type ArmEstimate = { arm: string,
 /**
  * The expected reward; none before the arm's first.
@@ -76,7 +82,19 @@ export type Language = string;
 
 export type LanguageInfo = { tag: Language, name: string, direction: Direction, };
 
-export type Model = { id: string, name: string, summary: string, licence: string, download_mb: number, is_downloaded: boolean,
+export type Model = {
+/**
+ * Its name as an arm.
+ */
+id: string, kind: ModelKind, name: string, summary: string,
+/**
+ * Empty where it is not known.
+ */
+licence: string, is_non_commercial: boolean,
+/**
+ * The page where its terms must be accepted before a download.
+ */
+access_page: string | null, download_mb: number, memory_mb: number, is_downloaded: boolean,
 /**
  * It scores translations, and is no arm.
  */
@@ -84,7 +102,31 @@ is_encoder: boolean,
 /**
  * For the language pair that was asked about.
  */
-is_recommended: boolean, from: Array<Language>, to: Array<Language>, };
+is_recommended: boolean, from: Array<Language>, to: Array<Language>,
+/**
+ * `from` and `to` in a few words.
+ */
+languages: string, verified: Verified | null,
+/**
+ * Where the user's text goes, unless it stays on this machine.
+ */
+remote_host: string | null, };
+
+export type ModelCheck = { model: string,
+/**
+ * Why it cannot be used.
+ */
+failure: string | null,
+/**
+ * Whether the catalog knows token ids for it, and its tokenizer gave them.
+ */
+has_known_tokens: boolean,
+/**
+ * None if there is no probe sentence in its languages.
+ */
+probe: Probe | null, };
+
+export type ModelKind = "catalog" | "added" | "server";
 
 export type PolicyKind = "ucb" | "thompson" | "linucb" | "neural-linucb" | "random" | "all";
 
@@ -98,7 +140,17 @@ from: Language | null, to: Language | null, theme: Theme,
 /**
  * The newest first.
  */
-recent_projects: Array<string>, };
+recent_projects: Array<string>,
+/**
+ * Leave out the models whose licence forbids commercial work.
+ */
+is_commercial: boolean,
+/**
+ * What all models together may use. None stands for three quarters of the machine's memory.
+ */
+memory_mb: number | null, added_models: Array<AddedModel>, };
+
+export type Probe = { source: string, translation: string, expected: string, chrf: number, is_poor: boolean, };
 
 export type Reason = "only_arm" | "first_try" | "best_estimate" | "exploring" | "random" | "all_arms";
 
@@ -141,6 +193,24 @@ qe: number | null,
  * What is probably wrong with the target as it is now.
  */
 warnings: Array<string>, };
+
+export type Server = {
+/**
+ * Its name as an arm.
+ */
+name: string,
+/**
+ * Such as `http://localhost:11434/v1`.
+ */
+url: string, model: string, key: string | null,
+/**
+ * An environment variable that holds the key, which is then stored nowhere.
+ */
+key_variable: string | null,
+/**
+ * How long one sentence may take.
+ */
+timeout_seconds: number | null, };
 
 export type Settings = {
 /**
@@ -229,3 +299,5 @@ again: boolean,
  * Leave out the quality estimate, and so its model, unless there are arms to choose between.
  */
 skip_scores: boolean, };
+
+export type Verified = "real_weights" | "random_weights" | "source_only";

@@ -4,7 +4,13 @@ import { type JSX, type ReactNode, useLayoutEffect, useRef } from "react";
 import { showDialog } from "../state/app";
 import { IconButton } from "./IconButton";
 
-export function Modal({ title, children }: { title: string; children: ReactNode }): JSX.Element {
+interface Props {
+  title: string;
+  isWide?: boolean;
+  children: ReactNode;
+}
+
+export function Modal({ title, isWide = false, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -13,7 +19,13 @@ export function Modal({ title, children }: { title: string; children: ReactNode 
     return () => element?.close();
   }, []);
   return (
-    <dialog ref={dialog} tabIndex={-1} aria-label={title} onCancel={() => showDialog(null)}>
+    <dialog
+      ref={dialog}
+      className={isWide ? "wide" : undefined}
+      tabIndex={-1}
+      aria-label={title}
+      onCancel={() => showDialog(null)}
+    >
       <header>
         <h2>{title}</h2>
         <IconButton icon={X} label="Close" keys="Esc" onClick={() => showDialog(null)} />

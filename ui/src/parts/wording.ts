@@ -34,7 +34,7 @@ export function size(megabytes: number): string {
 export function sentence(message: string): string {
   return message
     .replace(/^Error: /, "")
-    .replace(/^[a-z](?=[a-z]* (?!is left out))/, (first) => first.toUpperCase());
+    .replace(/^[a-z](?=[a-z]* (?!is left out|may be wrong))/, (first) => first.toUpperCase());
 }
 
 export function fileName(path: string): string {

@@ -9,10 +9,12 @@ const OTHER = "other";
 interface Props {
   label: string;
   tag: string;
+  /** Whether a blank tag may be chosen. */
+  mayBeAny?: boolean;
   onChange: (tag: string) => void;
 }
 
-export function LanguageField({ label, tag, onChange }: Props): JSX.Element {
+export function LanguageField({ label, tag, mayBeAny = false, onChange }: Props): JSX.Element {
   const { languages } = useStartup();
   const [isTyped, setIsTyped] = useState(tag !== "" && !languages.some((language) => language.tag === tag));
   const typed = useAnswer(useCallback(() => backend.language(tag), [tag]));
@@ -25,8 +27,8 @@ export function LanguageField({ label, tag, onChange }: Props): JSX.Element {
       <label>
         {label}
         <select name={label} value={isTyped ? OTHER : tag} onChange={({ target }) => choose(target.value)}>
-          <option value="" disabled>
-            Choose a language
+          <option value="" disabled={!mayBeAny}>
+            {mayBeAny ? "Any language" : "Choose a language"}
           </option>
           {languages.map((language) => (
             <option key={language.tag} value={language.tag}>

@@ -1,8 +1,7 @@
 import { type JSX, useState } from "react";
 
-import type { Model } from "../backend/types";
+import { About, LeavesTheMachine, Whereabouts } from "../models/parts";
 import { Problem } from "../parts/Problem";
-import { size } from "../parts/wording";
 import type { ModelChoice } from "./useModelChoice";
 
 export function ModelPicker({
@@ -36,7 +35,8 @@ export function ModelPicker({
               checked={arms.includes(model.id)}
               onChange={() => toggle(model.id)}
             />
-            <Description model={model} />
+            <About model={model} />
+            <Whereabouts model={model} />
           </label>
         ))}
         {others.map((arm) => (
@@ -62,18 +62,7 @@ export function ModelPicker({
           Add
         </button>
       </div>
+      <LeavesTheMachine arms={arms} />
     </fieldset>
-  );
-}
-
-function Description({ model }: { model: Model }): JSX.Element {
-  return (
-    <>
-      <span className="about">
-        <strong>{model.name}</strong> {model.is_recommended && <span className="badge">Recommended</span>}
-        <span className="hint">{model.summary}</span>
-      </span>
-      <span className="hint">{model.is_downloaded ? "On this computer" : size(model.download_mb)}</span>
-    </>
   );
 }

@@ -87,6 +87,11 @@ export function SettingsDialog({ document }: { document: DocumentInfo }): JSX.El
       title={`Models for ${document.from.name} → ${document.to.name}`}
       choice={choice}
       onSubmit={start}
+      alternative={
+        <button type="button" onClick={() => showDialog({ kind: "models" })}>
+          Manage models
+        </button>
+      }
     >
       <ModelPicker choice={choice} />
       <SettingFields settings={settings} onChange={setSettings} />

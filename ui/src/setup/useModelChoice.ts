@@ -1,8 +1,7 @@
-import { useCallback, useState } from "react";
+import { useState } from "react";
 
-import { backend } from "../backend/commands";
 import type { Model } from "../backend/types";
-import { useAnswer } from "../backend/useAnswer";
+import { megabytesToDownload, useModelList } from "../models/useModelList";
 
 export interface ModelChoice {
   /** Absent until the pair is known to be a real one. */
@@ -16,12 +15,8 @@ export interface ModelChoice {
 /** The models for a language pair, and those that are ticked: at first `initial`, or the recommended ones. */
 export function useModelChoice(from: string, to: string, initial: string[]): ModelChoice {
   const pair = `${from} ${to}`;
-  const ask = useCallback(async () => {
-    if (from === "" || to === "") return undefined;
-    return backend.models([(await backend.language(from)).tag, (await backend.language(to)).tag]);
-  }, [from, to]);
-  const { value, error, isStale } = useAnswer(ask);
-  const models = isStale ? undefined : value;
+  const { value, error, isStale } = useModelList(from, to);
+  const models = isStale || from === "" || to === "" ? undefined : value;
   const [ticked, setTicked] = useState(initial.length > 0 ? { pair, arms: initial } : null);
   const recommended = models?.filter((model) => model.is_recommended).map((model) => model.id) ?? [];
   const arms = ticked?.pair === pair ? ticked.arms : recommended;
@@ -32,6 +27,6 @@ export function useModelChoice(from: string, to: string, initial: string[]): Mod
     error,
     arms,
     setArms: (chosen) => setTicked({ pair, arms: chosen }),
-    downloadMegabytes: needed.reduce((sum, model) => sum + (model.is_downloaded ? 0 : model.download_mb), 0),
+    downloadMegabytes: megabytesToDownload(needed),
   };
 }

@@ -1,13 +1,18 @@
-import { BookOpen, FilePlus2, FolderOpen } from "lucide-react";
+import { BookOpen, Boxes, FilePlus2, FolderOpen } from "lucide-react";
 import type { JSX } from "react";
 
 import icon from "../../../assets/icons/icon.svg";
+import { ModelJob } from "../models/parts";
 import { ThemeButton } from "../parts/ThemeButton";
+import { showDialog, useApp, useStartup } from "../state/app";
 import { chooseFile, chooseProject, openSample } from "../state/files";
 import { attempt } from "../state/notices";
+import { FirstStart } from "./FirstStart";
 import { RecentProjects } from "./RecentProjects";
 
 export function StartPage(): JSX.Element {
+  const hasPair = useStartup().preferences.to !== null;
+  const isCovered = useApp((app) => app.dialog?.kind === "models");
   return (
     <main className="start">
       <section className="welcome">
@@ -28,10 +33,14 @@ export function StartPage(): JSX.Element {
           <button onClick={() => attempt(openSample())}>
             <BookOpen /> Try the sample
           </button>
+          <button onClick={() => showDialog({ kind: "models" })}>
+            <Boxes /> Models
+          </button>
         </nav>
         <p className="hint">You can also drop a file anywhere on this window.</p>
       </section>
-      <RecentProjects />
+      {hasPair ? <RecentProjects /> : <FirstStart />}
+      {!isCovered && <ModelJob />}
       <div className="corner">
         <ThemeButton />
       </div>

@@ -6,7 +6,8 @@ import { backend, type Startup } from "../backend/commands";
 import type { Preferences } from "../backend/types";
 
 /** The set-up dialog is for a new file, or else for the open document. */
-export type Dialog = { kind: "file"; path: string } | { kind: "settings" } | { kind: "shortcuts" };
+export type Dialog =
+  { kind: "file"; path: string } | { kind: "settings" } | { kind: "shortcuts" } | { kind: "models" };
 
 interface App {
   startup: Startup | null;

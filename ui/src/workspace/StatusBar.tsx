@@ -1,6 +1,7 @@
 import { CircleAlert, HardDrive } from "lucide-react";
 import type { JSX } from "react";
 
+import { LeavesTheMachine } from "../models/parts";
 import { saveAll } from "../state/editing";
 import { useWork } from "../state/work";
 
@@ -8,6 +9,7 @@ export function StatusBar({ path }: { path: string }): JSX.Element {
   const hasDrafts = useWork((work) => work.drafts.size > 0);
   const failure = useWork((work) => work.saveFailure);
   const backend = useWork((work) => work.backend);
+  const arms = useWork((work) => work.settings?.arms);
   if (failure !== null) {
     return (
       <footer className="status failed" role="alert">
@@ -23,6 +25,7 @@ export function StatusBar({ path }: { path: string }): JSX.Element {
       <span className="path" title={path}>
         {hasDrafts ? "Saving…" : "Saved"}
       </span>
+      <LeavesTheMachine arms={arms ?? []} />
       <span>{backend}</span>
       <span>
         <kbd>Ctrl+Enter</kbd> confirms

@@ -57,6 +57,10 @@ impl Client {
         Self { agent: config.build().into(), endpoint: endpoint.trim_end_matches('/').into(), token }
     }
 
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
     /// The newest commit, and its files.
     pub fn list(&self, repository: &str) -> Result<(String, Vec<RemoteFile>)> {
         #[derive(Deserialize)]

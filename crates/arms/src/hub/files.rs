@@ -1,25 +1,112 @@
 //! Which of a repository's files a model needs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Repository;
-use super::client::RemoteFile;
 use crate::{Error, Result};
 
-const NEEDED: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
+const CONFIG: &str = "config.json";
+const SETTINGS: [&str; 4] =
+    ["generation_config.json", "tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja"];
+/// The forms that a tokenizer takes, best first. Each is known by its first file.
+const TOKENIZERS: [&[&str]; 6] = [
+    &["tokenizer.json"],
+    &["source.spm", "vocab.json", "target_vocab.json"],
+    &["sentencepiece.bpe.model", "vocab.json"],
+    &["spiece.model"],
+    &["tokenizer.model"],
+    &["model.SRC", "dict.SRC.json", "dict.TGT.json"],
+];
+/// Quantisations that lose little and fit a laptop, best first.
+const QUANTISATIONS: [&str; 4] = ["q4_k_m", "q4k", "q5_k_m", "q8_0"];
 
-fn needed(repository: &Repository) -> impl Iterator<Item = &str> {
-    repository.extra_files.iter().map(String::as_str).chain(NEEDED)
+pub(crate) fn is_gguf(name: &str) -> bool {
+    name.to_lowercase().ends_with(".gguf")
 }
 
-pub(super) fn is_complete(folder: &Path, repository: &Repository) -> bool {
-    needed(repository).all(|name| folder.join(name).is_file())
+/// What to open the model by.
+pub(super) fn model_path(folder: &Path, chosen: &[String]) -> PathBuf {
+    chosen.iter().find(|name| is_gguf(name)).map_or(folder.into(), |name| folder.join(name))
 }
 
-pub(super) fn choose(listing: Vec<RemoteFile>, repository: &Repository) -> Result<Vec<RemoteFile>> {
-    let find = |name| {
-        let found = listing.iter().find(|file| file.path == name).cloned();
-        found.ok_or_else(|| Error::Unavailable(format!("the repository has no {name}")))
+/// The weights come last, so that a model whose weights are on the disk is whole.
+pub(super) fn choose(names: &[String], repository: &Repository) -> Result<Vec<String>> {
+    let has = |name: &&str| names.iter().any(|listed| listed == name);
+    let lacks = |what: &str| Error::Unavailable(format!("the repository has no {what}"));
+    if let Some(missing) =
+        repository.extra_files.iter().chain(&repository.file).find(|name| !has(&name.as_str()))
+    {
+        return Err(lacks(missing));
+    }
+    let weights = (repository.file.clone().map(|file| vec![file]))
+        .or_else(|| whole_or_shards(names, "model", "safetensors"))
+        .or_else(|| whole_or_shards(names, "pytorch_model", "bin"))
+        .or_else(|| usual_gguf(names).map(|file| vec![file.clone()]))
+        .ok_or_else(|| {
+            lacks("weights to choose: for one of several GGUF files, write owner/name:file.gguf")
+        })?;
+    let tokenizer = TOKENIZERS.into_iter().find(|files| has(&files[0]));
+    // A GGUF file usually holds its own config and tokenizer.
+    if !is_gguf(&weights[0]) {
+        has(&CONFIG).then_some(()).ok_or_else(|| lacks(CONFIG))?;
+        tokenizer.ok_or_else(|| lacks("tokenizer"))?;
+    }
+    let small =
+        [CONFIG].into_iter().chain(SETTINGS).chain(tokenizer.unwrap_or_default().iter().copied()).filter(has);
+    Ok(small.map(String::from).chain(repository.extra_files.clone()).chain(weights).collect())
+}
+
+fn whole_or_shards(names: &[String], stem: &str, extension: &str) -> Option<Vec<String>> {
+    let (whole, index) = (format!("{stem}.{extension}"), format!("{stem}.{extension}.index.json"));
+    if names.contains(&whole) {
+        return Some(vec![whole]);
+    }
+    let total = |name: &str| -> Option<usize> {
+        name.strip_prefix(stem)?
+            .strip_prefix('-')?
+            .strip_suffix(extension)?
+            .split_once("-of-")?
+            .1
+            .trim_end_matches('.')
+            .parse()
+            .ok()
     };
-    needed(repository).map(find).collect()
+    let shards: Vec<&String> = names.iter().filter(|name| total(name).is_some()).collect();
+    let is_whole = names.contains(&index) && total(shards.first()?)? <= shards.len();
+    is_whole.then(|| [index].into_iter().chain(shards.into_iter().cloned()).collect())
+}
+
+fn usual_gguf(names: &[String]) -> Option<&String> {
+    let files: Vec<&String> = names.iter().filter(|name| is_gguf(name) && !name.contains("-of-")).collect();
+    let usual =
+        QUANTISATIONS.iter().find_map(|kind| files.iter().find(|name| name.to_lowercase().contains(kind)));
+    usual.or(files.first().filter(|_| files.len() == 1)).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chosen(repository: &str, names: &str) -> Option<String> {
+        let names: Vec<String> = names.split(' ').map(String::from).collect();
+        Some(choose(&names, &Repository::named(repository).unwrap()).ok()?.join(" "))
+    }
+
+    #[test]
+    fn one_form_of_the_weights_is_chosen() {
+        let marian = "pytorch_model.bin tf_model.h5 config.json source.spm target.spm vocab.json";
+        assert_eq!(chosen("a/b", marian).unwrap(), "config.json source.spm vocab.json pytorch_model.bin");
+        let both = "config.json tokenizer.json spiece.model pytorch_model.bin model.safetensors q4k.gguf";
+        assert_eq!(chosen("a/b", both).unwrap(), "config.json tokenizer.json model.safetensors");
+        assert_eq!(chosen("a/b:q4k.gguf", both).unwrap(), "config.json tokenizer.json q4k.gguf");
+        assert_eq!(chosen("a/b", "x-Q2_K.gguf x-Q4_K_M.gguf x-Q8_0.gguf").unwrap(), "x-Q4_K_M.gguf");
+        assert_eq!(chosen("a/b", "x-Q2_K.gguf x-Q3_K.gguf"), None);
+    }
+
+    #[test]
+    fn every_shard_must_be_there() {
+        let some = "config.json tokenizer.json pytorch_model.bin.index.json pytorch_model-00001-of-00002.bin";
+        let all = format!("{some} pytorch_model-00002-of-00002.bin");
+        assert_eq!((chosen("a/b", some), chosen("a/b", &all)), (None, Some(all)));
+    }
 }

@@ -12,11 +12,14 @@ use nn::KeepGoing;
 
 use crate::{Error, Result};
 use client::{Client, RemoteFile};
+pub(crate) use files::is_gguf;
 
 #[derive(Clone, Debug)]
 pub struct Repository {
     /// `owner/name`.
     pub name: String,
+    /// The GGUF file to use, of the several that a repository may have.
+    pub file: Option<String>,
     /// Files that the model needs besides its config, tokenizer and weights.
     pub extra_files: Vec<String>,
 }
@@ -34,10 +37,14 @@ pub struct Hub {
 }
 
 impl Repository {
+    /// From `owner/name` or `owner/name:file.gguf`.
     pub(crate) fn named(name: &str) -> Option<Self> {
+        let (name, file) = name.split_once(':').map_or((name, None), |(name, file)| (name, Some(file)));
         let (owner, model) = name.split_once('/')?;
-        (is_plain_name(owner) && is_plain_name(model))
-            .then(|| Self { name: name.into(), extra_files: Vec::new() })
+        (is_plain_name(owner)
+            && is_plain_name(model)
+            && file.is_none_or(|file| is_plain_name(file) && is_gguf(file)))
+        .then(|| Self { name: name.into(), file: file.map(Into::into), extra_files: Vec::new() })
     }
 }
 
@@ -67,14 +74,17 @@ impl Hub {
         }
     }
 
-    /// The model's folder, if all of it is on this machine.
-    pub fn downloaded(&self, repository: &Repository) -> Option<PathBuf> {
-        let root = self.root(repository);
-        let folder = root.join("snapshots").join(fs::read_to_string(root.join("refs/main")).ok()?.trim());
-        files::is_complete(&folder, repository).then_some(folder)
+    /// Whether a gated model could be downloaded.
+    pub fn has_token(&self) -> bool {
+        self.client.as_ref().is_some_and(Client::has_token)
     }
 
-    /// The model's folder, after downloading whatever it lacks. An interrupted download resumes.
+    /// The model's folder or GGUF file, if all of it is on this machine.
+    pub fn downloaded(&self, repository: &Repository) -> Option<PathBuf> {
+        self.snapshot(repository).map(|(folder, names)| files::model_path(&folder, &names))
+    }
+
+    /// The model's folder or GGUF file, after downloading whatever it lacks. An interrupted download resumes.
     pub fn fetch(
         &self,
         repository: &Repository,
@@ -86,7 +96,12 @@ impl Hub {
         }
         let client = self.client.as_ref().ok_or(Error::Offline)?;
         let (commit, listing) = client.list(&repository.name)?;
-        let files = files::choose(listing, repository)?;
+        let chosen =
+            files::choose(&listing.iter().map(|file| file.path.clone()).collect::<Vec<_>>(), repository)?;
+        let files: Vec<_> = chosen
+            .iter()
+            .filter_map(|name| listing.iter().find(|file| file.path == *name).cloned())
+            .collect();
         let root = self.root(repository);
         let (blobs, folder) = (root.join("blobs"), root.join("snapshots").join(&commit));
         check_room(&blobs, &files)?;
@@ -106,7 +121,41 @@ impl Hub {
         fs::create_dir_all(&refs)
             .and_then(|()| fs::write(refs.join("main"), commit))
             .map_err(Error::disk(refs))?;
-        Ok(folder)
+        Ok(files::model_path(&folder, &chosen))
+    }
+
+    /// Deletes the model's files, and what a broken download left. Other files of the repository stay.
+    pub fn remove(&self, repository: &Repository) -> Result<()> {
+        let entries =
+            |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut doomed: Vec<PathBuf> =
+            entries(self.root(repository).join("blobs")).filter(|blob| transfer::is_partial(blob)).collect();
+        if let Some((folder, names)) = self.snapshot(repository) {
+            // Several GGUF files can share a config and a tokenizer.
+            let own = names.iter().filter(|name| is_gguf(name) || !names.iter().any(|name| is_gguf(name)));
+            for path in own.map(|name| folder.join(name)) {
+                let blobs = self.root(repository).join("blobs").canonicalize();
+                doomed.extend(
+                    path.canonicalize().ok().filter(|blob| blobs.is_ok_and(|blobs| blob.starts_with(blobs))),
+                );
+                doomed.push(path);
+            }
+        }
+        for path in doomed.iter().filter(|path| path.symlink_metadata().is_ok()) {
+            fs::remove_file(path).map_err(Error::disk(path))?;
+        }
+        Ok(())
+    }
+
+    /// The folder and the model's files in it, if all of them are there.
+    fn snapshot(&self, repository: &Repository) -> Option<(PathBuf, Vec<String>)> {
+        let root = self.root(repository);
+        let folder = root.join("snapshots").join(fs::read_to_string(root.join("refs/main")).ok()?.trim());
+        let names =
+            fs::read_dir(&folder).ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        let present: Vec<String> =
+            names.chain(repository.extra_files.clone()).filter(|name| folder.join(name).is_file()).collect();
+        Some((folder, files::choose(&present, repository).ok()?))
     }
 
     fn root(&self, repository: &Repository) -> PathBuf {

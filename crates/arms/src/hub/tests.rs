@@ -138,6 +138,18 @@ fn refusals_say_what_to_do() {
 }
 
 #[test]
+fn removing_a_model_frees_its_space() {
+    for mood in [Mood::Healthy, Mood::Breaking] {
+        let mock = Mock::start(mood);
+        assert_eq!(mock.fetch().is_ok(), mood == Mood::Healthy);
+        mock.hub.remove(&repository()).unwrap();
+        let blobs = fs::read_dir(mock.hub.root(&repository()).join("blobs")).unwrap();
+        assert!(blobs.map(|blob| blob.unwrap().metadata().unwrap().len()).sum::<u64>() <= 2);
+        assert_eq!(mock.hub.downloaded(&repository()), None);
+    }
+}
+
+#[test]
 fn a_download_can_be_cancelled() {
     let mock = Mock::start(Mood::Healthy);
     assert!(matches!(mock.hub.fetch(&repository(), &|_| (), &|| false), Err(Error::Cancelled)));

@@ -20,6 +20,10 @@ fn partial_path(blob: &Path) -> PathBuf {
     blob.with_extension("incomplete")
 }
 
+pub(super) fn is_partial(path: &Path) -> bool {
+    partial_path(path) == path
+}
+
 pub(super) fn bytes_present(blob: &Path) -> u64 {
     fs::metadata(blob).or_else(|_| fs::metadata(partial_path(blob))).map_or(0, |metadata| metadata.len())
 }

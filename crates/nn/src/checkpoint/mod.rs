@@ -1,63 +1,89 @@
-//! Reading tensors from a checkpoint's files, a few rows at a time.
+//! A model's files, and the tensors in them. Nothing in a file is ever run.
 
+mod files;
+mod gguf;
+mod llama_cpp;
+mod pickle;
+mod pytorch;
 mod safetensors;
+mod stored;
 
-use std::collections::HashMap;
-use std::fs::{self, File};
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{Read, Seek, SeekFrom};
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::BufReader;
+use std::path::{Component, Path};
 
-use candle_core::{DType, Device, Tensor};
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 
+pub use self::files::{ModelFiles, read_json};
+pub(crate) use self::stored::Stored;
+use self::stored::{Place, SharedFile};
 use crate::error::InFile;
 use crate::{Error, Result};
 
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_slice(&fs::read(path).in_file(path)?).in_file(path)
-}
+/// The file that holds or lists a folder's weights, best first.
+pub const WEIGHT_FILES: [&str; 4] = [
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+];
 
-/// The tensors in a model's folder, by name.
+/// The tensors of a model, by name.
+#[derive(Default)]
 pub(crate) struct Checkpoint {
     tensors: HashMap<String, Stored>,
     /// Changes whenever a file of the checkpoint does.
     pub fingerprint: u64,
 }
 
-/// Where a tensor's values lie in its file.
-#[derive(Clone)]
-struct Place {
-    start: u64,
-    dtype: DType,
-    shape: Vec<usize>,
-}
-
-/// A tensor that has not been read yet.
-#[derive(Clone)]
-pub(crate) struct Stored {
-    file: Arc<(PathBuf, Mutex<File>)>,
-    place: Place,
+#[derive(Deserialize)]
+struct ShardIndex {
+    weight_map: HashMap<String, String>,
 }
 
 impl Checkpoint {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let mut checkpoint = Self { tensors: HashMap::new(), fingerprint: 0 };
-        checkpoint.add(&folder.join("model.safetensors"))?;
+    pub fn in_folder(folder: &Path) -> Result<Self> {
+        let Some(name) = WEIGHT_FILES.into_iter().find(|name| folder.join(name).exists()) else {
+            return Err(Error::file(
+                folder,
+                "it has no weights: no model.safetensors, pytorch_model.bin or .gguf file",
+            ));
+        };
+        let shards: BTreeSet<String> = if name.ends_with(".json") {
+            read_json::<ShardIndex>(&folder.join(name))?.weight_map.into_values().collect()
+        } else {
+            [name.to_owned()].into()
+        };
+        let mut checkpoint = Self::default();
+        for shard in shards {
+            if !Path::new(&shard).components().all(|part| matches!(part, Component::Normal(_))) {
+                return Err(Error::file(
+                    &folder.join(name),
+                    format!("the shard {shard} lies outside the folder"),
+                ));
+            }
+            let path = folder.join(&shard);
+            let mut file = BufReader::new(File::open(&path).in_file(&path)?);
+            let places = if shard.ends_with(".safetensors") {
+                safetensors::places(&mut file)
+            } else {
+                pytorch::places(&mut file)
+            };
+            checkpoint.add(&path, places.in_file(&path)?)?;
+        }
         Ok(checkpoint)
     }
 
-    fn add(&mut self, path: &Path) -> Result<()> {
-        let mut file = File::open(path).in_file(path)?;
+    fn add(&mut self, path: &Path, places: impl IntoIterator<Item = (String, Place)>) -> Result<()> {
+        let file = File::open(path).in_file(path)?;
         let metadata = file.metadata().in_file(path)?;
-        let places = safetensors::places(&mut file).in_file(path)?;
         let mut hasher = DefaultHasher::new();
         (self.fingerprint, path.canonicalize().ok(), metadata.len(), metadata.modified().ok())
             .hash(&mut hasher);
         self.fingerprint = hasher.finish();
-        let file = Arc::new((path.to_owned(), Mutex::new(file)));
+        let file = SharedFile::new((path.to_owned(), file.into()));
         for (name, place) in places {
             if place.end().is_none_or(|end| end > metadata.len()) {
                 return Err(Error::file(path, "the file is cut short; download it again"));
@@ -69,6 +95,11 @@ impl Checkpoint {
 
     pub fn has(&self, name: &str) -> bool {
         self.tensors.contains_key(name)
+    }
+
+    /// The first of `modules` that has a weight here. Of tied weights, a checkpoint may keep any one.
+    pub fn first_module(&self, modules: &[&str]) -> String {
+        modules.iter().find(|module| self.has(&format!("{module}.weight"))).unwrap_or(&modules[0]).to_string()
     }
 
     pub fn shape(&self, name: &str) -> Result<&[usize]> {
@@ -86,46 +117,15 @@ impl Checkpoint {
         }
         Ok(&self.tensors[name])
     }
-}
 
-impl Place {
-    fn end(&self) -> Option<u64> {
-        let bytes =
-            self.shape.iter().try_fold(self.dtype.size_in_bytes(), |bytes, &side| bytes.checked_mul(side))?;
-        self.start.checked_add(bytes as u64)
+    /// The memory that the weights take if each value that is not in blocks takes `value_bytes`.
+    pub fn loaded_bytes(&self, value_bytes: usize) -> u64 {
+        // Tied tensors lie in one place, and count once.
+        let by_place: HashMap<_, _> =
+            self.tensors.values().map(|each| ((&each.file.0, each.place.start), each)).collect();
+        by_place.values().map(|stored| stored.loaded_bytes(value_bytes)).sum()
     }
 }
 
-impl Stored {
-    pub fn row_count(&self) -> usize {
-        self.place.shape[0]
-    }
-
-    /// The whole tensor, in f32 on the CPU.
-    pub fn read(&self) -> Result<Tensor> {
-        self.read_rows(std::iter::once(0..self.row_count()))
-    }
-
-    /// The given runs of rows, one after the other, in f32 on the CPU.
-    pub fn read_rows(&self, runs: impl IntoIterator<Item = Range<usize>>) -> Result<Tensor> {
-        let Place { start, dtype, shape } = &self.place;
-        let row_bytes = shape[1..].iter().product::<usize>() * dtype.size_in_bytes();
-        let (path, file) = &*self.file;
-        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut bytes = Vec::new();
-        for rows in runs {
-            if rows.end > self.row_count() {
-                return Err(Error::file(
-                    path,
-                    format!("token {} is not in the model's vocabulary", rows.start),
-                ));
-            }
-            let filled = bytes.len();
-            bytes.resize(filled + rows.len() * row_bytes, 0);
-            file.seek(SeekFrom::Start(start + (rows.start * row_bytes) as u64)).in_file(path)?;
-            file.read_exact(&mut bytes[filled..]).in_file(path)?;
-        }
-        let shape = [&[bytes.len() / row_bytes], &shape[1..]].concat();
-        Ok(Tensor::from_raw_buffer(&bytes, *dtype, &shape, &Device::Cpu)?.to_dtype(DType::F32)?)
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::io::Read;
 
-use candle_core::DType;
+use candle_core::quantized::GgmlDType;
 use serde::Deserialize;
 
-use super::Place;
+use super::stored::Place;
 
 const MOST_HEADER_BYTES: u64 = 100 << 20;
 
@@ -29,8 +29,13 @@ pub(super) fn places(file: &mut impl Read) -> Result<Vec<(String, Place)>, &'sta
     let entries: HashMap<String, serde_json::Value> = serde_json::from_slice(&header).map_err(|_| DAMAGED)?;
     let place = |entry| {
         let Entry { dtype, shape, data_offsets } = serde_json::from_value(entry).ok()?;
-        let dtype = dtype.to_lowercase().parse::<DType>().ok().filter(DType::is_float)?;
-        Some(Place { start: data_offsets[0].saturating_add(8 + length), dtype, shape })
+        let dtype = match dtype.as_str() {
+            "F32" => GgmlDType::F32,
+            "F16" => GgmlDType::F16,
+            "BF16" => GgmlDType::BF16,
+            _ => return None,
+        };
+        Some(Place { start: data_offsets[0].saturating_add(8 + length), dtype, shape, is_by_column: false })
     };
     Ok(entries.into_iter().filter_map(|(name, entry)| Some((name, place(entry)?))).collect())
 }

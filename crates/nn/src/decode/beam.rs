@@ -1,11 +1,13 @@
 //! Beam search for one request, by the rules of `transformers`. A width of one is greedy search.
 
+use std::ops::Range;
+
 use super::loops::LoopGuard;
 use super::{Ending, Generated, Request};
 
 #[derive(Clone)]
 pub(crate) struct Hypothesis {
-    /// The start token, and then the output.
+    /// The start token or the prompt, the forced tokens, and then the output.
     pub tokens: Vec<u32>,
     /// Where the decoder keeps each token that it has been fed.
     pub rows: Vec<u32>,
@@ -18,18 +20,28 @@ pub(crate) struct Beam<'a> {
     /// Best first, each with its mean log-probability.
     ended: Vec<(f32, Generated)>,
     width: usize,
+    /// Where the forced tokens begin in a hypothesis, and where the output does.
+    forced: Range<usize>,
     most_tokens: usize,
     end_tokens: &'a [u32],
     guard: LoopGuard,
 }
 
 impl<'a> Beam<'a> {
-    pub fn new(request: &Request, width: usize, start_token: u32, end_tokens: &'a [u32]) -> Self {
+    pub fn new(
+        request: &Request,
+        width: usize,
+        start: &[u32],
+        end_tokens: &'a [u32],
+        most_positions: usize,
+    ) -> Self {
+        let tokens = [start, &request.forced].concat();
         Self {
-            running: vec![Hypothesis { tokens: vec![start_token], rows: Vec::new(), log_probability: 0.0 }],
+            forced: start.len()..tokens.len(),
+            most_tokens: request.most_tokens.min(most_positions.saturating_sub(tokens.len())),
+            running: vec![Hypothesis { tokens, rows: Vec::new(), log_probability: 0.0 }],
             ended: Vec::new(),
             width,
-            most_tokens: request.most_tokens,
             end_tokens,
             guard: LoopGuard::new(&request.source),
         }
@@ -49,14 +61,16 @@ impl<'a> Beam<'a> {
             })
             .collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let Some(length) = parents.first().map(|parent| parent.tokens.len()) else { return };
+        let Some(length) = parents.first().map(|parent| parent.tokens.len() + 1 - self.forced.start) else {
+            return;
+        };
         for (rank, (log_probability, token, parent)) in candidates.into_iter().enumerate() {
             if self.running.len() == self.width {
                 break;
             }
             let mut child = Hypothesis { log_probability, ..parent.clone() };
             child.tokens.push(token);
-            match self.ending(&child.tokens[1..]) {
+            match self.ending(&child.tokens[self.forced.end..]) {
                 None => self.running.push(child),
                 Some(ended) if rank < self.width => self.ended.push((log_probability / length as f32, ended)),
                 Some(_) => {}
@@ -100,7 +114,8 @@ mod tests {
 
     /// `model` gives the probabilities of the tokens that may follow a token.
     fn search(width: usize, most_tokens: usize, model: impl Fn(u32) -> Vec<(u32, f32)>) -> Generated {
-        let mut beam = Beam::new(&Request { source: vec![], most_tokens }, width, 0, &[END]);
+        let mut beam =
+            Beam::new(&Request { most_tokens, ..Request::default() }, width, &[0], &[END], usize::MAX);
         while !beam.running.is_empty() {
             let next = |hypothesis: &Hypothesis| {
                 let likeliest = model(*hypothesis.tokens.last().unwrap())

@@ -8,15 +8,18 @@ pub(crate) use batches::in_sorted_batches;
 pub(crate) use beam::{Beam, Hypothesis};
 
 /// One output to write.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Request {
+    /// What the encoder reads, or the prompt of a model that has none.
     pub source: Vec<u32>,
+    /// Tokens that the output must start with, such as the token of its language.
+    pub forced: Vec<u32>,
     pub most_tokens: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Generated {
-    /// Without the start and end tokens.
+    /// Without the start, forced and end tokens.
     pub tokens: Vec<u32>,
     pub ending: Ending,
 }

@@ -1,40 +1,70 @@
 //! Each model family's config, turned into a spec.
 
+mod bart;
 mod bert;
+mod llama;
+mod settings;
 mod t5;
-
-use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::checkpoint::{Checkpoint, read_json};
-use crate::spec::{Activation, GeneratorSpec, StackSpec};
-use crate::{Error, Result};
+use self::settings::Tokens;
+use crate::checkpoint::Checkpoint;
+use crate::spec::{GeneratorSpec, StackSpec};
+use crate::{Error, ModelFiles, Result};
 
-#[derive(Deserialize)]
-struct Architecture {
-    model_type: String,
+/// The `model_type` of a model that can translate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Architecture {
+    T5,
+    Mt5,
+    Marian,
+    /// NLLB-200 too.
+    #[serde(rename = "m2m_100")]
+    M2m100,
+    Mbart,
+    #[serde(rename = "IndicTrans")]
+    IndicTrans,
+    Llama,
+    Mistral,
+    Gemma2,
+    Qwen2,
+    Qwen3,
 }
 
-pub(crate) fn generator(folder: &Path, checkpoint: &Checkpoint) -> Result<GeneratorSpec> {
-    let path = folder.join("config.json");
-    match read_json::<Architecture>(&path)?.model_type.as_str() {
-        "t5" => t5::spec(&read_json(&path)?, checkpoint),
-        other => Err(Error::Unsupported(format!(
-            "the architecture \"{other}\" is not one that can translate here"
-        ))),
+impl Architecture {
+    pub fn of(files: &ModelFiles) -> Result<Self> {
+        let name = files.setting("model_type");
+        Self::deserialize(name).map_err(|_| {
+            Error::Unsupported(match name.as_str() {
+                Some(name) => format!("the architecture \"{name}\" is not one that can translate here"),
+                None => "its config.json names no architecture (model_type)".into(),
+            })
+        })
     }
 }
 
-pub(crate) fn encoder(folder: &Path) -> Result<StackSpec> {
-    bert::spec(&read_json(&folder.join("config.json"))?)
+#[derive(Default, Deserialize)]
+struct GenerationConfig {
+    eos_token_id: Option<Tokens>,
 }
 
-fn activation(name: &str) -> Result<Activation> {
-    match name {
-        "relu" => Ok(Activation::Relu),
-        "gelu" => Ok(Activation::Gelu),
-        "gelu_new" | "gelu_pytorch_tanh" => Ok(Activation::GeluTanh),
-        other => Err(Error::Unsupported(format!("the activation \"{other}\" is not supported"))),
-    }
+pub(crate) fn generator(files: &ModelFiles, checkpoint: &Checkpoint) -> Result<GeneratorSpec> {
+    use Architecture::*;
+    let mut spec = match Architecture::of(files)? {
+        T5 | Mt5 => t5::spec(&files.config()?, checkpoint),
+        Marian | M2m100 | Mbart | IndicTrans => bart::spec(&files.config()?, checkpoint),
+        Llama | Mistral | Gemma2 | Qwen2 | Qwen3 => llama::spec(&files.config()?, checkpoint),
+    }?;
+    // A chat model often lists the token that ends a turn only here.
+    let generation: GenerationConfig = files.optional_json("generation_config.json")?;
+    spec.end_tokens.extend(generation.eos_token_id.iter().flat_map(Tokens::to_vec));
+    spec.end_tokens.sort_unstable();
+    spec.end_tokens.dedup();
+    Ok(spec)
+}
+
+pub(crate) fn encoder(files: &ModelFiles) -> Result<StackSpec> {
+    bert::spec(&files.config()?)
 }

@@ -10,6 +10,8 @@ use crate::spec::Heads;
 pub(crate) struct Sight<'a> {
     /// Rows of the keys and values, in the order of their positions.
     pub rows: &'a [u32],
+    /// The position of the first of `rows`.
+    pub first: usize,
     /// The query's own position.
     pub position: usize,
 }
@@ -50,13 +52,20 @@ vectorised! {
     fn attend_once(query: &[f32], memory: Rows, sight: Sight, heads: Heads, bias: Option<&DistanceBias>, output: &mut [f32]) {
         let seen = sight.rows.len();
         let half = memory.width / 2;
+        let sharing = heads.count / heads.key_count;
         let mut weights = vec![0.0; heads.count * seen];
         for (position, &row) in sight.rows.iter().enumerate() {
             let keys = memory.row(row as usize)[..half].chunks_exact(heads.width);
-            let biases = bias.map(|bias| bias.between(sight.position, position));
-            for (head, (query, key)) in query.chunks_exact(heads.width).zip(keys).enumerate() {
-                weights[head * seen + position] = dot(query, key) * heads.scale + biases.map_or(0.0, |biases| biases[head]);
+            let biases = bias.map(|bias| bias.between(sight.position, sight.first + position));
+            let mut queries = query.chunks_exact(heads.width).enumerate();
+            for key in keys {
+                for (head, query) in queries.by_ref().take(sharing) {
+                    weights[head * seen + position] = dot(query, key) * heads.scale + biases.map_or(0.0, |biases| biases[head]);
+                }
             }
+        }
+        if let Some(cap) = heads.cap {
+            weights.iter_mut().for_each(|weight| *weight = (*weight / cap).tanh() * cap);
         }
         for weights in weights.chunks_exact_mut(seen.max(1)) {
             let top = largest(weights);
@@ -66,10 +75,13 @@ vectorised! {
         }
         for (position, &row) in sight.rows.iter().enumerate() {
             let values = memory.row(row as usize)[half..].chunks_exact(heads.width);
-            for (head, (output, value)) in output.chunks_exact_mut(heads.width).zip(values).enumerate() {
-                let weight = weights[head * seen + position];
-                for (output, value) in output.iter_mut().zip(value) {
-                    *output += weight * value;
+            let mut outputs = output.chunks_exact_mut(heads.width).enumerate();
+            for value in values {
+                for (head, output) in outputs.by_ref().take(sharing) {
+                    let weight = weights[head * seen + position];
+                    for (output, value) in output.iter_mut().zip(value) {
+                        *output += weight * value;
+                    }
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use super::Rows;
 use super::math::{LANES, erf, exp, larger, largest, sigmoid, sum};
 use super::threads::for_each_row;
-use crate::spec::Activation;
+use crate::spec::{Activation, Pairs};
 
 fn map_rows(input: Rows, width: usize, task: impl Fn(&[f32], &mut [f32]) + Sync) -> Vec<f32> {
     let mut output = vec![0.0; input.count * width];
@@ -50,6 +50,7 @@ vectorised! {
         match activation {
             Activation::Relu => apply(activated, output, |x| larger(0.0, x)),
             Activation::Gelu => apply(activated, output, |x| 0.5 * x * (1.0 + erf(x * FRAC_1_SQRT_2))),
+            Activation::Silu => apply(activated, output, |x| x * sigmoid(x)),
             Activation::GeluTanh => {
                 apply(activated, output, |x| x * sigmoid(TWICE_SQRT_2_OVER_PI * (x + 0.044_715 * x * x * x)));
             }
@@ -58,6 +59,23 @@ vectorised! {
             *output *= gated;
         }
     }
+}
+
+/// Turns each head of each row by that row's angles.
+pub(crate) fn rotate(input: Rows, cosines: Rows, sines: Rows, pairs: Pairs) -> Vec<f32> {
+    let half = cosines.width;
+    let (step, apart) = if pairs == Pairs::Neighbours { (2, 1) } else { (1, half) };
+    let mut output = vec![0.0; input.count * input.width];
+    for_each_row(&mut output, input.width, input.width, |row, output| {
+        for (head, output) in input.row(row).chunks_exact(2 * half).zip(output.chunks_exact_mut(2 * half)) {
+            for (pair, (cosine, sine)) in cosines.row(row).iter().zip(sines.row(row)).enumerate() {
+                let (x, y) = (pair * step, pair * step + apart);
+                (output[x], output[y]) =
+                    (head[x] * cosine - head[y] * sine, head[y] * cosine + head[x] * sine);
+            }
+        }
+    });
+    output
 }
 
 /// For each row of logits, its `count` likeliest columns with their log-probabilities, best first.

@@ -1,6 +1,6 @@
 //! Tokens and their positions, as the first layer sees them.
 
-use candle_core::Tensor;
+use candle_core::{Device, Tensor};
 
 use super::Weights;
 use crate::checkpoint::Stored;
@@ -10,41 +10,79 @@ use crate::spec::{Positions, StackSpec};
 use crate::{Backend, Result};
 
 pub(super) struct Embedding {
-    /// Stays in the file: a batch needs few of its rows, and it can be most of a model.
-    tokens: Stored,
+    tokens: Table,
+    scale: f64,
     /// What is added at each position.
     positions: Option<Tensor>,
     norm: Option<Norm>,
 }
 
+enum Table {
+    /// A batch needs few of the rows, and the table can be most of a model.
+    InFile(Stored),
+    /// A GPU would wait for the disk at every step.
+    OnDevice(Tensor),
+}
+
 impl Embedding {
     pub fn load(weights: &Weights, spec: &StackSpec) -> Result<Self> {
-        let mut positions = match &spec.positions {
-            Positions::Learned { table, count } => {
-                Some(weights.tensor(&format!("{table}.weight"), &[*count, spec.width])?)
-            }
-            Positions::Buckets { .. } => None,
+        let (name, shape) = (format!("{}.weight", spec.names.embedding), [spec.vocabulary, spec.width]);
+        let stored = weights.checkpoint.get(&name, &shape)?;
+        let tokens = if weights.backend.uses_kernels || stored.is_quantised() {
+            Table::InFile(stored.clone())
+        } else {
+            Table::OnDevice(weights.tensor(&name, &shape)?)
         };
+        let mut positions = position_table(weights, spec)?;
         if let (Some(table), Some(positions)) = (&spec.names.sentence_embedding, &mut positions) {
             let name = format!("{table}.weight");
             let count = weights.checkpoint.shape(&name)?.first().copied().unwrap_or(0);
             *positions = positions.broadcast_add(&weights.tensor(&name, &[count, spec.width])?.get(0)?)?;
         }
-        let tokens = weights
-            .checkpoint
-            .get(&format!("{}.weight", spec.names.embedding), &[spec.vocabulary, spec.width])?;
-        let norm = spec.names.embedding_norm.as_ref().map(|name| weights.norm(name, spec)).transpose()?;
-        Ok(Self { tokens: tokens.clone(), positions, norm })
+        let norm = spec
+            .names
+            .embedding_norm
+            .as_ref()
+            .map(|name| weights.norm(name, spec.width, spec))
+            .transpose()?;
+        Ok(Self { tokens, scale: spec.embedding_scale, positions, norm })
     }
 
     pub fn apply(&self, backend: &Backend, tokens: &[u32], positions: &[u32]) -> Result<Tensor> {
-        let rows = self.tokens.read_rows(tokens.iter().map(|&token| token as usize..token as usize + 1))?;
-        let mut states = rows.to_dtype(backend.dtype())?.to_device(&backend.device)?;
+        let look_up =
+            |table: &Tensor, rows: &[u32]| table.index_select(&Tensor::new(rows, &backend.device)?, 0);
+        let rows = match &self.tokens {
+            Table::InFile(table) => backend
+                .receive(&table.read_rows(tokens.iter().map(|&token| token as usize..token as usize + 1))?)?,
+            Table::OnDevice(table) => look_up(table, tokens)?,
+        };
+        let mut states = (rows * self.scale)?;
         if let Some(table) = &self.positions {
-            states = (states + table.index_select(&Tensor::new(positions, &backend.device)?, 0)?)?;
+            states = (states + look_up(table, positions)?)?;
         }
         self.norm.as_ref().map_or(Ok(states.clone()), |norm| norm.apply(backend, &states))
     }
+}
+
+fn position_table(weights: &Weights, spec: &StackSpec) -> Result<Option<Tensor>> {
+    Ok(match &spec.positions {
+        Positions::Learned { table, first, count } => Some(
+            weights
+                .tensor(&format!("{table}.weight"), &[first + count, spec.width])?
+                .narrow(0, *first, *count)?,
+        ),
+        Positions::Sinusoids { frequencies, first, count } => {
+            let mut table = vec![0.0; count * spec.width];
+            for (position, row) in (*first..).zip(table.chunks_exact_mut(spec.width)) {
+                for (column, frequency) in frequencies.iter().enumerate() {
+                    let (sine, cosine) = (position as f64 * frequency).sin_cos();
+                    (row[column], row[frequencies.len() + column]) = (sine as f32, cosine as f32);
+                }
+            }
+            Some(weights.backend.receive(&Tensor::from_vec(table, (*count, spec.width), &Device::Cpu)?)?)
+        }
+        Positions::Rotary { .. } | Positions::Buckets { .. } => None,
+    })
 }
 
 /// T5's relative positions (<https://arxiv.org/abs/1910.10683>), looked up once for every distance.

@@ -3,12 +3,16 @@
 use candle_core::Tensor;
 
 use super::Weights;
-use crate::ops::{AttentionPlan, Linear, Norm, activate};
+use super::past::Past;
+use crate::ops::{AttentionPlan, Linear, Norm, Rotation, activate};
 use crate::spec::{AttentionNames, StackSpec};
 use crate::{Backend, Result};
 
 pub(super) struct Layer {
     self_attention: Block,
+    /// For each head's query and key.
+    head_norms: Option<[Norm; 2]>,
+    has_window: bool,
     /// With the projection of the source to keys and values.
     cross_attention: Option<(Block, Linear)>,
     feed_forward: Block,
@@ -19,52 +23,68 @@ struct Block {
     norm: Norm,
     input: Linear,
     output: Linear,
+    output_norm: Option<Norm>,
 }
 
 /// What the layers of one step share.
 pub(super) struct Step<'a> {
     pub backend: &'a Backend,
     pub spec: &'a StackSpec,
+    pub rotation: Option<Rotation>,
     pub own: AttentionPlan<'a>,
+    pub own_in_window: Option<AttentionPlan<'a>>,
     pub cross: Option<AttentionPlan<'a>>,
-}
-
-/// A layer's keys and values for every token that it has been fed, in that order.
-#[derive(Default)]
-pub(crate) struct Past {
-    rows: Option<Tensor>,
-    filled: usize,
 }
 
 impl Layer {
     pub fn load(weights: &Weights, spec: &StackSpec, index: usize) -> Result<Self> {
         let path = |name: &String| format!("{}.{index}.{name}", spec.names.layers);
-        let linear = |names: &[&String], outputs: usize, inputs: usize| {
-            let modules: Vec<_> = names.iter().map(|name| (path(name), outputs)).collect();
-            weights.linear(&modules, inputs, spec.has_biases)
+        let norm = |name: &String, width: usize| weights.norm(&path(name), width, spec);
+        let output_norm =
+            |name: &Option<String>| name.as_ref().map(|name| norm(name, spec.width)).transpose();
+        let linear = |modules: &[(&String, usize)], inputs: usize, has_bias: bool| {
+            let modules: Vec<_> = modules.iter().map(|&(name, outputs)| (path(name), outputs)).collect();
+            weights.linear(&modules, inputs, has_bias)
         };
-        let block =
-            |norm: &String, inputs: &[&String], output: &String, inner_width: usize| -> Result<Block> {
-                Ok(Block {
-                    norm: weights.norm(&path(norm), spec)?,
-                    input: linear(inputs, inner_width, spec.width)?,
-                    output: linear(&[output], spec.width, inner_width)?,
-                })
-            };
-        let heads_width = spec.heads.total_width();
-        let cross_attention =
-            |AttentionNames { norm, query, key, value, output }: &AttentionNames| -> Result<_> {
-                Ok((
-                    block(norm, &[query], output, heads_width)?,
-                    linear(&[key, value], heads_width, spec.width)?,
-                ))
-            };
-        let (own, feed_forward) = (&spec.names.self_attention, &spec.names.feed_forward);
-        let inputs: Vec<&String> = feed_forward.inputs.iter().collect();
+        let (query_width, key_width) = (spec.heads.total_width(), spec.heads.total_key_width());
+        let attention = |names: &AttentionNames, inputs: &[(&String, usize)]| -> Result<Block> {
+            Ok(Block {
+                norm: norm(&names.norm, spec.width)?,
+                input: linear(inputs, spec.width, spec.biases.attention_inputs)?,
+                output: linear(&[(&names.output, spec.width)], query_width, spec.biases.attention_output)?,
+                output_norm: output_norm(&names.output_norm)?,
+            })
+        };
+        let cross_attention = |names: &AttentionNames| -> Result<_> {
+            let memory = [(&names.key, key_width), (&names.value, key_width)];
+            Ok((
+                attention(names, &[(&names.query, query_width)])?,
+                linear(&memory, spec.width, spec.biases.attention_inputs)?,
+            ))
+        };
+        let head_norms = |[query, key]: &[String; 2]| -> Result<_> {
+            Ok([norm(query, spec.heads.width)?, norm(key, spec.heads.width)?])
+        };
+        let (own, dense) = (&spec.names.self_attention, &spec.names.feed_forward);
+        let dense_inputs: Vec<_> = dense.inputs.iter().map(|name| (name, spec.feed_forward_width)).collect();
         Ok(Self {
-            self_attention: block(&own.norm, &[&own.query, &own.key, &own.value], &own.output, heads_width)?,
+            self_attention: attention(
+                own,
+                &[(&own.query, query_width), (&own.key, key_width), (&own.value, key_width)],
+            )?,
+            head_norms: own.head_norms.as_ref().map(head_norms).transpose()?,
+            has_window: spec.window.as_ref().is_some_and(|window| window.layers.contains(&index)),
             cross_attention: spec.names.cross_attention.as_ref().map(cross_attention).transpose()?,
-            feed_forward: block(&feed_forward.norm, &inputs, &feed_forward.output, spec.feed_forward_width)?,
+            feed_forward: Block {
+                norm: norm(&dense.norm, spec.width)?,
+                input: linear(&dense_inputs, spec.width, spec.biases.feed_forward)?,
+                output: linear(
+                    &[(&dense.output, spec.width)],
+                    spec.feed_forward_width,
+                    spec.biases.feed_forward,
+                )?,
+                output_norm: output_norm(&dense.output_norm)?,
+            },
         })
     }
 
@@ -82,11 +102,11 @@ impl Layer {
     ) -> Result<Tensor> {
         let StackSpec { heads, feed_forward_width, activation, .. } = *step.spec;
         let mut states = self.self_attention.apply(step, states, |projected| {
-            let queries = projected.narrow(1, 0, heads.total_width())?;
-            let memory = projected.narrow(1, heads.total_width(), projected.dim(1)? - heads.total_width())?;
+            let (queries, memory) = self.queries_and_memory(step, projected)?;
+            let plan = step.own_in_window.as_ref().filter(|_| self.has_window).unwrap_or(&step.own);
             match past {
-                Some(past) => step.own.attend(&queries, past.append(&memory)?, heads),
-                None => step.own.attend(&queries, &memory, heads),
+                Some(past) => plan.attend(&queries, past.append(&memory)?, heads),
+                None => plan.attend(&queries, &memory, heads),
             }
         })?;
         if let (Some((block, _)), Some(plan), Some(source)) = (&self.cross_attention, &step.cross, source) {
@@ -94,6 +114,20 @@ impl Layer {
         }
         self.feed_forward
             .apply(step, &states, |inner| activate(step.backend, inner, feed_forward_width, activation))
+    }
+
+    fn queries_and_memory(&self, step: &Step, projected: &Tensor) -> Result<(Tensor, Tensor)> {
+        let heads = step.spec.heads;
+        let (query_width, key_width) = (heads.total_width(), heads.total_key_width());
+        let (mut queries, memory) =
+            (projected.narrow(1, 0, query_width)?, projected.narrow(1, query_width, 2 * key_width)?);
+        let Some(rotation) = &step.rotation else { return Ok((queries, memory)) };
+        let (mut keys, values) = (memory.narrow(1, 0, key_width)?, memory.narrow(1, key_width, key_width)?);
+        for (norm, part) in self.head_norms.iter().flatten().zip([&mut queries, &mut keys]) {
+            *part = norm.apply(step.backend, &part.reshape(((), heads.width))?)?.reshape(part.shape())?;
+        }
+        let keys = rotation.apply(step.backend, &keys)?;
+        Ok((rotation.apply(step.backend, &queries)?, Tensor::cat(&[keys, values.contiguous()?], 1)?))
     }
 }
 
@@ -104,34 +138,14 @@ impl Block {
         states: &Tensor,
         inner: impl FnOnce(&Tensor) -> Result<Tensor>,
     ) -> Result<Tensor> {
-        let change = |input: &Tensor| self.output.apply(&inner(&self.input.apply(input)?)?);
+        let change = |input: &Tensor| {
+            let output = self.output.apply(&inner(&self.input.apply(input)?)?)?;
+            self.output_norm.as_ref().map_or(Ok(output.clone()), |norm| norm.apply(step.backend, &output))
+        };
         if step.spec.norms_first {
             Ok((states + change(&self.norm.apply(step.backend, states)?)?)?)
         } else {
             self.norm.apply(step.backend, &(states + change(states)?)?)
         }
-    }
-}
-
-impl Past {
-    /// The steps that the first allocation has room for.
-    const FIRST_STEPS: usize = 32;
-
-    fn append(&mut self, new: &Tensor) -> Result<&Tensor> {
-        let (count, width) = new.dims2()?;
-        let rows = match self.rows.take() {
-            Some(rows) if self.filled + count <= rows.dim(0)? => rows,
-            full => {
-                let room = (2 * (self.filled + count)).max(count.min(128) * Self::FIRST_STEPS);
-                let larger = Tensor::zeros((room, width), new.dtype(), new.device())?;
-                if let Some(full) = full {
-                    larger.slice_set(&full.narrow(0, 0, self.filled)?, 0, 0)?;
-                }
-                larger
-            }
-        };
-        rows.slice_set(&new.contiguous()?, 0, self.filled)?;
-        self.filled += count;
-        Ok(self.rows.insert(rows))
     }
 }

@@ -4,10 +4,11 @@ use candle_core::Tensor;
 
 use super::Weights;
 use super::embedding::{Embedding, distance_bias};
-use super::layer::{Layer, Past, Step};
+use super::layer::{Layer, Step};
+use super::past::Past;
 use crate::kernels::attention::DistanceBias;
-use crate::ops::{AttentionPlan, Group, Norm};
-use crate::spec::StackSpec;
+use crate::ops::{AttentionPlan, Group, Norm, Reach, Rotation};
+use crate::spec::{Positions, StackSpec};
 use crate::{Backend, Error, KeepGoing, Result};
 
 pub(crate) struct Stack {
@@ -39,6 +40,11 @@ pub(crate) struct Sources {
 
 impl Stack {
     pub fn load(weights: &Weights, spec: &StackSpec, is_causal: bool) -> Result<Self> {
+        if !spec.heads.count.is_multiple_of(spec.heads.key_count) {
+            return Err(Error::Unsupported(
+                "the config's key heads do not divide its attention heads".into(),
+            ));
+        }
         Ok(Self {
             backend: weights.backend.clone(),
             spec: spec.clone(),
@@ -46,7 +52,12 @@ impl Stack {
             embedding: Embedding::load(weights, spec)?,
             distance_bias: distance_bias(weights, spec, is_causal)?,
             layers: (0..spec.layers).map(|index| Layer::load(weights, spec, index)).collect::<Result<_>>()?,
-            final_norm: spec.names.final_norm.as_ref().map(|name| weights.norm(name, spec)).transpose()?,
+            final_norm: spec
+                .names
+                .final_norm
+                .as_ref()
+                .map(|name| weights.norm(name, spec.width, spec))
+                .transpose()?,
         })
     }
 
@@ -77,12 +88,18 @@ impl Stack {
         sources: &Sources,
         keep_going: KeepGoing,
     ) -> Result<Tensor> {
-        let step = self.plan(feeds, sources)?;
         let tokens: Vec<u32> = feeds.iter().flat_map(|feed| feed.tokens).copied().collect();
-        let positions = feeds
+        if let Some(token) = tokens.iter().find(|&&token| token as usize >= self.spec.vocabulary) {
+            return Err(Error::Unsupported(format!(
+                "its tokenizer gives token {token}, which its weights do not have"
+            )));
+        }
+        let positions: Vec<u32> = feeds
             .iter()
-            .flat_map(|feed| (feed.rows.len() - feed.tokens.len()) as u32..feed.rows.len() as u32);
-        let mut states = self.embedding.apply(&self.backend, &tokens, &positions.collect::<Vec<_>>())?;
+            .flat_map(|feed| (feed.rows.len() - feed.tokens.len()) as u32..feed.rows.len() as u32)
+            .collect();
+        let step = self.plan(feeds, &positions, sources)?;
+        let mut states = self.embedding.apply(&self.backend, &tokens, &positions)?;
         for (index, layer) in self.layers.iter().enumerate() {
             if !keep_going() {
                 return Err(Error::Cancelled);
@@ -92,7 +109,7 @@ impl Stack {
         self.final_norm.as_ref().map_or(Ok(states.clone()), |norm| norm.apply(&self.backend, &states))
     }
 
-    fn plan<'a>(&'a self, feeds: &[Feed<'a>], sources: &'a Sources) -> Result<Step<'a>> {
+    fn plan<'a>(&'a self, feeds: &[Feed<'a>], positions: &[u32], sources: &'a Sources) -> Result<Step<'a>> {
         let own: Vec<Group> =
             feeds.iter().map(|feed| Group { queries: feed.tokens.len(), rows: feed.rows }).collect();
         let cross = || {
@@ -101,12 +118,26 @@ impl Stack {
                 queries: beams.iter().map(|feed| feed.tokens.len()).sum(),
                 rows: &sources.rows[beams[0].source],
             };
-            AttentionPlan::new(&self.backend, &beams.map(group).collect::<Vec<_>>(), false, None)
+            AttentionPlan::new(&self.backend, &beams.map(group).collect::<Vec<_>>(), Reach::Everything, None)
+        };
+        let own = |reach| AttentionPlan::new(&self.backend, &own, reach, self.distance_bias.as_ref());
+        let window = self
+            .spec
+            .window
+            .as_ref()
+            .filter(|window| feeds.iter().any(|feed| feed.rows.len() > window.tokens));
+        let rotation = match &self.spec.positions {
+            Positions::Rotary { frequencies, pairs } => {
+                Some(Rotation::new(&self.backend, frequencies, *pairs, positions)?)
+            }
+            _ => None,
         };
         Ok(Step {
             backend: &self.backend,
             spec: &self.spec,
-            own: AttentionPlan::new(&self.backend, &own, self.is_causal, self.distance_bias.as_ref())?,
+            rotation,
+            own: own(if self.is_causal { Reach::Latest(usize::MAX) } else { Reach::Everything })?,
+            own_in_window: window.map(|window| own(Reach::Latest(window.tokens))).transpose()?,
             cross: (!sources.memories.is_empty()).then(cross).transpose()?,
         })
     }

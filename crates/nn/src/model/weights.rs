@@ -1,9 +1,11 @@
 //! Bringing a checkpoint's tensors to the device, in the precision asked for.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use candle_core::Tensor;
 use candle_core::quantized::{GgmlDType, QMatMul, QTensor};
@@ -20,22 +22,43 @@ const CACHE_FORMAT: &str = "int8-1";
 pub(crate) struct Weights<'a> {
     pub checkpoint: &'a Checkpoint,
     pub backend: &'a Backend,
-    pub keep_going: KeepGoing<'a>,
+    keep_going: KeepGoing<'a>,
+    /// One table can be both embeddings and the head.
+    loaded: RefCell<HashMap<String, Tensor>>,
 }
 
-impl Weights<'_> {
+impl<'a> Weights<'a> {
+    pub fn new(checkpoint: &'a Checkpoint, backend: &'a Backend, keep_going: KeepGoing<'a>) -> Self {
+        Self { checkpoint, backend, keep_going, loaded: RefCell::default() }
+    }
+
     pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
-        self.on_device(&self.checkpoint.get(name, shape)?.read()?)
+        let stored = self.checkpoint.get(name, shape)?;
+        if let Some(tensor) = self.loaded.borrow().get(name) {
+            return Ok(tensor.clone());
+        }
+        let tensor = self.floats(&[stored], shape)?;
+        self.loaded.borrow_mut().insert(name.into(), tensor.clone());
+        Ok(tensor)
     }
 
-    fn on_device(&self, tensor: &Tensor) -> Result<Tensor> {
-        Ok(tensor.to_dtype(self.backend.dtype())?.to_device(&self.backend.device)?)
+    /// Reads a few rows at a time, so that no second copy is ever in memory.
+    fn floats(&self, parts: &[&Stored], shape: &[usize]) -> Result<Tensor> {
+        const VALUES_AT_ONCE: usize = 1 << 21;
+        let tensor = Tensor::zeros(shape, self.backend.dtype(), &self.backend.device)?;
+        let step = (VALUES_AT_ONCE / shape[1..].iter().product::<usize>()).max(1);
+        for first in (0..shape[0]).step_by(step) {
+            tensor.slice_set(&self.backend.receive(&stacked(parts, first..first + step)?)?, 0, first)?;
+        }
+        Ok(tensor)
     }
 
-    pub fn norm(&self, module: &str, spec: &StackSpec) -> Result<Norm> {
-        let vector = |name: &str| self.tensor(&format!("{module}.{name}"), &[spec.width]);
+    pub fn norm(&self, module: &str, width: usize, spec: &StackSpec) -> Result<Norm> {
+        let vector = |name: &str| self.tensor(&format!("{module}.{name}"), &[width]);
         let bias = (spec.norm == NormKind::Layer).then(|| vector("bias")).transpose()?;
-        Ok(Norm { weight: vector("weight")?, bias, epsilon: spec.norm_epsilon })
+        let weight =
+            if spec.norm == NormKind::RmsFromOne { (vector("weight")? + 1.0)? } else { vector("weight")? };
+        Ok(Norm { weight, bias, epsilon: spec.norm_epsilon })
     }
 
     /// One projection that does the work of several modules, each given with its number of outputs.
@@ -49,6 +72,12 @@ impl Weights<'_> {
         let parts = modules.iter().map(stored).collect::<Result<Vec<_>>>()?;
         let outputs = modules.iter().map(|(_, outputs)| outputs).sum();
         let matrix = match self.backend.precision {
+            // A file of blocks was chosen for its size, which any other form would exceed.
+            Precision::Int8 | Precision::Bf16 if parts.iter().all(|part| part.is_quantised()) => {
+                let blocks =
+                    |part: &&Stored| Ok(QMatMul::from_qtensor(part.read_blocks(&self.backend.device)?)?);
+                Matrix::Blocks(parts.iter().map(blocks).collect::<Result<_>>()?)
+            }
             Precision::Int8 if self.backend.uses_kernels => {
                 Matrix::Packed(self.packed(&modules[0].0, &parts, outputs, inputs)?)
             }
@@ -58,9 +87,12 @@ impl Weights<'_> {
                     GgmlDType::Q8_0,
                     &self.backend.device,
                 )?;
-                Matrix::Blocks(QMatMul::from_qtensor(blocks)?)
+                Matrix::Blocks(vec![QMatMul::from_qtensor(blocks)?])
             }
-            _ => Matrix::Float(self.on_device(&stacked(&parts, 0..outputs)?)?),
+            _ => Matrix::Float(match modules {
+                [(module, _)] => self.tensor(&format!("{module}.weight"), &[outputs, inputs])?,
+                _ => self.floats(&parts, &[outputs, inputs])?,
+            }),
         };
         let biases =
             modules.iter().map(|(module, outputs)| self.tensor(&format!("{module}.bias"), &[*outputs]));
@@ -69,7 +101,10 @@ impl Weights<'_> {
     }
 
     fn packed(&self, name: &str, parts: &[&Stored], outputs: usize, inputs: usize) -> Result<Packed> {
-        let path = self.cache_folder().map(|folder| folder.join(format!("{name}.{CACHE_FORMAT}")));
+        let path = self
+            .backend
+            .cache_folder(self.checkpoint.fingerprint)
+            .map(|folder| folder.join(format!("{name}.{CACHE_FORMAT}")));
         let cached = || Packed::map(path.as_ref()?, outputs, inputs);
         if let Some(packed) = cached() {
             return Ok(packed);
@@ -79,10 +114,6 @@ impl Weights<'_> {
         // The cache only saves time, so a full disk is no reason to stop.
         let is_saved = path.as_ref().is_some_and(|path| save(path, converted.bytes()).is_ok());
         Ok(is_saved.then(cached).flatten().unwrap_or(converted))
-    }
-
-    fn cache_folder(&self) -> Option<PathBuf> {
-        Some(self.backend.cache.as_ref()?.join(format!("{:016x}", self.checkpoint.fingerprint)))
     }
 }
 

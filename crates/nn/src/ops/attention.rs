@@ -7,7 +7,7 @@ use std::iter;
 
 use candle_core::{DType, Tensor};
 
-use super::{map_rows, with_rows};
+use super::{map_rows, soft_cap, with_rows};
 use crate::kernels::attention::{self as kernels, DistanceBias, Sight};
 use crate::spec::Heads;
 use crate::{Backend, Result};
@@ -18,6 +18,14 @@ pub(crate) struct Group<'a> {
     pub queries: usize,
     /// The sequence's rows among the keys and values. In self-attention the queries are its last tokens.
     pub rows: &'a [u32],
+}
+
+/// How much of its sequence a query sees.
+#[derive(Clone, Copy)]
+pub(crate) enum Reach {
+    Everything,
+    /// Up to this many tokens, of which its own is the last.
+    Latest(usize),
 }
 
 /// Which queries see which keys. One plan serves every layer of a step.
@@ -38,11 +46,14 @@ pub(crate) struct Padded {
 }
 
 impl<'a> Group<'a> {
-    fn sights(self, is_causal: bool) -> impl Iterator<Item = Sight<'a>> {
+    fn sights(self, reach: Reach) -> impl Iterator<Item = Sight<'a>> {
         let first = self.rows.len().saturating_sub(self.queries);
-        (first..first + self.queries).map(move |position| Sight {
-            rows: if is_causal { &self.rows[..=position] } else { self.rows },
-            position,
+        (first..first + self.queries).map(move |position| {
+            let seen = match reach {
+                Reach::Everything => 0..self.rows.len(),
+                Reach::Latest(count) => (position + 1).saturating_sub(count)..position + 1,
+            };
+            Sight { first: seen.start, rows: &self.rows[seen], position }
         })
     }
 }
@@ -51,13 +62,13 @@ impl<'a> AttentionPlan<'a> {
     pub fn new(
         backend: &Backend,
         groups: &[Group<'a>],
-        is_causal: bool,
+        reach: Reach,
         bias: Option<&'a DistanceBias>,
     ) -> Result<Self> {
         Ok(if backend.uses_kernels {
-            Self::Ragged { sights: groups.iter().flat_map(|group| group.sights(is_causal)).collect(), bias }
+            Self::Ragged { sights: groups.iter().flat_map(|group| group.sights(reach)).collect(), bias }
         } else {
-            Self::Padded(Padded::new(backend, groups, is_causal, bias)?)
+            Self::Padded(Padded::new(backend, groups, reach, bias)?)
         })
     }
 
@@ -73,12 +84,7 @@ impl<'a> AttentionPlan<'a> {
 }
 
 impl Padded {
-    fn new(
-        backend: &Backend,
-        groups: &[Group],
-        is_causal: bool,
-        bias: Option<&DistanceBias>,
-    ) -> Result<Self> {
+    fn new(backend: &Backend, groups: &[Group], reach: Reach, bias: Option<&DistanceBias>) -> Result<Self> {
         let queries = groups.iter().map(|group| group.queries).max().unwrap_or(0);
         let keys = groups.iter().map(|group| group.rows.len()).max().unwrap_or(0);
         let heads = bias.map_or(1, |bias| bias.heads);
@@ -88,12 +94,15 @@ impl Padded {
             output_rows.extend((padded..).take(group.queries));
             query_rows.extend((real..).take(group.queries).chain(iter::repeat(real)).take(queries));
             key_rows.extend(group.rows.iter().cycle().take(keys));
-            let sights: Vec<Sight> = group.sights(is_causal).collect();
+            let sights: Vec<Sight> = group.sights(reach).collect();
             for head in 0..heads {
                 for sight in sights.iter().cycle().take(queries) {
-                    let seen = (0..sight.rows.len())
-                        .map(|key| bias.map_or(0.0, |bias| bias.between(sight.position, key)[head]));
-                    mask.extend(seen.chain(iter::repeat(f32::NEG_INFINITY)).take(keys));
+                    let seen = sight.first..sight.first + sight.rows.len();
+                    mask.extend((0..keys).map(|key| match bias {
+                        _ if !seen.contains(&key) => f32::NEG_INFINITY,
+                        Some(bias) => bias.between(sight.position, key)[head],
+                        None => 0.0,
+                    }));
                 }
             }
         }
@@ -107,16 +116,20 @@ impl Padded {
     }
 
     fn attend(&self, queries: &Tensor, memory: &Tensor, heads: Heads) -> Result<Tensor> {
-        let by_head = |rows: Tensor| {
-            rows.reshape((self.groups, (), heads.count, heads.width))?.transpose(1, 2)?.contiguous()
+        let by_head = |rows: Tensor, count: usize| {
+            rows.reshape((self.groups, (), count, heads.width))?.transpose(1, 2)?.contiguous()
         };
-        let queries = by_head(queries.contiguous()?.index_select(&self.query_rows, 0)?)?;
+        // Heads that share their keys take part in one product, as if they were further queries.
+        let regroup = |tensor: Tensor, count: usize| tensor.reshape((self.groups, count, (), tensor.dim(3)?));
+        let queries = by_head(queries.contiguous()?.index_select(&self.query_rows, 0)?, heads.count)?;
         let memory = memory.contiguous()?.index_select(&self.key_rows, 0)?;
-        let half = memory.dim(1)? / 2;
-        let (keys, values) = (by_head(memory.narrow(1, 0, half)?)?, by_head(memory.narrow(1, half, half)?)?);
-        let scores = (queries.matmul(&keys.t()?)?.to_dtype(DType::F32)? * f64::from(heads.scale))?;
+        let half = |first: usize| by_head(memory.narrow(1, first, heads.total_key_width())?, heads.key_count);
+        let (keys, values) = (half(0)?, half(heads.total_key_width())?);
+        let products = regroup(regroup(queries, heads.key_count)?.matmul(&keys.t()?)?, heads.count)?;
+        let scores = soft_cap((products.to_dtype(DType::F32)? * f64::from(heads.scale))?, heads.cap)?;
         let weights = candle_nn::ops::softmax_last_dim(&scores.broadcast_add(&self.mask)?)?;
-        let mixed = weights.to_dtype(values.dtype())?.matmul(&values)?.transpose(1, 2)?;
+        let mixed = regroup(weights.to_dtype(values.dtype())?, heads.key_count)?.matmul(&values)?;
+        let mixed = regroup(mixed, heads.count)?.transpose(1, 2)?;
         Ok(mixed.reshape(((), heads.total_width()))?.index_select(&self.output_rows, 0)?)
     }
 }

@@ -12,8 +12,8 @@ pub(crate) enum Matrix {
     Float(Tensor),
     /// int8 for the CPU kernels.
     Packed(Packed),
-    /// candle's blocks of integers, for any device.
-    Blocks(QMatMul),
+    /// candle's blocks of integers, for any device. Each part gives some of the outputs.
+    Blocks(Vec<QMatMul>),
 }
 
 pub(crate) struct Linear {
@@ -25,8 +25,11 @@ impl Linear {
     pub fn apply(&self, input: &Tensor) -> Result<Tensor> {
         let product = match &self.matrix {
             Matrix::Float(weights) => input.contiguous()?.matmul(&weights.t()?)?,
-            Matrix::Blocks(weights) => {
-                weights.forward(&input.contiguous()?.to_dtype(DType::F32)?)?.to_dtype(input.dtype())?
+            Matrix::Blocks(parts) => {
+                let rows = input.contiguous()?.to_dtype(DType::F32)?;
+                let products =
+                    parts.iter().map(|part| part.forward(&rows)).collect::<candle_core::Result<Vec<_>>>()?;
+                Tensor::cat(&products, 1)?.to_dtype(input.dtype())?
             }
             Matrix::Packed(weights) => {
                 return map_rows(input, weights.outputs, |input| match &self.bias {

@@ -4,13 +4,15 @@
 
 mod attention;
 mod linear;
+mod rotation;
 mod rows;
 
 use candle_core::{Storage, Tensor};
 
-pub(crate) use attention::{AttentionPlan, Group};
+pub(crate) use attention::{AttentionPlan, Group, Reach};
 pub(crate) use linear::{Linear, Matrix};
-pub(crate) use rows::{Norm, activate, likeliest};
+pub(crate) use rotation::Rotation;
+pub(crate) use rows::{Norm, activate, likeliest, soft_cap};
 
 use crate::Result;
 use crate::kernels::Rows;

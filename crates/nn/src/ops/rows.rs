@@ -49,8 +49,15 @@ pub(crate) fn activate(
         Activation::Relu => first.relu()?,
         Activation::Gelu => first.gelu_erf()?,
         Activation::GeluTanh => first.gelu()?,
+        Activation::Silu => first.silu()?,
     };
     Ok(if input.dim(1)? > width { (activated * input.narrow(1, width, width)?)? } else { activated })
+}
+
+/// Squashes values to stay between `-cap` and `cap`.
+pub(crate) fn soft_cap(values: Tensor, cap: Option<f32>) -> Result<Tensor> {
+    let Some(cap) = cap.map(f64::from) else { return Ok(values) };
+    Ok(((values.to_dtype(DType::F32)? / cap)?.tanh()? * cap)?)
 }
 
 /// For each row of logits, its `count` likeliest tokens with their log-probabilities, best first.

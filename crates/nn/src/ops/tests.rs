@@ -3,7 +3,7 @@
 use super::*;
 use crate::kernels::attention::DistanceBias;
 use crate::kernels::noise;
-use crate::spec::{Activation, Heads};
+use crate::spec::{Activation, Heads, Pairs};
 use crate::{Backend, Device, Precision};
 
 fn backends() -> [Backend; 2] {
@@ -34,7 +34,7 @@ fn norms() {
 
 #[test]
 fn activations() {
-    for activation in [Activation::Relu, Activation::Gelu, Activation::GeluTanh] {
+    for activation in [Activation::Relu, Activation::Gelu, Activation::GeluTanh, Activation::Silu] {
         for columns in [37, 74] {
             assert_forms_agree(|backend| activate(backend, &matrix(3, columns, 1), 37, activation));
         }
@@ -52,18 +52,33 @@ fn likeliest_tokens() {
 }
 
 #[test]
+fn rotations() {
+    for pairs in [Pairs::AcrossHalves, Pairs::Neighbours] {
+        assert_forms_agree(|backend| {
+            Rotation::new(backend, &[1.0, 0.3, 0.01], pairs, &[0, 7, 2])?
+                .apply(backend, &matrix(3, 20, 1).narrow(1, 1, 18)?)
+        });
+    }
+}
+
+#[test]
 fn attention() {
-    let heads = Heads { count: 3, width: 19, scale: 0.05 };
-    let bias = DistanceBias { table: noise(5 * 3, 1), heads: 3, farthest: 2 };
+    let plain = Heads { count: 4, key_count: 4, width: 19, scale: 0.05, cap: None };
+    let bias = DistanceBias { table: noise(5 * 4, 1), heads: 4, farthest: 2 };
     let groups = [
         Group { queries: 5, rows: &[0, 1, 2, 3, 4] },
         Group { queries: 1, rows: &[8] },
         Group { queries: 2, rows: &[0, 7, 5, 6] },
     ];
-    for (is_causal, bias) in [(false, None), (false, Some(&bias)), (true, Some(&bias))] {
-        assert_forms_agree(|backend| {
-            let queries = matrix(8, 60, 2).narrow(1, 2, 57)?;
-            AttentionPlan::new(backend, &groups, is_causal, bias)?.attend(&queries, &matrix(9, 114, 3), heads)
-        });
+    for heads in [plain, Heads { key_count: 2, cap: Some(1.5), ..plain }] {
+        for reach in [Reach::Everything, Reach::Latest(usize::MAX), Reach::Latest(2)] {
+            for bias in [None, Some(&bias)] {
+                assert_forms_agree(|backend| {
+                    let queries = matrix(8, 80, 2).narrow(1, 2, heads.total_width())?;
+                    let memory = matrix(9, 2 * heads.total_key_width(), 3);
+                    AttentionPlan::new(backend, &groups, reach, bias)?.attend(&queries, &memory, heads)
+                });
+            }
+        }
     }
 }

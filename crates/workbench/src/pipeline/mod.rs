@@ -1,9 +1,10 @@
 //! The way of a sentence, from its source to a stored proposal.
 //!
-//! `queue` says which segments go next, `round` takes them through the steps, `pool` holds the arms that
-//! still work, and `run` is the job around it all.
+//! `queue` says which segments go next, `round` takes them through the steps, `plan` names the arms,
+//! `pool` holds those that still work, and `run` is the job around it all.
 
 mod lease;
+mod plan;
 mod pool;
 mod queue;
 mod round;
@@ -21,7 +22,7 @@ impl Workbench {
     pub fn check(&self, settings: &Settings, from: &Language, to: &Language) -> Result<()> {
         settings.search()?;
         Self::backend(settings)?;
-        pool::Plan::new(settings, from, to).map(drop)
+        plan::Plan::new(self, settings, from, to).map(drop)
     }
 
     /// Translates the segments that have no translation yet. What a person wrote is never replaced.

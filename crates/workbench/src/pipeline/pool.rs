@@ -3,57 +3,34 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use arms::{Arm, ArmSource, Catalog, CopyArm, FileArm, Input, Output, Task};
-use nn::{Backend, KeepGoing};
-use text::Language;
+use arms::{Arm, ArmSource, Catalog, CopyArm, FileArm, ServerArm, Task};
+use nn::Backend;
 
+use super::plan::Plan;
+use crate::engine::OpenModel;
 use crate::job::Reporter;
-use crate::{ArmFailure, Error, Result, Settings, Workbench};
-
-/// The arms that settings call for, before anything is downloaded.
-pub(super) struct Plan {
-    arms: Vec<(String, ArmSource)>,
-    failures: Vec<ArmFailure>,
-}
+use crate::models::probe_on_first_use;
+use crate::{ArmFailure, Error, Result, Workbench};
 
 pub(super) struct Pool<'a> {
+    workbench: &'a Workbench,
     task: Task,
     reporter: &'a Reporter,
-    members: RefCell<Vec<(String, Arc<dyn Arm>)>>,
+    /// For the arms together.
+    budget_mb: u64,
+    members: RefCell<Vec<(String, Member)>>,
     failures: RefCell<Vec<ArmFailure>>,
 }
 
-impl Plan {
-    pub fn new(settings: &Settings, from: &Language, to: &Language) -> Result<Self> {
-        let mut names = settings.arms.clone();
-        if names.is_empty() {
-            names.extend(Catalog::built_in().recommended(from, to).into_iter().map(|model| model.id.clone()));
-        }
-        if names.is_empty() {
-            return Err(Error::NoModel { from: from.clone().into(), to: to.clone().into() });
-        }
-        let mut plan = Self { arms: Vec::new(), failures: Vec::new() };
-        for name in names {
-            match ArmSource::parse(&name).and_then(|source| source.check(from, to).map(|()| source)) {
-                Ok(source) => plan.arms.push((name, source)),
-                Err(cause) => plan.failures.push(ArmFailure { arm: name, cause: cause.to_string() }),
-            }
-        }
-        let mut seen = std::collections::HashSet::new();
-        plan.arms.retain(|(name, _)| seen.insert(name.clone()));
-        if plan.arms.is_empty() { Err(Error::NoArm(plan.failures)) } else { Ok(plan) }
-    }
-
-    /// With those that cannot work today, so that a later session tries them again.
-    pub fn names(&self) -> Vec<String> {
-        let failed = self.failures.iter().map(|failure| failure.arm.clone());
-        self.arms.iter().map(|(name, _)| name.clone()).chain(failed).collect()
-    }
+enum Member {
+    Ready(Arc<dyn Arm>),
+    /// Its weights are loaded when it is chosen, and may make room for another's.
+    OnDemand(OpenModel),
 }
 
 impl<'a> Pool<'a> {
-    pub fn load(
-        workbench: &Workbench,
+    pub fn open(
+        workbench: &'a Workbench,
         plan: Plan,
         task: Task,
         backend: &Backend,
@@ -61,22 +38,24 @@ impl<'a> Pool<'a> {
     ) -> Result<Self> {
         let (mut members, mut failures) = (Vec::new(), plan.failures);
         for (name, source) in plan.arms {
-            let local = |folder: &std::path::Path| workbench.local_arm(&name, folder, backend, reporter);
-            let load = || -> arms::Result<Arc<dyn Arm>> {
-                Ok(match &source {
-                    ArmSource::Copy => Arc::new(CopyArm),
-                    ArmSource::File(path) => Arc::new(FileArm::read(path, &task.to)?),
-                    ArmSource::Folder(folder) => local(folder)?,
-                    ArmSource::Catalog(model) => {
-                        local(&workbench.fetch(&name, &model.repository(), reporter)?)?
-                    }
-                    ArmSource::Repository(repository) => {
-                        local(&workbench.fetch(&name, repository, reporter)?)?
-                    }
-                })
+            let ready = |arm: Arc<dyn Arm>| arm.check(&task).map(|()| Member::Ready(arm));
+            let open = || match &source {
+                ArmSource::Copy => ready(Arc::new(CopyArm)),
+                ArmSource::File(path) => ready(Arc::new(FileArm::read(path, &task.to)?)),
+                ArmSource::Server(server) => {
+                    server.remote_host().inspect(|host| {
+                        reporter.warn(format!("your text leaves this computer: {name} sends it to {host}"))
+                    });
+                    ready(Arc::new(ServerArm::new(server)?))
+                }
+                source => {
+                    let open = workbench.open(&name, source, backend, reporter)?;
+                    open.model.check(&task.from, &task.to).and(open.check_fit(plan.memory_mb))?;
+                    Ok(Member::OnDemand(open))
+                }
             };
-            match load().and_then(|arm| arm.check(&task).map(|()| arm)) {
-                Ok(arm) => members.push((name, arm)),
+            match open() {
+                Ok(member) => members.push((name, member)),
                 Err(arms::Error::Cancelled) => return Err(Error::Cancelled),
                 Err(cause) => failures.push(ArmFailure { arm: name, cause: cause.to_string() }),
             }
@@ -85,7 +64,8 @@ impl<'a> Pool<'a> {
             return Err(Error::NoArm(failures));
         }
         failures.iter().for_each(|failure| report(reporter, failure));
-        Ok(Self { task, reporter, members: members.into(), failures: failures.into() })
+        let budget_mb = plan.memory_mb.saturating_sub(Catalog::built_in().encoder().memory_mb);
+        Ok(Self { workbench, task, reporter, budget_mb, members: members.into(), failures: failures.into() })
     }
 
     pub fn task(&self) -> &Task {
@@ -100,21 +80,43 @@ impl<'a> Pool<'a> {
         self.failures.borrow().clone()
     }
 
+    /// Whether the arms must take turns in memory.
+    pub fn is_crowded(&self) -> bool {
+        let members = self.members.borrow();
+        let needs: Vec<u64> =
+            members.iter().filter_map(|(_, member)| Some(member.on_demand()?.memory_mb)).collect();
+        needs.len() > 1 && needs.iter().sum::<u64>() > self.budget_mb
+    }
+
+    /// Whether the arm can translate without being loaded first.
+    pub fn is_at_hand(&self, name: &str) -> bool {
+        let is_loaded =
+            |member: &Member| member.on_demand().is_none_or(|open| self.workbench.is_resident(open));
+        self.members.borrow().iter().any(|(known, member)| known == name && is_loaded(member))
+    }
+
     /// None if this arm has failed and others remain.
-    pub fn translate(
-        &self,
-        name: &str,
-        inputs: &[Input],
-        keep_going: KeepGoing,
-    ) -> Result<Option<Vec<Output>>> {
-        let found =
-            self.members.borrow().iter().find(|(member, _)| member == name).map(|(_, arm)| arm.clone());
-        let cause = match found.map(|arm| arm.translate(&self.task, inputs, keep_going)).transpose() {
-            Ok(outputs) => return Ok(outputs),
-            Err(arms::Error::Cancelled) => return Err(Error::Cancelled),
-            Err(cause) => cause,
+    pub fn load(&self, name: &str) -> Result<Option<Arc<dyn Arm>>> {
+        let load = |(_, member): &(String, Member)| -> arms::Result<Arc<dyn Arm>> {
+            let open = match member {
+                Member::Ready(arm) => return Ok(arm.clone()),
+                Member::OnDemand(open) => open,
+            };
+            let arm = self.workbench.load(open, self.budget_mb.max(open.memory_mb), self.reporter)?;
+            probe_on_first_use(open, &*arm, &self.task.from, &self.task.to, self.reporter)?;
+            Ok(arm)
         };
-        let failure = ArmFailure { arm: name.into(), cause: cause.to_string() };
+        let loaded = self.members.borrow().iter().find(|(known, _)| known == name).map(load);
+        loaded.map_or(Ok(None), |loaded| self.drop_if_failed(name, loaded))
+    }
+
+    /// None if this is a failure and other arms remain.
+    pub fn drop_if_failed<T>(&self, name: &str, outcome: arms::Result<T>) -> Result<Option<T>> {
+        let failure = match outcome {
+            Ok(value) => return Ok(Some(value)),
+            Err(arms::Error::Cancelled) => return Err(Error::Cancelled),
+            Err(cause) => ArmFailure { arm: name.into(), cause: cause.to_string() },
+        };
         self.members.borrow_mut().retain(|(member, _)| member != name);
         self.failures.borrow_mut().push(failure.clone());
         if self.members.borrow().is_empty() {
@@ -122,6 +124,12 @@ impl<'a> Pool<'a> {
         }
         report(self.reporter, &failure);
         Ok(None)
+    }
+}
+
+impl Member {
+    fn on_demand(&self) -> Option<&OpenModel> {
+        if let Self::OnDemand(open) = self { Some(open) } else { None }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use arms::{Catalog, Input, Output};
+use arms::{Catalog, Hints, Input, Output};
 use nn::{KeepGoing, SentenceEncoder};
 use quality::{Estimate, Flag};
 use store::{NewCandidate, Proposal, Segment};
@@ -25,6 +25,13 @@ pub(super) struct Pipeline<'a> {
     pub learner: RefCell<Learner<'a>>,
     pub seed: u32,
     pub summary: RefCell<Summary>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    Background,
+    /// The user is waiting, so no arm is swapped into memory.
+    Urgent,
 }
 
 /// A segment on its way.
@@ -48,13 +55,13 @@ impl Draft {
 }
 
 impl Pipeline<'_> {
-    pub fn draft(&self, segments: Vec<Segment>, keep_going: KeepGoing) -> Result<Vec<Draft>> {
+    pub fn draft(&self, segments: Vec<Segment>, pace: Pace, keep_going: KeepGoing) -> Result<Vec<Draft>> {
         let mut drafts: Vec<Draft> = segments.into_iter().map(Draft::new).collect();
         self.timed("embed", || self.embed_sources(&mut drafts, keep_going))?;
         // The segments of an arm that fails are chosen for again.
         while drafts.iter().any(Draft::needs_an_arm) {
             let mut open: Vec<&mut Draft> = drafts.iter_mut().filter(|draft| draft.needs_an_arm()).collect();
-            self.timed("choose", || self.choose(&mut open))?;
+            self.timed("choose", || self.choose(&mut open, pace))?;
             self.timed("translate", || self.translate(&mut open, keep_going))?;
         }
         self.timed("score", || self.score(&mut drafts, keep_going))?;
@@ -74,8 +81,14 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    fn choose(&self, drafts: &mut [&mut Draft]) -> Result<()> {
-        let names = self.pool.names();
+    fn choose(&self, drafts: &mut [&mut Draft], pace: Pace) -> Result<()> {
+        let mut names = self.pool.names();
+        if pace == Pace::Urgent
+            && self.pool.is_crowded()
+            && names.iter().any(|name| self.pool.is_at_hand(name))
+        {
+            names.retain(|name| self.pool.is_at_hand(name));
+        }
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let mut round = self.learner.borrow_mut().start_round()?;
         for draft in drafts {
@@ -86,9 +99,11 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    /// Each arm gets all of its segments in one call.
+    /// Each arm gets all of its segments in one call, and those in memory go before any that would evict them.
     fn translate(&self, drafts: &mut [&mut Draft], keep_going: KeepGoing) -> Result<()> {
-        for arm in self.pool.names() {
+        let mut names = self.pool.names();
+        names.sort_by_cached_key(|name| !self.pool.is_at_hand(name));
+        for arm in names {
             let is_chosen = |draft: &&mut &mut Draft| {
                 draft.trace.choice.as_ref().is_some_and(|choice| choice.chosen().any(|chosen| chosen == arm))
             };
@@ -99,9 +114,17 @@ impl Pipeline<'_> {
             let position = |draft: &Draft| draft.segment.position.unwrap_or_default() as usize;
             let inputs: Vec<Input> = chosen
                 .iter()
-                .map(|draft| Input { text: &draft.segment.source.text, position: position(draft) })
+                .map(|draft| Input {
+                    text: &draft.segment.source.text,
+                    position: position(draft),
+                    hints: Hints::NONE,
+                })
                 .collect();
-            let outputs = self.pool.translate(&arm, &inputs, keep_going)?.unwrap_or_default();
+            let Some(loaded) = self.timed("load", || self.pool.load(&arm))? else { continue };
+            let outputs = self
+                .pool
+                .drop_if_failed(&arm, loaded.translate(self.pool.task(), &inputs, keep_going))?
+                .unwrap_or_default();
             for (draft, output) in chosen.into_iter().zip(outputs) {
                 draft.outputs.push((arm.clone(), output));
             }

@@ -8,9 +8,10 @@ use store::{Segment, Status};
 
 use super::Summary;
 use super::lease::Lease;
-use super::pool::{Plan, Pool};
+use super::plan::Plan;
+use super::pool::Pool;
 use super::queue::Queue;
-use super::round::Pipeline;
+use super::round::{Pace, Pipeline};
 use crate::job::Reporter;
 use crate::learner::Learner;
 use crate::project::TRANSLATE;
@@ -18,6 +19,8 @@ use crate::{Document, Error, Event, Project, Result, Settings, Trace, TranslateR
 
 /// In batches. A policy learns only between rounds, and a kill loses the round that is running.
 const LARGEST_SCORED_ROUND: usize = 2;
+/// In batches. Arms that take turns in memory are each loaded once a round.
+const LARGEST_CROWDED_ROUND: usize = 8;
 /// In batches. With nothing to learn, a large round lets sentences of one length share a batch.
 const UNSCORED_ROUND: usize = 32;
 
@@ -67,7 +70,7 @@ pub(super) fn compare(
     let usual = project.settings(document.id)?.unwrap_or_default();
     let request = TranslateRequest { settings: Settings { arms: vec![arm], ..usual }, ..Default::default() };
     in_session(workbench, project, &document, "compare", &request, reporter, |pipeline| {
-        let drafts = pipeline.draft(vec![segment], &|| reporter.keep_going())?;
+        let drafts = pipeline.draft(vec![segment], Pace::Background, &|| reporter.keep_going())?;
         pipeline.store_beside(&drafts[0])
     })
 }
@@ -83,7 +86,7 @@ fn in_session<T>(
     work: impl FnOnce(&Pipeline) -> Result<T>,
 ) -> Result<T> {
     let (settings, scope) = (&request.settings, document.scope());
-    let plan = Plan::new(settings, &scope.from, &scope.to)?;
+    let plan = Plan::new(workbench, settings, &scope.from, &scope.to)?;
     let recorded = Settings { arms: plan.names(), ..settings.clone() };
     let session = project.with_store(|store| store.start_session(document.id, purpose, &recorded))?;
     let prepare = || {
@@ -91,7 +94,7 @@ fn in_session<T>(
         let backend = Workbench::backend(settings)?;
         let (from, to) = (scope.from.clone(), scope.to.clone());
         let task = Task { from, to, search: settings.search()?, segment_count: document.segments as usize };
-        let pool = Pool::load(workbench, plan, task, &backend, reporter)?;
+        let pool = Pool::open(workbench, plan, task, &backend, reporter)?;
         let is_scored = !request.skip_scores || pool.names().len() > 1;
         let encoder = is_scored.then(|| workbench.encoder(&backend, reporter)).transpose()?;
         let learner = Learner::load(project, scope, settings.policy)?.into();
@@ -116,6 +119,7 @@ impl Run<'_, '_> {
         let batch = self.pipeline.pool.task().search.batch;
         // Small rounds come first, so that something shows at once and a poor arm is found out early.
         let (mut size, largest) = match self.pipeline.encoder {
+            Some(_) if self.pipeline.pool.is_crowded() => (batch, LARGEST_CROWDED_ROUND * batch),
             Some(_) => (self.pipeline.pool.names().len(), LARGEST_SCORED_ROUND * batch),
             None => (UNSCORED_ROUND * batch, UNSCORED_ROUND * batch),
         };
@@ -128,7 +132,8 @@ impl Run<'_, '_> {
             }
             let failure = RefCell::new(None);
             let pause = || self.serve_cursor().map_err(|error| failure.replace(Some(error))).is_ok();
-            self.round(segments, &pause).map_err(|error| failure.take().unwrap_or(error))?;
+            self.round(segments, Pace::Background, &pause)
+                .map_err(|error| failure.take().unwrap_or(error))?;
             size = (2 * size).min(largest);
         }
     }
@@ -138,11 +143,12 @@ impl Run<'_, '_> {
         self.reporter.stop_if_cancelled()?;
         let waiting =
             self.reporter.take_focus().and_then(|segment| self.queue.borrow_mut().move_cursor(segment));
-        waiting.map_or(Ok(()), |segment| self.round(vec![segment], &|| self.reporter.keep_going()))
+        waiting
+            .map_or(Ok(()), |segment| self.round(vec![segment], Pace::Urgent, &|| self.reporter.keep_going()))
     }
 
-    fn round(&self, segments: Vec<Segment>, keep_going: nn::KeepGoing) -> Result<()> {
-        let mut drafts = self.pipeline.draft(segments, keep_going)?;
+    fn round(&self, segments: Vec<Segment>, pace: Pace, keep_going: nn::KeepGoing) -> Result<()> {
+        let mut drafts = self.pipeline.draft(segments, pace, keep_going)?;
         drafts.retain(|draft| self.queue.borrow_mut().remove(draft.segment.id));
         let mut stored: Vec<crate::Segment> =
             self.pipeline.store(&drafts)?.into_iter().map(Into::into).collect();

@@ -1,0 +1,163 @@
+//! How each family is told which languages to translate between.
+
+mod indic;
+
+use std::collections::HashMap;
+
+use nn::{Architecture, ChatTemplate, ModelFiles, Request, Tokenizer};
+use text::Language;
+
+use crate::{Error, Hints, Result, instruction};
+
+pub(crate) enum Framing {
+    /// T5's prefixes, under names such as `translation_en_to_de`.
+    Tasks(HashMap<String, String>),
+    /// Aya-101, and any other T5 that lists no tasks.
+    Prompted,
+    Madlad(LanguageTokens),
+    /// A model with several targets has a token for each. The languages are those that the tokenizer declares.
+    Marian {
+        targets: LanguageTokens,
+        declared: [Option<Language>; 2],
+    },
+    /// M2M100, NLLB and mBART start the source with its language, and the output with the other.
+    Multilingual(LanguageTokens),
+    IndicTrans(LanguageTokens),
+    Chat(ChatTemplate),
+}
+
+/// The id of each language code that a vocabulary has a token for.
+pub(crate) struct LanguageTokens(Vec<(String, u32)>);
+
+/// A framing, for one language pair.
+pub(crate) struct Frame<'a> {
+    framing: &'a Framing,
+    tokenizer: &'a Tokenizer,
+    from: &'a Language,
+    to: &'a Language,
+    /// What goes before the source: first tokens, then text.
+    before: Vec<u32>,
+    prefix: String,
+    forced: Vec<u32>,
+}
+
+impl LanguageTokens {
+    /// `pattern` matches a whole token, and captures its code.
+    fn find(tokenizer: &Tokenizer, pattern: &str) -> Self {
+        let pattern = regex::Regex::new(pattern).expect("the pattern is valid");
+        let entry = |token: String| {
+            Some((
+                pattern.captures(&token)?.iter().flatten().last()?.as_str().to_owned(),
+                tokenizer.id(&token)?,
+            ))
+        };
+        Self(tokenizer.find_tokens(|token| pattern.is_match(token)).into_iter().filter_map(entry).collect())
+    }
+
+    fn id(&self, language: &Language) -> Option<u32> {
+        let closest = language.closest(self.0.iter().map(|(code, _)| code.as_str()))?;
+        self.0.iter().find(|(code, _)| code == closest).map(|(_, id)| *id)
+    }
+}
+
+impl Framing {
+    pub fn read(architecture: Architecture, files: &ModelFiles, tokenizer: &Tokenizer) -> Result<Self> {
+        use Architecture::*;
+        let tokens = |pattern| LanguageTokens::find(tokenizer, pattern);
+        Ok(match architecture {
+            T5 | Mt5 if tokenizer.id("<2en>").is_some() => Self::Madlad(tokens(r"^<2(\w+)>$")),
+            T5 | Mt5 => {
+                let tasks = files.setting("task_specific_params").as_object().into_iter().flatten();
+                let translations = tasks.filter(|(name, _)| name.starts_with("translation_"));
+                let prefixes: HashMap<_, _> = translations
+                    .map(|(name, task)| (name.clone(), task["prefix"].as_str().unwrap_or_default().into()))
+                    .collect();
+                if prefixes.is_empty() { Self::Prompted } else { Self::Tasks(prefixes) }
+            }
+            Marian => {
+                let config = files.tokenizer_config()?;
+                let declared = ["source_lang", "target_lang"]
+                    .map(|side| config[side].as_str()?.parse().ok().filter(Language::is_single));
+                Self::Marian { targets: tokens(r"^>>(\w+)<<$"), declared }
+            }
+            M2m100 | Mbart => Self::Multilingual(tokens(
+                r"^(?:__([a-z]{2,3})__|([a-z]{3}_[A-Z][a-z]{3}|[a-z]{2}_[A-Z]{2}))$",
+            )),
+            IndicTrans => Self::IndicTrans(tokens(r"^([a-z]{3}_[A-Z][a-z]{3})$")),
+            Llama | Mistral | Gemma2 | Qwen2 | Qwen3 => Self::Chat(ChatTemplate::load(files)?),
+        })
+    }
+
+    pub fn frame<'a>(
+        &'a self,
+        tokenizer: &'a Tokenizer,
+        from: &'a Language,
+        to: &'a Language,
+    ) -> Result<Frame<'a>> {
+        let plain = Frame {
+            framing: self,
+            tokenizer,
+            from,
+            to,
+            before: Vec::new(),
+            prefix: String::new(),
+            forced: Vec::new(),
+        };
+        let framed = || match self {
+            Self::Tasks(tasks) => Some(Frame {
+                prefix: tasks.get(&format!("translation_{}_to_{}", from.code(), to.code()))?.clone(),
+                ..plain
+            }),
+            Self::Prompted => Some(Frame { prefix: format!("Translate to {}: ", to.name()), ..plain }),
+            // It was trained with the space that SentencePiece puts before the token.
+            Self::Madlad(tokens) => {
+                Some(Frame { before: vec![tokenizer.id("\u{2581}")?, tokens.id(to)?], ..plain })
+            }
+            Self::Marian { targets, declared: [source, target] } => {
+                let is = |declared: &Option<Language>, language| {
+                    declared.as_ref().map(|declared| declared.is_same_language(language))
+                };
+                let knows_target = targets.id(to).is_some() || is(target, to).unwrap_or(targets.0.is_empty());
+                (knows_target && is(source, from).unwrap_or(true))
+                    .then(|| Frame { before: Vec::from_iter(targets.id(to)), ..plain })
+            }
+            Self::Multilingual(tokens) => {
+                Some(Frame { before: vec![tokens.id(from)?], forced: vec![tokens.id(to)?], ..plain })
+            }
+            Self::IndicTrans(tokens) => {
+                Some(Frame { before: vec![tokens.id(from)?, tokens.id(to)?], ..plain })
+            }
+            Self::Chat(_) => Some(plain),
+        };
+        framed().ok_or_else(|| Error::unsupported_pair(from, to))
+    }
+}
+
+impl Frame<'_> {
+    pub fn request(&self, text: &str, hints: &Hints) -> Result<Request> {
+        let text = match self.framing {
+            Framing::Chat(template) => {
+                let message = instruction::message(self.from, self.to, text, hints);
+                let source =
+                    self.tokenizer.encode_prompt(&template.prompt(&self.tokenizer.defuse(&message))?)?;
+                let most_tokens = instruction::most_tokens(self.tokenizer.encode(text)?.len());
+                return Ok(Request { source, forced: Vec::new(), most_tokens });
+            }
+            Framing::IndicTrans(_) => indic::prepare(text, self.from),
+            _ => format!("{}{text}", self.prefix),
+        };
+        let source =
+            [&self.before[..], &self.tokenizer.encode(&text)?, self.tokenizer.id("</s>").as_slice()].concat();
+        Ok(Request { most_tokens: 3 * source.len() + 24, source, forced: self.forced.clone() })
+    }
+
+    /// The translation in what the model wrote for `source`.
+    pub fn read(&self, tokens: &[u32], source: &str) -> Result<String> {
+        let text = self.tokenizer.decode(tokens)?;
+        Ok(match self.framing {
+            Framing::Chat(_) => instruction::translation_in(&text, source),
+            Framing::IndicTrans(_) => indic::finish(&text, self.to),
+            _ => text,
+        })
+    }
+}

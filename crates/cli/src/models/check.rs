@@ -1,0 +1,52 @@
+use anyhow::{Result, ensure};
+use workbench::{ModelCheck, Workbench};
+
+use super::Pair;
+use crate::output::{count, json_lines, print, table};
+use crate::progress::follow;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// [default: all that are on this machine]
+    #[arg(value_name = "MODEL")]
+    models: Vec<String>,
+    #[command(flatten)]
+    pair: Pair,
+    /// One JSON object a model
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self, workbench: &Workbench) -> Result<()> {
+        let checks = follow(workbench.check_models(self.models, self.pair.parse()?))?;
+        ensure!(!checks.is_empty(), "no model is on this machine yet: see `tarjuman models`");
+        match self.json {
+            true => print(json_lines(&checks)?)?,
+            false => print(table(["model", "token ids", "result", "probe"], checks.iter().map(row)))?,
+        }
+        let failures: Vec<String> = checks
+            .iter()
+            .filter_map(|check| Some(format!("{}: {}", check.model, check.failure.as_ref()?)))
+            .collect();
+        ensure!(
+            failures.is_empty(),
+            "{} cannot be used. {}",
+            count(failures.len() as u32, "model"),
+            failures.join("; ")
+        );
+        Ok(())
+    }
+}
+
+fn row(check: &ModelCheck) -> [String; 4] {
+    let (result, detail) = match (&check.failure, &check.probe) {
+        (Some(_), _) => ("failed", String::new()),
+        (None, None) => ("loads", "no probe sentence in its languages".into()),
+        (None, Some(probe)) => (
+            if probe.is_poor { "poor" } else { "good" },
+            format!("chrF {:.0}: {} → {}", probe.chrf, probe.source, probe.translation),
+        ),
+    };
+    [check.model.clone(), if check.has_known_tokens { "match" } else { "-" }.into(), result.into(), detail]
+}

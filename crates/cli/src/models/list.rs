@@ -1,0 +1,49 @@
+use anyhow::Result;
+use workbench::{Model, ModelKind, Workbench};
+
+use super::Pair;
+use crate::output::{json_lines, print, table};
+
+#[derive(clap::Args)]
+#[group(id = "listing")]
+pub struct Arguments {
+    #[command(flatten)]
+    pair: Pair,
+    /// One JSON object a model
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self, workbench: &Workbench) -> Result<()> {
+        let models = workbench.models(self.pair.parse()?.as_ref().map(|(from, to)| (from, to)))?;
+        if self.json {
+            return print(json_lines(models)?);
+        }
+        print(table(
+            ["model", "download", "memory", "here", "licence", "languages"],
+            models.into_iter().map(row),
+        ))
+    }
+}
+
+fn row(model: Model) -> [String; 6] {
+    let mark = |applies: bool, mark: &'static str| if applies { mark } else { "" };
+    let size = |megabytes| if megabytes == 0 { "-".into() } else { format!("{megabytes} MB") };
+    let about = match (model.kind, model.remote_host) {
+        (_, Some(host)) => format!("{}; text is sent to {host}", model.summary),
+        (ModelKind::Server, _) => model.summary,
+        _ if model.is_encoder => "scores translations".into(),
+        _ => model.languages,
+    };
+    [
+        model.id + mark(model.is_recommended, " (recommended)"),
+        size(model.download_mb),
+        size(model.memory_mb),
+        if model.is_downloaded { "yes" } else { "no" }.into(),
+        model.licence
+            + mark(model.is_non_commercial, ", non-commercial")
+            + mark(model.access_page.is_some(), ", gated"),
+        about,
+    ]
+}

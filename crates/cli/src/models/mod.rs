@@ -1,0 +1,112 @@
+mod check;
+mod list;
+mod server;
+
+use anyhow::Result;
+use workbench::{Language, Workbench};
+
+use crate::output::{note, print};
+use crate::progress::follow;
+
+/// Lists, downloads, checks and removes models
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+    #[command(flatten)]
+    list: list::Arguments,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Lists the catalog, and your own models and servers (the default)
+    List(list::Arguments),
+    /// Downloads models now, for work without a network
+    Download {
+        /// Catalog ids or Hugging Face repositories [default: those recommended for the pair]
+        #[arg(required_unless_present = "from", conflicts_with = "from", value_name = "MODEL")]
+        models: Vec<String>,
+        #[command(flatten)]
+        pair: Pair,
+    },
+    /// Compares known token ids and translates a probe sentence
+    Check(check::Arguments),
+    /// Adds a model to the list, and prints its name as an arm
+    Add {
+        /// A folder, a GGUF file, owner/name or owner/name:file.gguf
+        model: String,
+    },
+    /// Adds an OpenAI-compatible server, whose name is then an arm
+    AddServer(server::Arguments),
+    /// Deletes downloads, and forgets servers and added folders
+    Remove {
+        #[arg(required = true, value_name = "MODEL")]
+        models: Vec<String>,
+    },
+    /// Shows or changes what limits the choice of models
+    Settings {
+        /// Leave out the models whose licence forbids commercial work
+        #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
+        commercial: Option<bool>,
+        /// What all models together may use; 0 stands for three quarters of this machine's memory
+        #[arg(long, value_name = "MB")]
+        memory: Option<u32>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Pair {
+    /// The language to translate from
+    #[arg(long, value_name = "LANGUAGE", requires = "to")]
+    from: Option<String>,
+    /// The language to translate into
+    #[arg(long, value_name = "LANGUAGE", requires = "from")]
+    to: Option<String>,
+}
+
+impl Pair {
+    fn parse(&self) -> Result<Option<(Language, Language)>> {
+        let Some((from, to)) = self.from.as_ref().zip(self.to.as_ref()) else { return Ok(None) };
+        Ok(Some((from.parse()?, to.parse()?)))
+    }
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        workbench::set_threads(None);
+        let workbench = Workbench::new();
+        match self.action.unwrap_or(Action::List(self.list)) {
+            Action::List(list) => list.run(&workbench),
+            Action::Download { models, pair } => download(&workbench, models, &pair),
+            Action::Check(check) => check.run(&workbench),
+            Action::Add { model } => print(follow(workbench.add_model(&model))? + "\n"),
+            Action::AddServer(server) => server.run(&workbench),
+            Action::Remove { models } => {
+                Ok(models.iter().try_for_each(|model| workbench.remove_model(model))?)
+            }
+            Action::Settings { commercial, memory } => settings(&workbench, commercial, memory),
+        }
+    }
+}
+
+fn download(workbench: &Workbench, mut names: Vec<String>, pair: &Pair) -> Result<()> {
+    if let Some((from, to)) = pair.parse()? {
+        workbench.check(&workbench::Settings::default(), &from, &to)?;
+        let mut models = workbench.models(Some((&from, &to)))?;
+        models.retain(|model| (model.is_recommended || model.is_encoder) && !model.is_downloaded);
+        note(format!("{} MB to download", models.iter().map(|model| model.download_mb).sum::<u64>()));
+        names.extend(models.into_iter().map(|model| model.id));
+    }
+    follow(workbench.download(names))
+}
+
+fn settings(workbench: &Workbench, commercial: Option<bool>, memory: Option<u32>) -> Result<()> {
+    let preferences = workbench.home().change_preferences(|preferences| {
+        preferences.is_commercial = commercial.unwrap_or(preferences.is_commercial);
+        preferences.memory_mb = memory.map(u64::from).or(preferences.memory_mb).filter(|&memory| memory > 0);
+    })?;
+    let commercial = if preferences.is_commercial { "yes" } else { "no" };
+    let memory = preferences.memory_mb.unwrap_or_else(Workbench::usual_memory_mb);
+    print(format!("commercial work: {commercial}\nmemory for models: {memory} MB\n"))
+}

@@ -1,0 +1,42 @@
+use std::io;
+
+use anyhow::{Context, Result};
+use workbench::{Server, Workbench};
+
+use crate::output::note;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    name: String,
+    /// Such as http://localhost:11434/v1
+    url: String,
+    /// The server's own name for the model
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// Take the key from this environment variable at each use
+    #[arg(long, value_name = "VARIABLE")]
+    key_variable: Option<String>,
+    /// Read the key from standard input now, and keep it in a file that only you can read
+    #[arg(long, conflicts_with = "key_variable")]
+    key_stdin: bool,
+    /// How long one sentence may take [default: 120]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<u32>,
+}
+
+impl Arguments {
+    pub fn run(self, workbench: &Workbench) -> Result<()> {
+        let key =
+            self.key_stdin.then(|| io::read_to_string(io::stdin())).transpose().context("standard input")?;
+        let mut server = Server::default();
+        (server.name, server.url, server.model) = (self.name, self.url, self.model.unwrap_or_default());
+        (server.key, server.key_variable) = (key.map(|key| key.trim().into()), self.key_variable);
+        server.timeout_seconds = self.timeout;
+        let warning = server
+            .remote_host()
+            .map(|host| format!("Text that {} translates is sent to {host}", server.name));
+        workbench.add_server(server)?;
+        warning.inspect(|warning| note(warning));
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! The wrapping that an instruction model expects around a message.
+
+use std::fs;
+
+use minijinja::{Environment, ErrorKind, context};
+use serde_json::Value;
+
+use crate::error::InFile;
+use crate::{Error, ModelFiles, Result};
+
+const TEMPLATE_FILE: &str = "chat_template.jinja";
+/// Airavata and Gajendra were tuned on Tulu's format, and ship no template.
+const TULU: &str = "{{ bos_token }}<|user|>\n{{ messages[0].content }}\n<|assistant|>\n{{ '' }}";
+/// Bounds the work of a template, which comes from the checkpoint.
+const FUEL: u64 = 100_000;
+
+pub struct ChatTemplate {
+    environment: Environment<'static>,
+}
+
+impl ChatTemplate {
+    pub fn load(files: &ModelFiles) -> Result<Self> {
+        let config = files.tokenizer_config()?;
+        let source = match &config["chat_template"] {
+            _ if files.has(TEMPLATE_FILE) => {
+                fs::read_to_string(files.path(TEMPLATE_FILE)).in_file(&files.path(TEMPLATE_FILE))?
+            }
+            Value::Array(named) => {
+                let default = named.iter().find(|each| each["name"] == "default");
+                default.and_then(|default| default["template"].as_str()).unwrap_or(TULU).into()
+            }
+            template => template.as_str().unwrap_or(TULU).into(),
+        };
+        let mut environment = Environment::new();
+        environment.set_trim_blocks(true);
+        environment.set_lstrip_blocks(true);
+        environment.set_fuel(Some(FUEL));
+        environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+        environment.add_function("raise_exception", |message: String| {
+            Err::<(), _>(minijinja::Error::new(ErrorKind::InvalidOperation, message))
+        });
+        for name in ["bos_token", "eos_token"] {
+            environment.add_global(
+                name,
+                config[name].as_str().or(config[name]["content"].as_str()).unwrap_or_default(),
+            );
+        }
+        environment.add_template_owned("chat", source).map_err(failed)?;
+        Ok(Self { environment })
+    }
+
+    /// The prompt for one message from the user, up to where the answer starts.
+    pub fn prompt(&self, message: &str) -> Result<String> {
+        let messages = vec![context! { role => "user", content => message }];
+        let values = context! { messages, add_generation_prompt => true, enable_thinking => false };
+        self.environment.get_template("chat").and_then(|template| template.render(values)).map_err(failed)
+    }
+}
+
+fn failed(cause: minijinja::Error) -> Error {
+    Error::Unsupported(format!("its chat template failed: {cause}"))
+}

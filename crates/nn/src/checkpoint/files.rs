@@ -1,0 +1,120 @@
+//! What makes up one model on disk: a folder, or a GGUF file.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::gguf::{self, Gguf};
+use super::{Checkpoint, WEIGHT_FILES, llama_cpp};
+use crate::error::InFile;
+use crate::{Backend, Error, Result};
+
+const CONFIG: &str = "config.json";
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = fs::read_to_string(path).in_file(path)?;
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).in_file(path)
+}
+
+pub struct ModelFiles {
+    folder: PathBuf,
+    gguf: Option<(PathBuf, Gguf)>,
+    config: Value,
+}
+
+impl ModelFiles {
+    /// Reads the config, and none of the weights.
+    pub fn open(path: &Path) -> Result<Self> {
+        let (folder, gguf_path) = match path.parent().filter(|_| path.is_file()) {
+            Some(folder) => (folder, Some(path.to_owned())),
+            None => (path, sole_gguf(path)?),
+        };
+        let read = |path: PathBuf| -> Result<_> {
+            let header = gguf::read(&mut BufReader::new(File::open(&path).in_file(&path)?)).in_file(&path)?;
+            Ok((path, header))
+        };
+        let mut files =
+            Self { folder: folder.into(), gguf: gguf_path.map(read).transpose()?, config: Value::Null };
+        files.config = match files.converted() {
+            Some((file, architecture)) => llama_cpp::config(file, architecture),
+            None => read_json(&files.path(CONFIG))?,
+        };
+        Ok(files)
+    }
+
+    /// A file of llama.cpp's holds the whole model, so nothing beside it is read.
+    fn converted(&self) -> Option<(&Gguf, &str)> {
+        let (_, file) = self.gguf.as_ref()?;
+        Some((file, llama_cpp::architecture(file)?))
+    }
+
+    pub(crate) fn llama_cpp_metadata(&self) -> Option<&Value> {
+        self.converted().map(|(file, _)| &file.metadata)
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.converted().is_none() && self.path(name).exists()
+    }
+
+    /// A key of the config, or null.
+    pub fn setting(&self, key: &str) -> &Value {
+        &self.config[key]
+    }
+
+    pub(crate) fn config<T: DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(&self.config)
+            .map_err(|cause| Error::Unsupported(format!("its config is not usable: {cause}")))
+    }
+
+    pub(crate) fn optional_json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        if self.has(name) { read_json(&self.path(name)) } else { Ok(T::default()) }
+    }
+
+    pub fn tokenizer_config(&self) -> Result<Value> {
+        match self.llama_cpp_metadata() {
+            Some(metadata) => Ok(llama_cpp::tokenizer_config(metadata)),
+            None => self.optional_json("tokenizer_config.json"),
+        }
+    }
+
+    pub(crate) fn checkpoint(&self) -> Result<Checkpoint> {
+        let Some((path, file)) = &self.gguf else { return Checkpoint::in_folder(&self.folder) };
+        let rename = |name: &str| {
+            llama_cpp::architecture(file).map_or(name.into(), |of| llama_cpp::tensor_name(name, of))
+        };
+        let mut checkpoint = Checkpoint::default();
+        checkpoint.add(path, file.places.iter().map(|(name, place)| (rename(name), place.clone())))?;
+        Ok(checkpoint)
+    }
+
+    /// About how much memory the weights take on `backend`.
+    pub fn loaded_bytes(&self, backend: &Backend) -> Result<u64> {
+        Ok(self.checkpoint()?.loaded_bytes(backend.precision().bytes()))
+    }
+
+    /// Changes whenever the weights do.
+    pub fn fingerprint(&self) -> Result<u64> {
+        Ok(self.checkpoint()?.fingerprint)
+    }
+}
+
+/// The GGUF file of a folder that has no other weights.
+fn sole_gguf(folder: &Path) -> Result<Option<PathBuf>> {
+    if WEIGHT_FILES.iter().any(|name| folder.join(name).exists()) {
+        return Ok(None);
+    }
+    let paths = fs::read_dir(folder).in_file(folder)?.flatten().map(|entry| entry.path());
+    let mut found: Vec<PathBuf> =
+        paths.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gguf"))).collect();
+    if found.len() > 1 {
+        return Err(Error::file(folder, "it has several .gguf files: name the one to use"));
+    }
+    Ok(found.pop())
+}

@@ -1,0 +1,107 @@
+//! Reading one tensor from its file, a few rows at a time.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::iter::once;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use candle_core::quantized::ggml_file::qtensor_from_ggml;
+use candle_core::quantized::{GgmlDType, QTensor};
+use candle_core::{Device, Tensor};
+
+use crate::error::InFile;
+use crate::{Error, Result};
+
+pub(super) type SharedFile = Arc<(PathBuf, Mutex<File>)>;
+
+/// Where a tensor's values lie in its file.
+#[derive(Clone, Debug)]
+pub(super) struct Place {
+    pub start: u64,
+    pub dtype: GgmlDType,
+    pub shape: Vec<usize>,
+    /// A matrix that was transposed before it was saved lies column after column.
+    pub is_by_column: bool,
+}
+
+/// A tensor that has not been read yet.
+#[derive(Clone)]
+pub(crate) struct Stored {
+    pub(super) file: SharedFile,
+    pub(super) place: Place,
+}
+
+impl Place {
+    pub fn end(&self) -> Option<u64> {
+        let values = self.shape.iter().try_fold(1_usize, |values, &side| values.checked_mul(side))?;
+        self.start.checked_add((values / self.dtype.block_size()).checked_mul(self.dtype.type_size())? as u64)
+    }
+}
+
+impl Stored {
+    pub fn row_count(&self) -> usize {
+        self.place.shape[0]
+    }
+
+    pub fn is_quantised(&self) -> bool {
+        self.place.dtype.block_size() > 1
+    }
+
+    pub(super) fn loaded_bytes(&self, value_bytes: usize) -> u64 {
+        let Place { dtype, shape, .. } = &self.place;
+        let blocks = shape.iter().product::<usize>() / dtype.block_size();
+        (blocks * if self.is_quantised() { dtype.type_size() } else { value_bytes }) as u64
+    }
+
+    /// The whole tensor, in f32 on the CPU.
+    pub fn read(&self) -> Result<Tensor> {
+        self.read_rows(once(0..self.row_count()))
+    }
+
+    /// The whole tensor, in the type that it has in the file.
+    pub fn read_blocks(&self, device: &Device) -> Result<QTensor> {
+        self.read_as_stored(once(0..self.row_count()), device)
+    }
+
+    /// The given runs of rows, one after the other, in f32 on the CPU.
+    pub fn read_rows(&self, runs: impl IntoIterator<Item = Range<usize>>) -> Result<Tensor> {
+        if !self.place.is_by_column {
+            return Ok(self.read_as_stored(runs, &Device::Cpu)?.dequantize(&Device::Cpu)?);
+        }
+        let columns =
+            self.read_blocks(&Device::Cpu)?.dequantize(&Device::Cpu)?.reshape(((), self.row_count()))?;
+        let rows = Tensor::from_iter(runs.into_iter().flatten().map(|row| row as u32), &Device::Cpu)?;
+        Ok(columns.index_select(&rows, 1)?.t()?.contiguous()?)
+    }
+
+    fn read_as_stored(
+        &self,
+        runs: impl IntoIterator<Item = Range<usize>>,
+        device: &Device,
+    ) -> Result<QTensor> {
+        let Place { start, dtype, shape, .. } = &self.place;
+        let (path, file) = &*self.file;
+        let runs: Vec<Range<usize>> = runs.into_iter().collect();
+        let row_values: usize = shape[1..].iter().product();
+        if !row_values.is_multiple_of(dtype.block_size())
+            || runs.iter().any(|rows| rows.end > self.row_count())
+        {
+            return Err(Error::file(path, "a tensor does not have the rows that the model needs"));
+        }
+        let (count, row_bytes) =
+            (runs.iter().map(Range::len).sum(), row_values / dtype.block_size() * dtype.type_size());
+        // Words, because candle reads the bytes in place as blocks.
+        let mut words = vec![0_u32; usize::div_ceil(count * row_bytes, 4)];
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
+        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut filled = 0;
+        for rows in runs {
+            file.seek(SeekFrom::Start(start + (rows.start * row_bytes) as u64)).in_file(path)?;
+            file.read_exact(&mut bytes[filled..][..rows.len() * row_bytes]).in_file(path)?;
+            filled += rows.len() * row_bytes;
+        }
+        Ok(qtensor_from_ggml(*dtype, bytes, [&[count], &shape[1..]].concat(), device)?)
+    }
+}

@@ -1,0 +1,44 @@
+//! From a decoder's output to logits.
+
+use candle_core::{Device, Tensor};
+
+use super::Weights;
+use crate::Result;
+use crate::ops::{Linear, soft_cap};
+use crate::spec::{HeadSpec, StackSpec};
+
+/// Leaves a token no probability, without the infinity that would spoil sums.
+const BANNED: f32 = -1e9;
+
+pub(crate) struct Head {
+    projection: Linear,
+    scale: f64,
+    cap: Option<f32>,
+}
+
+impl Head {
+    pub fn load(weights: &Weights, spec: &HeadSpec, decoder: &StackSpec) -> Result<Self> {
+        let mut projection =
+            weights.linear(&[(spec.module.clone(), decoder.vocabulary)], decoder.width, false)?;
+        if spec.bias.is_some() || spec.banned.is_some() {
+            let mut bias = match &spec.bias {
+                Some(name) => weights
+                    .checkpoint
+                    .get(name, &[1, decoder.vocabulary])?
+                    .read()?
+                    .flatten_all()?
+                    .to_vec1()?,
+                None => vec![0.0; decoder.vocabulary],
+            };
+            if let Some(logit) = spec.banned.and_then(|token| bias.get_mut(token as usize)) {
+                *logit = BANNED;
+            }
+            projection.bias = Some(weights.backend.receive(&Tensor::new(bias, &Device::Cpu)?)?);
+        }
+        Ok(Self { projection, scale: spec.scale, cap: spec.cap })
+    }
+
+    pub fn logits(&self, states: &Tensor) -> Result<Tensor> {
+        soft_cap(self.projection.apply(&(states * self.scale)?)?, self.cap)
+    }
+}

@@ -1,0 +1,42 @@
+//! Rotary positions (<https://arxiv.org/abs/2104.09864>).
+
+use candle_core::{Device, Tensor};
+use candle_nn::rotary_emb::{rope, rope_i};
+
+use super::{map_rows, with_rows};
+use crate::kernels::rows as kernels;
+use crate::spec::Pairs;
+use crate::{Backend, Result};
+
+/// The angles of one step, with a row for each token.
+pub(crate) struct Rotation {
+    cosines: Tensor,
+    sines: Tensor,
+    pairs: Pairs,
+}
+
+impl Rotation {
+    pub fn new(backend: &Backend, frequencies: &[f32], pairs: Pairs, positions: &[u32]) -> Result<Self> {
+        let angles =
+            positions.iter().flat_map(|&position| frequencies.iter().map(move |each| position as f32 * each));
+        let angles =
+            Tensor::from_iter(angles, &Device::Cpu)?.reshape((positions.len(), frequencies.len()))?;
+        Ok(Self { cosines: backend.receive(&angles.cos()?)?, sines: backend.receive(&angles.sin()?)?, pairs })
+    }
+
+    /// A row of `input` holds a token's heads.
+    pub fn apply(&self, backend: &Backend, input: &Tensor) -> Result<Tensor> {
+        let Self { cosines, sines, pairs } = self;
+        let (tokens, width) = input.dims2()?;
+        if backend.uses_kernels {
+            return map_rows(input, width, |input| {
+                with_rows(cosines, |cosines| {
+                    with_rows(sines, |sines| kernels::rotate(input, cosines, sines, *pairs))
+                })?
+            });
+        }
+        let heads = input.reshape((tokens, (), 1, 2 * cosines.dim(1)?))?;
+        let turn = if *pairs == Pairs::Neighbours { rope_i } else { rope };
+        Ok(turn(&heads, &cosines.unsqueeze(1)?, &sines.unsqueeze(1)?)?.reshape((tokens, width))?)
+    }
+}

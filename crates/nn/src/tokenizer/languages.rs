@@ -1,0 +1,20 @@
+//! The languages of the multilingual families, in the order of their token ids.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LanguageList {
+    M2m100,
+    Mbart50,
+    Nllb,
+}
+
+impl LanguageList {
+    pub fn codes(self) -> impl Iterator<Item = &'static str> {
+        let list = match self {
+            Self::M2m100 => include_str!("languages/m2m100.txt"),
+            Self::Mbart50 => include_str!("languages/mbart50.txt"),
+            Self::Nllb => include_str!("languages/nllb.txt"),
+        };
+        list.split_whitespace()
+    }
+}

@@ -1,0 +1,119 @@
+//! Text to token ids and back.
+
+mod converted;
+mod languages;
+mod pieces;
+mod sentencepiece;
+mod vocabulary;
+
+use std::borrow::Cow;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+pub use self::languages::LanguageList;
+use self::pieces::Pieces;
+use crate::error::InFile;
+use crate::{ModelFiles, Result};
+
+const WHOLE_TOKENIZER: &str = "tokenizer.json";
+
+pub struct Tokenizer {
+    kind: Kind,
+    /// Finds the names of control tokens, whose ids follow in the same order.
+    controls: (AhoCorasick, Vec<u32>),
+}
+
+enum Kind {
+    Whole(Box<tokenizers::Tokenizer>),
+    Pieces(Box<Pieces>),
+}
+
+impl Tokenizer {
+    pub fn load(files: &ModelFiles) -> Result<Self> {
+        let mut kind = match files.llama_cpp_metadata() {
+            Some(metadata) => converted::load(metadata)?,
+            None if files.has(WHOLE_TOKENIZER) => {
+                let path = files.path(WHOLE_TOKENIZER);
+                Kind::Whole(tokenizers::Tokenizer::from_file(&path).in_file(&path)?.into())
+            }
+            None => Kind::Pieces(Pieces::load(files)?.into()),
+        };
+        let controls: Vec<(String, u32)> = match &mut kind {
+            Kind::Whole(tokenizer) => {
+                tokenizer.with_padding(None).with_truncation(None)?;
+                // A user's "</s>" is text, not the end of the input.
+                tokenizer.set_encode_special_tokens(true);
+                let added = tokenizer.get_added_tokens_decoder().into_iter();
+                added.filter(|(_, token)| token.special).map(|(id, token)| (token.content, id)).collect()
+            }
+            Kind::Pieces(pieces) => pieces.source.controls().collect(),
+        };
+        let (names, ids): (Vec<String>, Vec<u32>) =
+            controls.into_iter().filter(|(name, _)| !name.is_empty()).unzip();
+        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names);
+        Ok(Self { kind, controls: (finder.map_err(tokenizers::Error::from)?, ids) })
+    }
+
+    /// The tokens of the text alone.
+    pub fn encode(&self, text: &str) -> Result<Vec<u32>> {
+        match &self.kind {
+            Kind::Whole(tokenizer) => Ok(tokenizer.encode_fast(self.defuse(text), false)?.get_ids().to_vec()),
+            Kind::Pieces(pieces) => Ok(pieces.encode(text)),
+        }
+    }
+
+    /// Like [`Self::encode`], but the name of a control token stands for that token.
+    pub fn encode_prompt(&self, prompt: &str) -> Result<Vec<u32>> {
+        let (finder, ids) = &self.controls;
+        let (mut tokens, mut done) = (Vec::new(), 0);
+        for control in finder.find_iter(prompt) {
+            tokens.extend(self.encode(&prompt[done..control.start()])?);
+            tokens.push(ids[control.pattern()]);
+            done = control.end();
+        }
+        tokens.extend(self.encode(&prompt[done..])?);
+        Ok(tokens)
+    }
+
+    /// Breaks up each name of a control token with a word joiner, so that it stays text in a prompt.
+    pub fn defuse<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut text = Cow::Borrowed(text);
+        let mut from = 0;
+        while let Some(control) = self.controls.0.find(&text[from..]) {
+            from = text.ceil_char_boundary(from + control.start() + 1);
+            text.to_mut().insert(from, '\u{2060}');
+            from = text.ceil_char_boundary(from + 1);
+        }
+        text
+    }
+
+    /// The id of a token that the encoder or the prompt can hold.
+    pub fn id(&self, token: &str) -> Option<u32> {
+        match &self.kind {
+            Kind::Whole(tokenizer) => tokenizer.token_to_id(token),
+            Kind::Pieces(pieces) => pieces.source.id(token),
+        }
+    }
+
+    /// The tokens that `is_wanted` accepts, in alphabetical order.
+    pub fn find_tokens(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut tokens: Vec<String> = match &self.kind {
+            Kind::Whole(tokenizer) => {
+                tokenizer.get_vocab(true).into_keys().filter(|token| is_wanted(token)).collect()
+            }
+            Kind::Pieces(pieces) => {
+                pieces.source.tokens().filter(|token| is_wanted(token)).map(str::to_owned).collect()
+            }
+        };
+        tokens.sort();
+        tokens
+    }
+
+    /// Leaves out control tokens.
+    pub fn decode(&self, tokens: &[u32]) -> Result<String> {
+        match &self.kind {
+            Kind::Whole(tokenizer) => Ok(tokenizer.decode(tokens, true)?),
+            Kind::Pieces(pieces) => Ok(pieces.decode(tokens)),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A SentencePiece model with the numbering that its family gives to the pieces.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::LanguageList;
+use super::sentencepiece::{SPACE, SentencePiece};
+use super::vocabulary::Vocabulary;
+use crate::{Architecture, Error, ModelFiles, Result, read_json};
+
+const FAIRSEQ_MODEL: &str = "sentencepiece.bpe.model";
+
+pub(super) struct Pieces {
+    splitter: SentencePiece,
+    pub source: Vocabulary,
+    /// If the decoder has a vocabulary of its own.
+    target: Option<Vocabulary>,
+}
+
+#[derive(Deserialize)]
+struct AddedToken {
+    content: String,
+    #[serde(default)]
+    special: bool,
+}
+
+impl Pieces {
+    pub fn numbered_in_order(splitter: SentencePiece) -> Self {
+        let mut source = Vocabulary::default();
+        for (id, (piece, is_control)) in (0..).zip(splitter.pieces()) {
+            source.insert(piece.into(), id, is_control);
+        }
+        Self { splitter, source, target: None }
+    }
+
+    pub fn load(files: &ModelFiles) -> Result<Self> {
+        use Architecture::*;
+        let model = |name: &str| match files.has(name) {
+            true => SentencePiece::read(&files.path(name)),
+            false => {
+                Err(Error::Unsupported(format!("it has no tokenizer: neither tokenizer.json nor {name}")))
+            }
+        };
+        let listed = |name: &str| read_json::<HashMap<String, u32>>(&files.path(name)).map(Vocabulary::new);
+        let optional = |name: &str| files.has(name).then(|| listed(name)).transpose();
+        let mut pieces = match Architecture::of(files)? {
+            T5 | Mt5 => Self::numbered_in_order(model("spiece.model")?),
+            Llama | Mistral | Gemma2 | Qwen2 | Qwen3 => Self::numbered_in_order(model("tokenizer.model")?),
+            Marian => Self {
+                splitter: model("source.spm")?,
+                source: listed("vocab.json")?,
+                target: optional("target_vocab.json")?,
+            },
+            IndicTrans => Self {
+                splitter: model("model.SRC")?,
+                source: listed("dict.SRC.json")?,
+                target: Some(listed("dict.TGT.json")?),
+            },
+            M2m100 if files.has("vocab.json") => {
+                let mut source = listed("vocab.json")?;
+                source.append_controls(LanguageList::M2m100.codes().map(|code| format!("__{code}__")));
+                Self { splitter: model(FAIRSEQ_MODEL)?, source, target: None }
+            }
+            M2m100 => Self::numbered_by_fairseq(model(FAIRSEQ_MODEL)?, nllb_languages(files)?),
+            Mbart => Self::numbered_by_fairseq(
+                model(FAIRSEQ_MODEL)?,
+                LanguageList::Mbart50.codes().map(String::from).collect(),
+            ),
+        };
+        let added =
+            HashMap::<u32, AddedToken>::deserialize(&files.tokenizer_config()?["added_tokens_decoder"]);
+        for (id, token) in added.unwrap_or_default() {
+            pieces.source.insert(token.content, id, token.special);
+        }
+        Ok(pieces)
+    }
+
+    /// fairseq has four control tokens where SentencePiece has three, and the languages follow the pieces.
+    fn numbered_by_fairseq(splitter: SentencePiece, languages: Vec<String>) -> Self {
+        let tokens = ["<s>", "<pad>", "</s>", "<unk>"]
+            .into_iter()
+            .chain(splitter.pieces().skip(3).map(|(piece, _)| piece));
+        let mut source = Vocabulary::new(tokens.map(String::from).zip(0..));
+        source.append_controls(languages.into_iter().chain(["<mask>".into()]));
+        Self { splitter, source, target: None }
+    }
+
+    pub fn encode(&self, text: &str) -> Vec<u32> {
+        let unknown = self.source.id("<unk>");
+        self.splitter
+            .split(text)
+            .iter()
+            .filter_map(|piece| self.source.id_of_text(piece).or(unknown))
+            .collect()
+    }
+
+    pub fn decode(&self, tokens: &[u32]) -> String {
+        let vocabulary = self.target.as_ref().unwrap_or(&self.source);
+        let mut bytes = Vec::new();
+        for piece in tokens.iter().filter_map(|&token| vocabulary.text(token)) {
+            let digits = piece.strip_prefix("<0x").and_then(|rest| rest.strip_suffix('>'));
+            match digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+                Some(byte) => bytes.push(byte),
+                None => bytes.extend(piece.as_bytes()),
+            }
+        }
+        String::from_utf8_lossy(&bytes).replace(SPACE, " ").trim().into()
+    }
+}
+
+/// A fine-tuned NLLB may have more languages than the original.
+fn nllb_languages(files: &ModelFiles) -> Result<Vec<String>> {
+    let special: Value = files.optional_json("special_tokens_map.json")?;
+    let own = Vec::deserialize(&special["additional_special_tokens"])
+        .ok()
+        .filter(|own: &Vec<String>| !own.is_empty());
+    Ok(own.unwrap_or_else(|| LanguageList::Nllb.codes().map(String::from).collect()))
+}

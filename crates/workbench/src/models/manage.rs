@@ -1,0 +1,99 @@
+//! Downloading, adding and removing models.
+
+use std::path::PathBuf;
+
+use arms::{ArmSource, Catalog};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, Job, Result, Settings, Workbench};
+
+/// A model that is not in the catalog.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct AddedModel {
+    /// A repository, or the whole path of a folder or a GGUF file.
+    pub id: String,
+    pub memory_mb: u64,
+}
+
+impl Workbench {
+    /// Takes catalog ids and repositories.
+    pub fn download(&self, names: Vec<String>) -> Job<()> {
+        let workbench = self.clone();
+        Job::spawn(move |reporter| {
+            for name in &names {
+                let repository = workbench.source(name)?.repository();
+                let repository =
+                    repository.ok_or_else(|| Error::Invalid(format!("{name} needs no download")))?;
+                workbench.fetch(name, &repository, reporter).map_err(Error::model(name))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Lists a repository, a folder or a GGUF file among the models, once it is here and of a known family.
+    /// Gives its name as an arm.
+    pub fn add_model(&self, name: &str) -> Job<String> {
+        let (workbench, name) = (self.clone(), name.trim().to_owned());
+        Job::spawn(move |reporter| {
+            let (source, backend) = (workbench.source(&name)?, Self::backend(&Settings::default())?);
+            let memory_mb =
+                workbench.open(&name, &source, &backend, reporter).map_err(Error::model(&name))?.memory_mb;
+            let id = match source {
+                ArmSource::Catalog(model) => return Ok(model.id.clone()),
+                source => added_id(&name, &source),
+            };
+            workbench.home().change_preferences(|preferences| {
+                preferences.added_models.retain(|added| added.id != id);
+                preferences.added_models.push(AddedModel { id: id.clone(), memory_mb });
+            })?;
+            Ok(id)
+        })
+    }
+
+    /// Deletes a download, and forgets a server. A folder of the user's is only taken off the list.
+    pub fn remove_model(&self, name: &str) -> Result<()> {
+        let source = self.source(name);
+        let id = source.as_ref().map_or(name.into(), |source| added_id(name, source));
+        let is_added = self.home().preferences()?.added_models.iter().any(|added| added.id == id);
+        if is_added {
+            self.home()
+                .change_preferences(|preferences| preferences.added_models.retain(|added| added.id != id))?;
+        }
+        let source = match source {
+            Ok(ArmSource::Server(server)) => return self.home().replace_server(&server.name, None),
+            // Its folder has gone.
+            Err(_) if is_added => return Ok(()),
+            source => source?,
+        };
+        self.path_of(&source).map(|path| self.discard(&path)).transpose()?;
+        match source.repository() {
+            Some(repository) => self.hub().remove(&repository).map_err(Error::model(name)),
+            None if is_added => Ok(()),
+            None => Err(Error::Invalid(format!("{name} is not among your models"))),
+        }
+    }
+
+    /// Where a model is, if it is on this machine.
+    pub(super) fn path_of(&self, source: &ArmSource) -> Option<PathBuf> {
+        match source {
+            ArmSource::Local(path) => Some(path.clone()),
+            source => self.hub().downloaded(&source.repository()?),
+        }
+    }
+
+    /// Unlike an arm, it may be the encoder.
+    fn source(&self, name: &str) -> Result<ArmSource> {
+        match Catalog::built_in().find(name) {
+            Some(model) => Ok(ArmSource::Catalog(model)),
+            None => ArmSource::parse(name, &self.home().servers()?).map_err(Error::model(name)),
+        }
+    }
+}
+
+fn added_id(name: &str, source: &ArmSource) -> String {
+    let ArmSource::Local(path) = source else { return name.into() };
+    let whole: PathBuf = std::path::absolute(path).as_ref().unwrap_or(path).components().collect();
+    whole.to_string_lossy().into()
+}

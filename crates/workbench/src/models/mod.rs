@@ -1,0 +1,141 @@
+//! The models that a user can choose: the catalog's, those that they added, and their servers.
+
+mod check;
+mod manage;
+mod rules;
+mod servers;
+
+use arms::{ArmSource, Catalog, CatalogModel, Role, Server, Verified};
+use serde::Serialize;
+use text::Language;
+use ts_rs::TS;
+
+pub use self::check::ModelCheck;
+pub(crate) use self::check::probe_on_first_use;
+pub use self::manage::AddedModel;
+pub(crate) use self::rules::Rules;
+use crate::{Result, Workbench};
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its name as an arm.
+    pub id: String,
+    pub kind: ModelKind,
+    pub name: String,
+    pub summary: String,
+    /// Empty where it is not known.
+    pub licence: String,
+    pub is_non_commercial: bool,
+    /// The page where its terms must be accepted before a download.
+    pub access_page: Option<String>,
+    pub download_mb: u64,
+    pub memory_mb: u64,
+    pub is_downloaded: bool,
+    /// It scores translations, and is no arm.
+    pub is_encoder: bool,
+    /// For the language pair that was asked about.
+    pub is_recommended: bool,
+    pub from: Vec<Language>,
+    pub to: Vec<Language>,
+    /// `from` and `to` in a few words.
+    pub languages: String,
+    pub verified: Option<Verified>,
+    /// Where the user's text goes, unless it stays on this machine.
+    pub remote_host: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ModelKind {
+    #[default]
+    Catalog,
+    Added,
+    Server,
+}
+
+impl Workbench {
+    /// All models, or those that may translate one pair, with the encoder. The recommended ones come first.
+    pub fn models(&self, pair: Option<(&Language, &Language)>) -> Result<Vec<Model>> {
+        let rules = Rules::read(self)?;
+        let recommended = pair.map(|(from, to)| rules.recommended(self, from, to)).unwrap_or_default();
+        let rank = |id: &str| recommended.iter().position(|other| other.id == id);
+        let covers = |model: &&CatalogModel| {
+            model.role == Role::Encoder || pair.is_none_or(|(from, to)| model.covers(from, to))
+        };
+        let describe = |model: &CatalogModel| Model {
+            is_recommended: rank(&model.id).is_some(),
+            ..self.describe(model)
+        };
+        let mut models: Vec<Model> = Catalog::built_in().models.iter().filter(covers).map(describe).collect();
+        // One that is on the disk stays in the whole list, so that it can be removed.
+        models.retain(|model| {
+            !(rules.is_commercial && model.is_non_commercial) || pair.is_none() && model.is_downloaded
+        });
+        models.extend(self.home().preferences()?.added_models.iter().map(|added| self.describe_added(added)));
+        models.extend(rules.servers.iter().map(describe_server));
+        models.sort_by_key(|model| (rank(&model.id).unwrap_or(usize::MAX), model.kind == ModelKind::Catalog));
+        Ok(models)
+    }
+
+    fn describe(&self, model: &CatalogModel) -> Model {
+        let parse = |codes: &[String]| -> Vec<Language> {
+            codes.iter().filter_map(|code| code.parse().ok()).collect()
+        };
+        let (from, to, repository) = (parse(&model.from), parse(&model.to), model.repository());
+        Model {
+            id: model.id.clone(),
+            name: model.name.clone(),
+            summary: model.summary.clone(),
+            licence: model.licence.clone(),
+            is_non_commercial: model.is_non_commercial,
+            access_page: model.is_gated.then(|| format!("https://huggingface.co/{}", repository.name)),
+            download_mb: model.download_mb,
+            memory_mb: model.memory_mb,
+            is_downloaded: self.hub().downloaded(&repository).is_some(),
+            is_encoder: model.role == Role::Encoder,
+            languages: in_words(&from, &to),
+            from,
+            to,
+            verified: Some(model.verified),
+            ..Model::default()
+        }
+    }
+
+    fn describe_added(&self, added: &AddedModel) -> Model {
+        let path = ArmSource::parse(&added.id, &[]).ok().and_then(|source| self.path_of(&source));
+        Model {
+            id: added.id.clone(),
+            kind: ModelKind::Added,
+            name: added.id.rsplit(['/', '\\']).next().unwrap_or_default().into(),
+            summary: added.id.clone(),
+            memory_mb: added.memory_mb,
+            is_downloaded: path.is_some(),
+            ..Model::default()
+        }
+    }
+}
+
+fn describe_server(server: &Server) -> Model {
+    Model {
+        id: server.name.clone(),
+        kind: ModelKind::Server,
+        name: server.name.clone(),
+        summary: if server.model.is_empty() {
+            server.url.clone()
+        } else {
+            format!("{} at {}", server.model, server.url)
+        },
+        remote_host: server.remote_host(),
+        ..Model::default()
+    }
+}
+
+fn in_words(from: &[Language], to: &[Language]) -> String {
+    let side = |languages: &[Language]| match languages.len() {
+        ..=4 => languages.iter().map(Language::name).collect::<Vec<_>>().join(", "),
+        many => format!("{many} languages"),
+    };
+    if from == to { side(from) } else { format!("{} → {}", side(from), side(to)) }
+}

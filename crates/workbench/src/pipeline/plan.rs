@@ -1,0 +1,51 @@
+//! The arms that settings call for, before anything is downloaded.
+
+use std::collections::HashSet;
+
+use arms::{ArmSource, Catalog};
+use text::Language;
+
+use crate::models::Rules;
+use crate::{ArmFailure, Error, Result, Settings, Workbench};
+
+pub(super) struct Plan {
+    pub arms: Vec<(String, ArmSource)>,
+    pub failures: Vec<ArmFailure>,
+    /// For all models together.
+    pub memory_mb: u64,
+}
+
+impl Plan {
+    pub fn new(workbench: &Workbench, settings: &Settings, from: &Language, to: &Language) -> Result<Self> {
+        let rules = Rules::read(workbench)?;
+        let mut names = settings.arms.clone();
+        if names.is_empty() {
+            names.extend(rules.recommended(workbench, from, to).into_iter().map(|model| model.id.clone()));
+        }
+        if names.is_empty() {
+            let able = Catalog::built_in().models.iter().filter(|model| model.covers(from, to));
+            return Err(match able.map(|model| model.id.clone()).collect::<Vec<_>>() {
+                able if able.is_empty() => {
+                    Error::NoModel { from: from.clone().into(), to: to.clone().into() }
+                }
+                able => Error::NoRecommendation(able),
+            });
+        }
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        let mut plan = Self { arms: Vec::new(), failures: Vec::new(), memory_mb: rules.memory_mb };
+        for name in names {
+            match rules.admit(&name).and_then(|source| source.check(from, to).map(|()| source)) {
+                Ok(source) => plan.arms.push((name, source)),
+                Err(cause) => plan.failures.push(ArmFailure { arm: name, cause: cause.to_string() }),
+            }
+        }
+        if plan.arms.is_empty() { Err(Error::NoArm(plan.failures)) } else { Ok(plan) }
+    }
+
+    /// With those that cannot work today, so that a later session tries them again.
+    pub fn names(&self) -> Vec<String> {
+        let failed = self.failures.iter().map(|failure| failure.arm.clone());
+        self.arms.iter().map(|(name, _)| name.clone()).chain(failed).collect()
+    }
+}

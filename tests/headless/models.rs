@@ -1,0 +1,94 @@
+//! `tarjuman models`, and the limits that it sets.
+
+use std::fs;
+
+use crate::support::{Desk, column, fixture_path, model};
+
+fn recommended(desk: &Desk) -> Vec<String> {
+    let mut rows = desk.json("models --from en --to yo --json");
+    rows.retain(|row| row["is_recommended"] == true);
+    column(&rows, "id").into_iter().map(Into::into).collect()
+}
+
+#[test]
+fn the_settings_narrow_the_choice() {
+    let desk = Desk::offline();
+    desk.write("a.txt", "Hello.").output("models settings --memory 1500");
+    assert_eq!(recommended(&desk), ["nllb-600m", "opus-mt-en-alv"]);
+    desk.fails("translate a.txt --from en --to yo --arm nllb-3.3b", &["nllb-3.3b: ", "3600 MB", "1500 MB"]);
+    assert_eq!(
+        desk.output("models settings --commercial yes"),
+        "commercial work: yes\nmemory for models: 1500 MB\n"
+    );
+    assert!(!desk.output("models").contains("nllb") && recommended(&desk)[0] == "opus-mt-en-alv");
+    desk.fails("translate a.txt --from en --to yo --arm nllb-600m", &["CC-BY-NC-4.0", "commercial work"]);
+    desk.fails("translate a.txt --from en --to ckb", &["rules out", "madlad-3b"]);
+}
+
+#[test]
+fn a_folder_is_added_probed_once_and_forgotten_but_not_deleted() {
+    let desk = Desk::offline();
+    desk.write("a.txt", "Hello there.").copy_model("nllb", "mine");
+    desk.fails("models add home", &["home"]);
+    let id = desk.output("models add ./mine/");
+    assert_eq!(desk.json("models --json")[0]["id"], id.trim());
+    let translate = || desk.succeeds("translate a.txt --from en --to yo --arm mine").1;
+    assert!(translate().contains("mine may be wrong for English to Yoruba"));
+    assert!(!translate().contains("may be wrong"));
+    assert_eq!(desk.json("models check --json")[0]["probe"]["is_poor"], true);
+    desk.output("models remove mine");
+    assert!(desk.path("mine/config.json").exists() && desk.json("models --json")[0]["kind"] == "catalog");
+    #[cfg(target_os = "linux")]
+    assert_eq!(fs::read_dir(desk.path("cache/tarjuman/converted")).unwrap().count(), 0);
+}
+
+#[test]
+fn real_models_pass_their_check() {
+    model("t5-small");
+    let check = &Desk::new().json("models check t5-small --json")[0];
+    assert!(check["has_known_tokens"] == true && check["probe"]["is_poor"] == false, "{check}");
+}
+
+#[test]
+fn wrong_token_ids_stop_a_catalog_model_until_it_is_removed() {
+    let desk = Desk::offline();
+    let cached = "hub/models--facebook--nllb-200-distilled-600M";
+    desk.write("a.txt", "Hello.").copy_model("nllb", &format!("{cached}/snapshots/c0ffee"));
+    fs::create_dir(desk.path(&format!("{cached}/refs"))).unwrap();
+    desk.write(&format!("{cached}/refs/main"), "c0ffee");
+    desk.fails(
+        "translate a.txt --from en --to yo --arm nllb-600m",
+        &["nllb-600m: its tokenizer gives", "How was your day?"],
+    );
+    assert_eq!(desk.run_with("models check", "").status.code(), Some(1));
+    desk.output("models remove nllb-600m");
+    desk.fails("translate a.txt --from en --to yo --arm nllb-600m", &["not downloaded"]);
+}
+
+#[test]
+fn arms_that_do_not_fit_together_take_turns_once_a_round() {
+    let home = tempfile::tempdir().unwrap();
+    let home = workbench::Home::at(home.path());
+    // The encoder's share, and room for one of these.
+    let memory_mb = arms::Catalog::built_in().encoder().memory_mb + 1;
+    home.change_preferences(|preferences| preferences.memory_mb = Some(memory_mb)).unwrap();
+    let desk = Desk::new();
+    desk.write("a.txt", (0..90).map(|number| format!("The house {number} is small.\n")).collect::<String>());
+    let source =
+        workbench::Source::read(&desk.path("a.txt"), Some(workbench::Format::Lines), "en".parse().unwrap());
+    let project = workbench::Project::in_memory().unwrap();
+    let document = project.import(&source.unwrap(), &"yo".parse().unwrap(), None).unwrap();
+    let mut request = workbench::TranslateRequest::default();
+    request.settings.arms =
+        ["nllb", "marian"].map(|name| fixture_path("models").join(name).to_str().unwrap().into()).into();
+    request.settings.policy = workbench::PolicyKind::All;
+    let mut job = workbench::Workbench::with_home(home).translate(&project, document.id, request);
+    let mut loads = 0;
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
+        while let Some(event) = job.next_event().await {
+            loads += usize::from(matches!(event, workbench::Event::Loading { model } if model != "labse"));
+        }
+    });
+    // Two rounds, of which the second begins with the arm that the first ended with.
+    assert_eq!((job.wait().unwrap().translated, loads), (90, 3));
+}

@@ -1,0 +1,91 @@
+//! A real `llama-server` on loopback, serving a random model that this engine can run too.
+
+use std::io::Write;
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::support::{Desk, fixture_path};
+
+const KEY: &str = "key-5ecret";
+
+struct LlamaServer {
+    process: Child,
+    port: u16,
+}
+
+impl LlamaServer {
+    fn start(model: &str) -> Option<Self> {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let exact = "--cache-type-k f32 --cache-type-v f32 --flash-attn off --threads 1 --no-warmup";
+        let started = Command::new("llama-server")
+            .arg("--model")
+            .arg(fixture_path(model))
+            .args(format!("--host 127.0.0.1 --port {port} --api-key {KEY} --jinja {exact}").split(' '))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+        let Ok(process) = started else {
+            writeln!(std::io::stderr(), "SKIPPED: llama-server is not installed").unwrap();
+            return None;
+        };
+        let mut server = Self { process, port };
+        while TcpStream::connect(("127.0.0.1", port)).is_err() {
+            assert!(server.process.try_wait().unwrap().is_none(), "llama-server has ended");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        Some(server)
+    }
+
+    fn add_to(&self, desk: &Desk, name: &str, key: &str) {
+        let command = format!("models add-server {name} http://127.0.0.1:{} --key-stdin", self.port);
+        assert!(desk.run_with(&command, key).status.success());
+    }
+}
+
+impl Drop for LlamaServer {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).ok();
+    }
+}
+
+#[test]
+fn a_server_writes_what_its_model_writes_here() {
+    let Some(server) = LlamaServer::start("models/llama.gguf") else { return };
+    let desk = Desk::offline();
+    desk.write("a.txt", "Good morning to you.\nThe market opens early.\n");
+    desk.write("here.gguf", std::fs::read(fixture_path("models/llama.gguf")).unwrap());
+    server.add_to(&desk, "office", KEY);
+    let starts = |arm: &str| -> Vec<String> {
+        let output =
+            desk.output(&format!("translate a.txt --from en --to yo --lines --precision f32 --arm {arm}"));
+        output.lines().map(|line| line.chars().take(10).collect()).collect()
+    };
+    let served = starts("office");
+    assert!(served.len() == 2 && served.iter().all(|start| start.chars().count() == 10), "{served:?}");
+    assert_eq!(served, starts("here.gguf"));
+}
+
+#[test]
+fn a_refused_key_is_explained_and_no_key_is_shown_or_stored() {
+    let Some(server) = LlamaServer::start("models/llama.gguf") else { return };
+    let desk = Desk::new();
+    desk.write("a.txt", "Good morning to you.");
+    server.add_to(&desk, "office", KEY);
+    server.add_to(&desk, "stranger", "wrong-5ecret");
+    let (output, messages) = desk.succeeds(
+        "translate a.txt --from en --to yo --arm office --arm stranger --policy all --project p --json",
+    );
+    assert!(messages.contains("stranger is left out") && messages.contains("HTTP 401"), "{messages}");
+    assert!(output.contains(r#""arms":["office"]"#), "{output}");
+    for text in
+        [output, messages, desk.output("models --json"), String::from_utf8_lossy(&desk.read("p")).into()]
+    {
+        assert!(!text.contains("5ecret"));
+    }
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&desk.path("home/servers.json").metadata().unwrap()) & 0o77,
+        0
+    );
+}

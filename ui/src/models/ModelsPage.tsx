@@ -1,0 +1,68 @@
+import { type JSX, useState } from "react";
+
+import { Modal } from "../parts/Modal";
+import { Problem } from "../parts/Problem";
+import { LanguageField } from "../setup/LanguageField";
+import { changePreferences, useStartup } from "../state/app";
+import { attempt } from "../state/notices";
+import { AddModel, AddServer } from "./forms";
+import { ModelRow } from "./ModelRow";
+import { CommercialWork, ModelJob } from "./parts";
+import { useModelList } from "./useModelList";
+
+export function ModelsPage(): JSX.Element {
+  const { preferences } = useStartup();
+  const [from, setFrom] = useState(preferences.from ?? "");
+  const [to, setTo] = useState(preferences.to ?? "");
+  const { value: models, error } = useModelList(from, to);
+  const isHere = models?.filter((model) => model.is_downloaded || model.kind !== "catalog") ?? [];
+  const groups = { Yours: isHere, "To download": models?.filter((model) => !isHere.includes(model)) ?? [] };
+  return (
+    <Modal title="Models" isWide>
+      <div className="body">
+        <div className="columns three">
+          <LanguageField label="From" tag={from} onChange={setFrom} mayBeAny />
+          <LanguageField label="Into" tag={to} onChange={setTo} mayBeAny />
+          <MemoryField />
+        </div>
+        <CommercialWork />
+        <AddModel />
+        <AddServer />
+        {error !== undefined && <Problem message={error} />}
+        {Object.entries(groups).map(
+          ([title, group]) =>
+            group.length > 0 && (
+              <section key={title} aria-label={title}>
+                <h3>{title}</h3>
+                <ul className="options">
+                  {group.map((model) => (
+                    <ModelRow key={model.id} model={model} pair={from && to ? [from, to] : null} />
+                  ))}
+                </ul>
+              </section>
+            ),
+        )}
+      </div>
+      <ModelJob />
+    </Modal>
+  );
+}
+
+function MemoryField(): JSX.Element {
+  const { preferences, usual_memory_mb } = useStartup();
+  const save = (gigabytes: number): void =>
+    attempt(changePreferences({ memory_mb: gigabytes > 0 ? Math.ceil(gigabytes * 1000) : null }));
+  return (
+    <label>
+      Memory for models, in GB
+      <input
+        type="number"
+        min={0}
+        step="any"
+        placeholder={`${(usual_memory_mb / 1000).toFixed(1)}, three quarters of all`}
+        defaultValue={preferences.memory_mb === null ? "" : preferences.memory_mb / 1000}
+        onBlur={({ target }) => save(target.valueAsNumber)}
+      />
+    </label>
+  );
+}

@@ -1,0 +1,80 @@
+// What the Models page, the first start and the set-up dialog share.
+
+import { CloudUpload, Square } from "lucide-react";
+import type { JSX, ReactNode } from "react";
+
+import { backend } from "../backend/commands";
+import type { Model } from "../backend/types";
+import { Meter } from "../parts/Meter";
+import { Problem } from "../parts/Problem";
+import { size } from "../parts/wording";
+import { changePreferences, useStartup } from "../state/app";
+import { useModels } from "../state/models";
+import { attempt } from "../state/notices";
+
+export function About({ model, children }: { model: Model; children?: ReactNode }): JSX.Element {
+  return (
+    <span className="about">
+      <strong>{model.name}</strong> {model.is_recommended && <span className="badge">Recommended</span>}{" "}
+      {model.is_non_commercial && <span className="badge caution">Non-commercial</span>}{" "}
+      {model.access_page !== null && !model.is_downloaded && (
+        <span className="badge caution">Needs access</span>
+      )}{" "}
+      {model.remote_host !== null && <span className="badge caution">Sends text to {model.remote_host}</span>}
+      <span className="hint">{model.summary}</span>
+      {children}
+    </span>
+  );
+}
+
+export function Whereabouts({ model }: { model: Model }): JSX.Element {
+  const missing = model.kind === "added" ? "Missing" : size(model.download_mb);
+  const here = model.is_downloaded ? "On this computer" : missing;
+  return <span className="hint">{model.kind === "server" ? "Server" : here}</span>;
+}
+
+/** Says so if any of `arms` is a server on another machine. */
+export function LeavesTheMachine({ arms }: { arms: string[] }): JSX.Element | null {
+  const isUsed = (name: string): boolean => arms.some((arm) => arm.toLowerCase() === name.toLowerCase());
+  const hosts = new Set(
+    useStartup()
+      .remote_servers.filter(([name]) => isUsed(name))
+      .map(([, host]) => host),
+  );
+  if (hosts.size === 0) return null;
+  return (
+    <span className="leaves" role="note">
+      <CloudUpload /> Text leaves this computer, for {[...hosts].join(" and ")}
+    </span>
+  );
+}
+
+export function CommercialWork(): JSX.Element {
+  const { is_commercial } = useStartup().preferences;
+  return (
+    <label className="check">
+      <input
+        type="checkbox"
+        name="commercial"
+        checked={is_commercial}
+        onChange={({ target }) => attempt(changePreferences({ is_commercial: target.checked }))}
+      />
+      Commercial work: leave out the models whose licence forbids it
+    </label>
+  );
+}
+
+export function ModelJob(): JSX.Element | null {
+  const { job, failure } = useModels();
+  if (failure !== null) return <Problem message={failure} />;
+  if (!job) return null;
+  return (
+    <div className="job" role="status">
+      <span>{job.text}</span>
+      <Meter label={job.text} solid={job.share} />
+      <button onClick={() => attempt(backend.cancel("models"))}>
+        <Square /> Stop
+      </button>
+    </div>
+  );
+}

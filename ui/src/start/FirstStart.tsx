@@ -1,0 +1,51 @@
+import { type JSX, useState } from "react";
+
+import { About, CommercialWork, Whereabouts } from "../models/parts";
+import { megabytesToDownload, useModelList } from "../models/useModelList";
+import { Problem } from "../parts/Problem";
+import { size } from "../parts/wording";
+import { LanguageField } from "../setup/LanguageField";
+import { changePreferences } from "../state/app";
+import { downloadModels } from "../state/models";
+import { attempt } from "../state/notices";
+
+/** Asks for the user's language pair, and fetches the models for it. */
+export function FirstStart(): JSX.Element {
+  const [from, setFrom] = useState("en");
+  const [to, setTo] = useState("");
+  const { value, error, isStale } = useModelList(from, to);
+  const isPair = from !== "" && to !== "" && value !== undefined && !isStale;
+  const arms = isPair ? value.filter((model) => model.is_recommended) : [];
+  const needed = arms.length > 0 ? [...arms, ...(value ?? []).filter((model) => model.is_encoder)] : [];
+  const megabytes = megabytesToDownload(needed);
+  const go = async (): Promise<void> => {
+    await changePreferences({ from, to });
+    if (megabytes > 0) await downloadModels(needed.map(({ id }) => id));
+  };
+  return (
+    <section className="recent first">
+      <h2>Which languages do you translate?</h2>
+      <div className="columns">
+        <LanguageField label="From" tag={from} onChange={setFrom} />
+        <LanguageField label="Into" tag={to} onChange={setTo} />
+      </div>
+      <CommercialWork />
+      {error !== undefined && <Problem message={error} />}
+      {isPair && arms.length === 0 && (
+        <p className="empty">No model is recommended for this pair. You can add your own under Models.</p>
+      )}
+      <div className="options">
+        {needed.map((model) => (
+          <div key={model.id} className="option">
+            <About model={model} />
+            <Whereabouts model={model} />
+          </div>
+        ))}
+      </div>
+      <button className="primary" disabled={!isPair} onClick={() => attempt(go())}>
+        {megabytes > 0 ? `Download ${size(megabytes)} and start` : "Start"}
+      </button>
+      <p className="hint">Models are downloaded once. After that Tarjuman needs no network.</p>
+    </section>
+  );
+}

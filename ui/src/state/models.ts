@@ -1,0 +1,60 @@
+// Downloads and checks. They belong to no project, and go on behind any page.
+
+import { create } from "zustand";
+
+import { backend, type Listener, type Pair } from "../backend/commands";
+import type { ModelCheck, Server } from "../backend/types";
+import { activity } from "../parts/wording";
+import { refreshStartup } from "./app";
+import { notify } from "./notices";
+
+interface Models {
+  job: { text: string; share?: number } | null;
+  failure: string | null;
+  checks: ModelCheck[];
+  /** Grows whenever the list of models may have changed. */
+  changes: number;
+}
+
+export const useModels = create<Models>(() => ({ job: null, failure: null, checks: [], changes: 0 }));
+
+/** Resolves to whether it succeeded. */
+async function run(text: string, work: (listen: Listener) => Promise<unknown>): Promise<boolean> {
+  useModels.setState({ job: { text }, failure: null });
+  try {
+    await work((event) => useModels.setState(({ job }) => ({ job: job && activity(event) })));
+    return true;
+  } catch (error) {
+    if (error !== "cancelled") useModels.setState({ failure: String(error) });
+    return false;
+  } finally {
+    useModels.setState(({ changes }) => ({ job: null, changes: changes + 1 }));
+  }
+}
+
+export async function downloadModels(names: string[]): Promise<void> {
+  if (await run("Starting the download", (listen) => backend.downloadModels(names, listen)))
+    notify("success", "The download is complete");
+}
+
+export function addModel(name: string): Promise<boolean> {
+  return run(`Reading ${name}`, (listen) => backend.addModel(name, listen));
+}
+
+export function addServer(server: Server): Promise<boolean> {
+  return run(`Adding ${server.name}`, () => backend.addServer(server).then(refreshStartup));
+}
+
+export function removeModel(name: string): Promise<boolean> {
+  useModels.setState(({ checks }) => ({ checks: checks.filter(({ model }) => model !== name) }));
+  return run(`Removing ${name}`, () => backend.removeModel(name).then(refreshStartup));
+}
+
+export function checkModel(name: string, pair: Pair | null): Promise<boolean> {
+  return run(`Checking ${name}`, async (listen) => {
+    const results = await backend.checkModel(name, pair, listen);
+    useModels.setState(({ checks }) => ({
+      checks: [...checks.filter(({ model }) => model !== name), ...results],
+    }));
+  });
+}
