@@ -50,7 +50,12 @@ fn nothing_is_dropped_and_placeholders_come_back_once() {
     }
     assert_eq!(rows[0]["arms"], serde_json::json!(["t5-small"]));
     assert!(rows[0]["qe"].as_f64().unwrap() > 0.5);
-    assert!(rows[0]["trace"]["candidates"][0]["quality"]["scorer"].as_str().unwrap().starts_with("LaBSE"));
+    assert!(
+        rows[0]["trace"]["candidates"][0]["quality"]["scorer"]
+            .as_str()
+            .unwrap()
+            .starts_with(&arms::Catalog::built_in().encoder().name)
+    );
 }
 
 #[test]

@@ -86,7 +86,9 @@ fn arms_that_do_not_fit_together_take_turns_once_a_round() {
     let mut loads = 0;
     tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
         while let Some(event) = job.next_event().await {
-            loads += usize::from(matches!(event, workbench::Event::Loading { model } if model != "labse"));
+            loads += usize::from(
+                matches!(event, workbench::Event::Loading { model } if model.contains("fixtures")),
+            );
         }
     });
     // Two rounds, of which the second begins with the arm that the first ended with.

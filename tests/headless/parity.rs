@@ -72,24 +72,26 @@ fn the_padded_path_of_a_gpu_is_the_same() {
     );
 }
 
-fn labse_vectors(backend: &Backend) -> Vec<(Vec<f32>, Vec<f32>)> {
-    let rows = json_lines(&fixture("labse.jsonl"));
-    let encoder = SentenceEncoder::load(&model("labse"), backend, &|| true).unwrap();
+/// Ours and theirs, from LaBSE or the encoder that stands in for it.
+fn sentence_vectors(backend: &Backend) -> Vec<(Vec<f32>, Vec<f32>)> {
+    let id = &arms::Catalog::built_in().encoder().id;
+    let rows = json_lines(&fixture(&format!("{id}.jsonl")));
+    let encoder = SentenceEncoder::load(&model(id), backend, &|| true).unwrap();
     let ours = encoder.embed(&column(&rows, "text"), &|| true).unwrap();
     ours.into_iter().zip(rows).map(|(ours, row)| (ours, from_value(row["vector"].clone()).unwrap())).collect()
 }
 
 #[test]
-fn labse_vectors_agree() {
-    for (ours, theirs) in labse_vectors(&backend(Precision::F32)) {
+fn sentence_vectors_agree() {
+    for (ours, theirs) in sentence_vectors(&backend(Precision::F32)) {
         assert_eq!(ours.len(), theirs.len());
         assert!(ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() < 1e-4));
     }
 }
 
 #[test]
-fn labse_vectors_in_int8_point_the_same_way() {
-    for (ours, theirs) in labse_vectors(&backend(Precision::Int8)) {
+fn sentence_vectors_in_int8_point_the_same_way() {
+    for (ours, theirs) in sentence_vectors(&backend(Precision::Int8)) {
         let cosine: f32 = ours.iter().zip(theirs).map(|(a, b)| a * b).sum();
         assert!(cosine > 0.995, "{cosine}");
     }

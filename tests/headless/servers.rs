@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::support::{Desk, fixture_path};
+use crate::support::{Desk, fixture, fixture_path};
 
 const KEY: &str = "key-5ecret";
 
@@ -53,17 +53,20 @@ impl Drop for LlamaServer {
 fn a_server_writes_what_its_model_writes_here() {
     let Some(server) = LlamaServer::start("models/llama.gguf") else { return };
     let desk = Desk::offline();
-    desk.write("a.txt", "Good morning to you.\nThe market opens early.\n");
+    desk.write("a.txt", fixture("english.txt").lines().take(12).collect::<Vec<_>>().join("\n"));
     desk.write("here.gguf", std::fs::read(fixture_path("models/llama.gguf")).unwrap());
     server.add_to(&desk, "office", KEY);
     let starts = |arm: &str| -> Vec<String> {
         let output =
             desk.output(&format!("translate a.txt --from en --to yo --lines --precision f32 --arm {arm}"));
-        output.lines().map(|line| line.chars().take(10).collect()).collect()
+        output.lines().map(|line| line.chars().take(30).collect()).collect()
     };
-    let served = starts("office");
-    assert!(served.len() == 2 && served.iter().all(|start| start.chars().count() == 10), "{served:?}");
-    assert_eq!(served, starts("here.gguf"));
+    // Two engines do not agree to the last bit, and one other token changes all that a random model writes.
+    let same = starts("office")
+        .into_iter()
+        .zip(starts("here.gguf"))
+        .filter(|(theirs, ours)| ours == theirs && ours.len() >= 30);
+    assert!(same.count() >= 7);
 }
 
 #[test]

@@ -38,7 +38,9 @@ def save_candle_gguf(tensors: dict[str, torch.Tensor], path: Path) -> None:
     finish(writer)
 
 
-def add_tensors(writer: gguf.GGUFWriter, architecture: gguf.MODEL_ARCH, tensors: dict[str, torch.Tensor]) -> None:
+def add_tensors(
+    writer: gguf.GGUFWriter, architecture: gguf.MODEL_ARCH, tensors: dict[str, torch.Tensor]
+) -> None:
     names = gguf.get_tensor_name_map(architecture, 2)
     for name, tensor in tensors.items():
         writer.add_tensor(str(names.get_name(name, [".weight", ".bias"])), tensor.contiguous().numpy())
@@ -50,7 +52,9 @@ def absorb_pieces(writer: gguf.GGUFWriter, path: Path, kind: str) -> None:
     writer.add_tokenizer_model(kind)
     writer.add_token_list([piece.piece for piece in model.pieces])
     writer.add_token_scores([piece.score for piece in model.pieces])
-    writer.add_token_types([gguf.TokenType.CONTROL if "_of_turn" in piece.piece else piece.type for piece in model.pieces])
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if "_of_turn" in piece.piece else piece.type for piece in model.pieces]
+    )
     writer.add_add_space_prefix(model.normalizer_spec.add_dummy_prefix)
     writer.add_remove_extra_whitespaces(model.normalizer_spec.remove_extra_whitespaces)
     for file in list(path.parent.iterdir()):
@@ -69,7 +73,11 @@ def save_t5_gguf(model: Any, folder: Path) -> None:
     writer.add_decoder_start_token_id(config.decoder_start_token_id)
     writer.add_eos_token_id(config.eos_token_id)
     absorb_pieces(writer, folder / "spiece.model", "t5")
-    add_tensors(writer, gguf.MODEL_ARCH.T5, {name: tensor for name, tensor in model.state_dict().items() if "embed_tokens" not in name})
+    add_tensors(
+        writer,
+        gguf.MODEL_ARCH.T5,
+        {name: tensor for name, tensor in model.state_dict().items() if "embed_tokens" not in name},
+    )
     finish(writer)
 
 
@@ -95,10 +103,16 @@ def save_decoder_gguf(model: Any, tokenizer: Any, path: Path) -> None:
         writer.add_sliding_window(config.sliding_window)
         absorb_pieces(writer, path.with_name("tokenizer.model"), "llama")
         del tensors["lm_head.weight"]
-        add_tensors(writer, gguf.MODEL_ARCH.GEMMA2, {name: tensor + ("norm" in name) for name, tensor in tensors.items()})
+        add_tensors(
+            writer,
+            gguf.MODEL_ARCH.GEMMA2,
+            {name: tensor + ("norm" in name) for name, tensor in tensors.items()},
+        )
     else:
         add_byte_pairs(writer, tokenizer)
-        plain = config.rope_parameters["rope_theta"] ** (-torch.arange(0, config.head_dim, 2) / config.head_dim)
+        plain = config.rope_parameters["rope_theta"] ** (
+            -torch.arange(0, config.head_dim, 2) / config.head_dim
+        )
         writer.add_tensor("rope_freqs.weight", (plain / model.model.rotary_emb.inv_freq).numpy())
         for name in [name for name in tensors if "q_proj" in name or "k_proj" in name]:
             halves = tensors[name].reshape(-1, 2, config.head_dim // 2, config.hidden_size)
@@ -112,5 +126,9 @@ def add_byte_pairs(writer: gguf.GGUFWriter, tokenizer: Any) -> None:
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("llama-bpe")
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token.startswith("<|") else gguf.TokenType.NORMAL for token in tokens])
-    writer.add_token_merges([" ".join(pair) for pair in json.loads(tokenizer.backend_tokenizer.to_str())["model"]["merges"]])
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token.startswith("<|") else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_token_merges(
+        [" ".join(pair) for pair in json.loads(tokenizer.backend_tokenizer.to_str())["model"]["merges"]]
+    )

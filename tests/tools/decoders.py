@@ -39,12 +39,23 @@ def template(opening: str, closing: str) -> str:
 
 def byte_pair_tokenizer(digits: str, controls: list[str], **named: str) -> Any:
     tokenizer = tokenizers.Tokenizer(tokenizers.models.BPE())
-    words = pre_tokenizers.Split(tokenizers.Regex(PRETOKENIZE_REGEX.replace(r"|\p{N}|", f"|{digits}|")), "isolated")
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([words, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
+    words = pre_tokenizers.Split(
+        tokenizers.Regex(PRETOKENIZE_REGEX.replace(r"|\p{N}|", f"|{digits}|")), "isolated"
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [words, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)]
+    )
     tokenizer.decoder = decoders.ByteLevel()
-    trainer = trainers.BpeTrainer(vocab_size=320, special_tokens=controls, initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), show_progress=False)
+    trainer = trainers.BpeTrainer(
+        vocab_size=320,
+        special_tokens=controls,
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
     tokenizer.train_from_iterator(read_lines("english.txt"), trainer)
-    return hf.PreTrainedTokenizerFast(tokenizer_object=tokenizer, chat_template=template(*controls[1:]), **named)
+    return hf.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, chat_template=template(*controls[1:]), **named
+    )
 
 
 def chat_family(folder: Path, model: Any, tokenizer: Any) -> Family:
@@ -65,8 +76,20 @@ def chat_family(folder: Path, model: Any, tokenizer: Any) -> Family:
 def llama_with_tokenizer() -> tuple[Any, Any]:
     controls = ["<|begin_of_text|>", "<|start_header_id|>", "<|eot_id|>"]
     tokenizer = byte_pair_tokenizer(r"\p{N}{1,3}", controls, bos_token=controls[0], eos_token=controls[2])
-    rope = {"rope_type": "llama3", "factor": 8.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0, "original_max_position_embeddings": 64}
-    config = hf.LlamaConfig(vocab_size=len(tokenizer), bos_token_id=0, eos_token_id=2, rope_parameters={"rope_theta": 500.0, **rope}, **SIZES)
+    rope = {
+        "rope_type": "llama3",
+        "factor": 8.0,
+        "low_freq_factor": 1.0,
+        "high_freq_factor": 4.0,
+        "original_max_position_embeddings": 64,
+    }
+    config = hf.LlamaConfig(
+        vocab_size=len(tokenizer),
+        bos_token_id=0,
+        eos_token_id=2,
+        rope_parameters={"rope_theta": 500.0, **rope},
+        **SIZES,
+    )
     return hf.LlamaForCausalLM(config), tokenizer
 
 
@@ -80,7 +103,13 @@ def llama(models: Path) -> Family:
     def save() -> None:
         save_as_today()
         scaling = dict(model.config.rope_parameters)
-        save_config(model, folder, without="rope_parameters head_dim", rope_theta=scaling.pop("rope_theta"), rope_scaling=scaling)
+        save_config(
+            model,
+            folder,
+            without="rope_parameters head_dim",
+            rope_theta=scaling.pop("rope_theta"),
+            rope_scaling=scaling,
+        )
 
     family.save = save
     return family
@@ -90,7 +119,11 @@ def llama_for_llama_cpp(models: Path) -> Family:
     model, tokenizer = llama_with_tokenizer()
     family = chat_family(models / "llama.gguf", model, tokenizer)
     # A server refuses to send bytes that are no text.
-    odd = [token for token in range(3, len(tokenizer)) if not tokenizer.decode([token]).replace(" ", "a").isalpha()]
+    odd = [
+        token
+        for token in range(3, len(tokenizer))
+        if not tokenizer.decode([token]).replace(" ", "a").isalpha()
+    ]
     family.adjust = lambda: model.lm_head.weight.__setitem__([0, 1, *odd], 0)
     family.save = lambda: save_decoder_gguf(model, tokenizer, models / family.name)
     return family
@@ -115,13 +148,28 @@ def gemma_in(folder: Path, **settings: Any) -> Family:
     )
     pieces = sentencepiece.SentencePieceProcessor(str(folder / "tokenizer.model"))
     added = {str(pieces.piece_to_id(token)): {"content": token, "special": True} for token in controls}
-    write_json(folder / "tokenizer_config.json", {"bos_token": "<bos>", "chat_template": template(*controls), "added_tokens_decoder": added})
+    write_json(
+        folder / "tokenizer_config.json",
+        {"bos_token": "<bos>", "chat_template": template(*controls), "added_tokens_decoder": added},
+    )
     caps = {"attn_logit_softcapping": 4.0, "final_logit_softcapping": 6.0}
-    model = hf.Gemma2ForCausalLM(hf.Gemma2Config(vocab_size=420, head_dim=16, sliding_window=12, eos_token_id=[1, 5], **caps, **settings, **SIZES))
+    model = hf.Gemma2ForCausalLM(
+        hf.Gemma2Config(
+            vocab_size=420, head_dim=16, sliding_window=12, eos_token_id=[1, 5], **caps, **settings, **SIZES
+        )
+    )
     # Its other forms of attention skip the cap.
     model.set_attn_implementation("eager")
     family = chat_family(folder, model, hf.GemmaTokenizer.from_pretrained(folder))
-    family.adjust = lambda: model.lm_head.weight[6:262].mul_(0.05)
+
+    def adjust() -> None:
+        # Stray bytes are no text, attention is kept as weak as elsewhere, and a norm adds one to its weight.
+        model.lm_head.weight[6:262].mul_(0.05)
+        for name, weight in model.named_parameters():
+            if "norm" in name:
+                weight.mul_(0.3 if "post_attention" in name else 1).sub_(1)
+
+    family.adjust = adjust
     return family
 
 
@@ -140,13 +188,24 @@ def gemma2(models: Path) -> Family:
 def gemma2_for_llama_cpp(models: Path) -> Family:
     folder = new_folder(models, "gemma2-llama-cpp")
     family = gemma_in(folder, query_pre_attn_scalar=16)
-    family.save = lambda: save_decoder_gguf(family.model, hf.GemmaTokenizer.from_pretrained(folder), folder / "model.gguf")
+    family.save = lambda: save_decoder_gguf(
+        family.model, hf.GemmaTokenizer.from_pretrained(folder), folder / "model.gguf"
+    )
     return family
 
 
 def qwen(folder: Path, kind: Any, **settings: Any) -> Family:
-    tokenizer = byte_pair_tokenizer(r"\p{N}", ["<|endoftext|>", "<|im_start|>", "<|im_end|>"], eos_token="<|im_end|>")
-    config = kind.config_class(vocab_size=len(tokenizer), eos_token_id=2, tie_word_embeddings=True, rope_theta=1e6, **settings, **SIZES)
+    tokenizer = byte_pair_tokenizer(
+        r"\p{N}", ["<|endoftext|>", "<|im_start|>", "<|im_end|>"], eos_token="<|im_end|>"
+    )
+    config = kind.config_class(
+        vocab_size=len(tokenizer),
+        eos_token_id=2,
+        tie_word_embeddings=True,
+        rope_theta=1e6,
+        **settings,
+        **SIZES,
+    )
     return chat_family(folder, kind(config), tokenizer)
 
 

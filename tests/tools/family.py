@@ -59,7 +59,9 @@ def save_config(model: Any, folder: Path, without: str = "", **changes: Any) -> 
 
 
 def save_shards(tensors: dict[str, torch.Tensor], path: Path, save: Callable[[Any, Path], None]) -> None:
-    files = {name: f"{path.stem}-0000{index % 2 + 1}-of-00002{path.suffix}" for index, name in enumerate(tensors)}
+    files = {
+        name: f"{path.stem}-0000{index % 2 + 1}-of-00002{path.suffix}" for index, name in enumerate(tensors)
+    }
     for file in set(files.values()):
         save({name: tensors[name] for name in tensors if files[name] == file}, path.with_name(file))
     write_json(path.with_name(f"{path.name}.index.json"), {"metadata": {}, "weight_map": files})

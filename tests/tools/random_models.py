@@ -37,6 +37,9 @@ def randomise(model: Any, seed: int) -> None:
             weight.uniform_(0.7, 1.3).mul_(torch.randn_like(weight).sign())
         elif ("shared" in name or "embed_tokens" in name) and not scaled:
             weight.normal_(std=0.7)
+        elif name.split(".")[-2] in ("o", "o_proj", "out_proj"):
+            # Attention changes little from step to step, so too much of it makes a loop.
+            weight.normal_(std=0.25 / weight.shape[1] ** 0.5)
         else:
             weight.normal_(std=1.8 / weight.shape[1] ** 0.5)
     if hasattr(model, "final_logits_bias"):
@@ -93,7 +96,9 @@ def loops(tokens: list[int]) -> bool:
 def is_telling(rows: list[Row]) -> bool:
     """Some output is long, some ends early, and the searches differ."""
     lengths = [len(row["greedy"]) for row in rows]
-    return min(lengths) < MOST_TOKENS and max(lengths) > 20 and any(row["greedy"] != row["beam"] for row in rows)
+    return (
+        min(lengths) < MOST_TOKENS and max(lengths) > 20 and any(row["greedy"] != row["beam"] for row in rows)
+    )
 
 
 def attempts(family: Family) -> Iterator[list[Row]]:
@@ -102,7 +107,9 @@ def attempts(family: Family) -> Iterator[list[Row]]:
         randomise(family.model, seed)
         family.adjust()
         rows = (record(family, text) for text in texts)
-        sound = list(itertools.takewhile(lambda row: not loops(row["greedy"]) and not loops(row["beam"]), rows))
+        sound = list(
+            itertools.takewhile(lambda row: not loops(row["greedy"]) and not loops(row["beam"]), rows)
+        )
         if len(sound) == len(texts):
             yield sound
 
@@ -113,7 +120,7 @@ if __name__ == "__main__":
     shutil.rmtree(MODELS, ignore_errors=True)
     MODELS.mkdir()
     recorded = []
-    for build in ENCODER_DECODERS + DECODERS:
+    for build in DECODERS + ENCODER_DECODERS:
         family = build(MODELS)
         family.model.eval()
         recorded += next(filter(is_telling, attempts(family)))

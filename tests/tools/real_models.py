@@ -45,7 +45,9 @@ def answers() -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for sentence in read_lines("english.txt")[:40:10] + read_lines("multilingual.txt")[:2]:
         message = f"Translate into French, and explain your choice of words: {sentence}"
-        inputs = tokenizer.apply_chat_template([{"role": "user", "content": message}], add_generation_prompt=True, return_tensors="pt")
+        inputs = tokenizer.apply_chat_template(
+            [{"role": "user", "content": message}], add_generation_prompt=True, return_tensors="pt"
+        )
         row: dict[str, object] = {"text": message, "source": inputs.input_ids[0].tolist(), "forced": []}
         for search, beam in ("greedy", 1), ("beam", 4):
             output = model.generate(**inputs, num_beams=beam, do_sample=False, max_new_tokens=28)
@@ -55,9 +57,11 @@ def answers() -> list[dict[str, object]]:
     return rows
 
 
-def vectors() -> list[dict[str, object]]:
+def vectors(name: str) -> list[dict[str, object]]:
     sentences = read_lines("multilingual.txt") + read_lines("english.txt")[-1:]
-    encoded = SentenceTransformer("sentence-transformers/LaBSE").encode(sentences)
+    model = SentenceTransformer(f"sentence-transformers/{name}")
+    model.max_seq_length = 256
+    encoded = model.encode(sentences, normalize_embeddings=True)
     return [
         {"text": text, "vector": [round(float(value), 6) for value in vector]}
         for text, vector in zip(sentences, encoded, strict=True)
@@ -67,4 +71,5 @@ def vectors() -> list[dict[str, object]]:
 if __name__ == "__main__":
     write_rows("t5.jsonl", [row for run in RUNS for row in translations(*run)])
     write_rows("smollm2.jsonl", answers())
-    write_rows("labse.jsonl", vectors())
+    write_rows("labse.jsonl", vectors("LaBSE"))
+    write_rows("minilm.jsonl", vectors("paraphrase-multilingual-MiniLM-L12-v2"))

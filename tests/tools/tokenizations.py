@@ -23,7 +23,9 @@ def tokenizers(folder: Path) -> dict[str, Any]:
     pieces = shutil.copy(hf_hub_download(STAND_IN, "sentencepiece.bpe.model"), folder)
     whole = json.loads(Path(hf_hub_download(STAND_IN, "tokenizer.json")).read_text(encoding="utf-8"))
     mbart = hf.MBart50Tokenizer.from_pretrained(folder)
-    write_json(folder / "vocab.json", {token: index for index, (token, _) in enumerate(whole["model"]["vocab"])})
+    write_json(
+        folder / "vocab.json", {token: index for index, (token, _) in enumerate(whole["model"]["vocab"])}
+    )
     return {
         "marian": hf.MarianTokenizer.from_pretrained(DATA / "checkpoints" / "opus-mt-zh-en"),
         "m2m100": hf.M2M100Tokenizer(str(folder / "vocab.json"), pieces),

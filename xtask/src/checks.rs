@@ -9,6 +9,13 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
     setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
     setup::front_end(shell)?;
     npm(shell).arg("test").run()?;
+    cargo(cmd!(shell, "cargo test --workspace --locked --no-run")).run()?;
+    if shell.var_os("TARJUMAN_ENCODER").is_none()
+        && cmd!(shell, "target/debug/tarjuman models download labse").run().is_err()
+    {
+        eprintln!("SKIPPED: LaBSE cannot be downloaded, so it is not tested. MiniLM scores in its place.");
+        shell.set_var("TARJUMAN_ENCODER", "minilm");
+    }
     let with_display = match cfg!(target_os = "linux") {
         true => cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 1440x900x24' cargo"),
         false => cmd!(shell, "cargo"),

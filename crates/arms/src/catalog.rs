@@ -123,8 +123,12 @@ impl Catalog {
             .find(|model| model.id.eq_ignore_ascii_case(name) || model.repository.eq_ignore_ascii_case(name))
     }
 
+    /// The one that `TARJUMAN_ENCODER` names, or else the first.
     pub fn encoder(&self) -> &CatalogModel {
-        self.models.iter().find(|model| model.role == Role::Encoder).expect("the catalog has an encoder")
+        let is_encoder = |model: &&CatalogModel| model.role == Role::Encoder;
+        let named =
+            std::env::var("TARJUMAN_ENCODER").ok().and_then(|name| self.find(&name)).filter(is_encoder);
+        named.or_else(|| self.models.iter().find(is_encoder)).expect("the catalog has an encoder")
     }
 
     /// The arms for a pair when the user names none. They fit in memory together, and with the encoder.

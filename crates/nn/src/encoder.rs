@@ -1,4 +1,4 @@
-//! Sentence vectors, as LaBSE (<https://arxiv.org/abs/2007.01852>) makes them.
+//! Sentence vectors, as LaBSE (<https://arxiv.org/abs/2007.01852>) and other Sentence-BERT models make them.
 
 use std::path::Path;
 
@@ -17,44 +17,65 @@ const BATCH: usize = 32;
 pub struct SentenceEncoder {
     tokenizer: Tokenizer,
     stack: Stack,
-    projection: Linear,
+    width: usize,
+    /// LaBSE projects its first token. A model without a projection takes the mean of all.
+    projection: Option<Linear>,
 }
 
 impl SentenceEncoder {
     pub fn load(folder: &Path, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
         let files = ModelFiles::open(folder)?;
-        let spec = families::encoder(&files)?;
-        let (body, dense) = (files.checkpoint()?, Checkpoint::in_folder(&folder.join("2_Dense"))?);
-        let weights = |checkpoint| Weights::new(checkpoint, backend, keep_going);
+        let (spec, dense) = (families::encoder(&files)?, folder.join("2_Dense"));
+        let projection = || {
+            Weights::new(&Checkpoint::in_folder(&dense)?, backend, keep_going).linear(
+                &[("linear".into(), spec.width)],
+                spec.width,
+                true,
+            )
+        };
         Ok(Self {
             tokenizer: Tokenizer::load(&files)?,
-            stack: Stack::load(&weights(&body), &spec, false)?,
-            projection: weights(&dense).linear(&[("linear".into(), spec.width)], spec.width, true)?,
+            stack: Stack::load(&Weights::new(&files.checkpoint()?, backend, keep_going), &spec, false)?,
+            width: spec.width,
+            projection: dense.exists().then(projection).transpose()?,
         })
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
     }
 
     /// A vector of unit length for each text.
     pub fn embed(&self, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Vec<f32>>> {
+        let [start, end] = [["[CLS]", "<s>"], ["[SEP]", "</s>"]]
+            .map(|names| names.into_iter().find_map(|name| self.tokenizer.id(name)));
         let framed = |text: &&str| -> Result<Vec<u32>> {
-            let tokens = self.tokenizer.encode(text)?.into_iter().take(MOST_TOKENS - 2);
-            Ok(self
-                .tokenizer
-                .id("[CLS]")
+            Ok(start
                 .into_iter()
-                .chain(tokens)
-                .chain(self.tokenizer.id("[SEP]"))
+                .chain(self.tokenizer.encode(text)?.into_iter().take(MOST_TOKENS - 2))
+                .chain(end)
                 .collect())
         };
         let sequences = texts.iter().map(framed).collect::<Result<Vec<_>>>()?;
         in_sorted_batches(&sequences, BATCH, Vec::len, |batch| {
             let batch: Vec<&[u32]> = batch.iter().map(|tokens| tokens.as_slice()).collect();
-            let states = self.stack.encode(&batch, keep_going)?;
-            let starts = batch
-                .iter()
-                .scan(0, |next, tokens| Some(std::mem::replace(next, *next + tokens.len() as u32)));
-            let first_tokens = states.index_select(&Tensor::from_iter(starts, states.device())?, 0)?;
-            let vectors = self.projection.apply(&first_tokens)?.to_dtype(DType::F32)?.tanh()?;
+            let vectors = self.pool(&self.stack.encode(&batch, keep_going)?, &batch)?;
             Ok(vectors.broadcast_div(&vectors.sqr()?.sum_keepdim(1)?.sqrt()?)?.to_vec2()?)
         })
+    }
+
+    fn pool(&self, states: &Tensor, batch: &[&[u32]]) -> Result<Tensor> {
+        let starts = batch.iter().scan(0, |next, tokens| Some(std::mem::replace(next, *next + tokens.len())));
+        let Some(projection) = &self.projection else {
+            let mean = |(start, tokens): (usize, &&[u32])| {
+                states.narrow(0, start, tokens.len())?.to_dtype(DType::F32)?.mean(0)
+            };
+            return Ok(Tensor::stack(
+                &starts.zip(batch).map(mean).collect::<candle_core::Result<Vec<_>>>()?,
+                0,
+            )?);
+        };
+        let starts = Tensor::from_iter(starts.map(|start| start as u32), states.device())?;
+        Ok(projection.apply(&states.index_select(&starts, 0)?)?.to_dtype(DType::F32)?.tanh()?)
     }
 }

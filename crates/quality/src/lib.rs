@@ -9,8 +9,6 @@ use ts_rs::TS;
 pub use flag::Flag;
 pub use rules::{check, check_copied_parts};
 
-/// The name under which an [`Estimate`] is shown and logged. Its number changes with its scale.
-pub const ESTIMATOR: &str = "LaBSE similarity + rule checks (v1)";
 /// The name under which a [`post_edit_score`] is logged.
 pub const POST_EDIT_SCORER: &str = "0.4 BLEU + 0.6 chrF (v1)";
 
@@ -22,16 +20,17 @@ pub struct Estimate {
     /// The cosine of the two sentence vectors.
     pub similarity: f64,
     pub flags: Vec<Flag>,
+    /// The name under which it is shown and logged. Its number changes with its scale.
     pub scorer: String,
 }
 
 impl Estimate {
-    /// Takes vectors of unit length.
-    pub fn new(source: &[f32], translation: &[f32], flags: Vec<Flag>) -> Self {
+    /// Takes vectors of unit length, and the name of the model that made them.
+    pub fn new(encoder: &str, source: &[f32], translation: &[f32], flags: Vec<Flag>) -> Self {
         let cosine: f32 = source.iter().zip(translation).map(|(a, b)| a * b).sum();
         let similarity = if cosine.is_nan() { 0.0 } else { f64::from(cosine).clamp(0.0, 1.0) };
         let score = flags.iter().map(Flag::factor).product::<f64>() * similarity;
-        Self { score, similarity, flags, scorer: ESTIMATOR.into() }
+        Self { score, similarity, flags, scorer: format!("{encoder} similarity + rule checks (v1)") }
     }
 }
 
@@ -52,7 +51,7 @@ mod tests {
 
     #[test]
     fn a_copied_source_scores_low_however_similar_it_is() {
-        let estimate = Estimate::new(&[0.6, 0.8], &[0.6, 0.8], vec![Flag::Untranslated]);
+        let estimate = Estimate::new("LaBSE", &[0.6, 0.8], &[0.6, 0.8], vec![Flag::Untranslated]);
         assert!(estimate.similarity > 0.99 && estimate.score < 0.3);
     }
 

@@ -69,6 +69,8 @@ impl Pieces {
                 LanguageList::Mbart50.codes().map(String::from).collect(),
             ),
         };
+        // The families with a list of ids are those that `transformers` leaves to SentencePiece itself.
+        pieces.splitter.adds_in_f32 = files.has("vocab.json") || files.has("dict.SRC.json");
         let added =
             HashMap::<u32, AddedToken>::deserialize(&files.tokenizer_config()?["added_tokens_decoder"]);
         for (id, token) in added.unwrap_or_default() {

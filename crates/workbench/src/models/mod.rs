@@ -61,8 +61,9 @@ impl Workbench {
         let rules = Rules::read(self)?;
         let recommended = pair.map(|(from, to)| rules.recommended(self, from, to)).unwrap_or_default();
         let rank = |id: &str| recommended.iter().position(|other| other.id == id);
-        let covers = |model: &&CatalogModel| {
-            model.role == Role::Encoder || pair.is_none_or(|(from, to)| model.covers(from, to))
+        let covers = |model: &&CatalogModel| match model.role {
+            Role::Encoder => model.id == Catalog::built_in().encoder().id,
+            Role::Translator => pair.is_none_or(|(from, to)| model.covers(from, to)),
         };
         let describe = |model: &CatalogModel| Model {
             is_recommended: rank(&model.id).is_some(),

@@ -69,10 +69,12 @@ impl Pipeline<'_> {
     }
 
     fn embed_sources(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
+        let Some(encoder) = &self.encoder else { return Ok(()) };
         let mut missing = Vec::new();
-        for draft in drafts.iter_mut().filter(|draft| self.encoder.is_some() && draft.needs_an_arm()) {
+        for draft in drafts.iter_mut().filter(|draft| draft.needs_an_arm()) {
             draft.context = self.project.with_store(|store| store.context(draft.segment.id))?;
-            missing.extend(draft.context.is_empty().then_some(draft));
+            // A vector of another width is none at all, or another encoder's.
+            missing.extend((draft.context.len() != encoder.width()).then_some(draft));
         }
         let vectors = self.embed(missing.iter().map(|draft| &draft.source), keep_going)?;
         for draft in missing {
@@ -136,7 +138,7 @@ impl Pipeline<'_> {
         let texts = drafts.iter().flat_map(|draft| {
             draft.outputs.iter().map(|(_, output)| &output.text).filter(|text| **text != draft.source)
         });
-        let vectors = self.embed(texts, keep_going)?;
+        let (vectors, encoder) = (self.embed(texts, keep_going)?, &Catalog::built_in().encoder().name);
         for Draft { segment, source, context, outputs, trace } in drafts {
             for (arm, output) in outputs.drain(..) {
                 let mut flags = decoding_flags(&output);
@@ -145,7 +147,7 @@ impl Pipeline<'_> {
                 }
                 let warnings = flags.iter().map(ToString::to_string).collect();
                 let vector = vectors.get(&output.text).unwrap_or(context);
-                let quality = self.encoder.is_some().then(|| Estimate::new(context, vector, flags));
+                let quality = self.encoder.is_some().then(|| Estimate::new(encoder, context, vector, flags));
                 let TaggedText { text, tags } = segment.source.carry_tags_to(output.text);
                 trace.candidates.push(Candidate { arm, text, tags, quality, warnings });
             }

@@ -30,6 +30,8 @@ pub(super) struct SentencePiece {
     spells_unknown_in_bytes: bool,
     longest_bytes: usize,
     unknown_score: f32,
+    /// SentencePiece adds scores in f32 and `tokenizers` in f64, so they break exact ties differently.
+    pub adds_in_f32: bool,
 }
 
 impl SentencePiece {
@@ -52,6 +54,7 @@ impl SentencePiece {
             spells_unknown_in_bytes: pieces.iter().any(|piece| piece.kind() == BYTE),
             longest_bytes: of_text().map(|(_, piece)| piece.text.len()).max().unwrap_or(0).clamp(4, 256),
             unknown_score: of_text().map(|(_, piece)| piece.score).fold(0.0, f32::min) - UNKNOWN_PENALTY,
+            adds_in_f32: false,
             pieces,
         }
     }
@@ -89,7 +92,7 @@ impl SentencePiece {
     /// The unigram model's Viterbi search.
     fn likeliest_path<'a>(&self, text: &'a str) -> Vec<&'a str> {
         // For each end, the score of the best path to it and where that path's last piece starts.
-        let mut best: Vec<Option<(f32, usize)>> = vec![None; text.len() + 1];
+        let mut best: Vec<Option<(f64, usize)>> = vec![None; text.len() + 1];
         for (start, first) in text.char_indices() {
             let so_far = best[start].map_or(0.0, |(score, _)| score);
             for end in self.ends(text, start) {
@@ -99,8 +102,13 @@ impl SentencePiece {
                     None if end == start + first.len_utf8() => self.unknown_score,
                     None => continue,
                 };
-                if best[end].is_none_or(|(rival, _)| so_far + score > rival) {
-                    best[end] = Some((so_far + score, start));
+                let total = if self.adds_in_f32 {
+                    f64::from(so_far as f32 + score)
+                } else {
+                    so_far + f64::from(score)
+                };
+                if best[end].is_none_or(|(rival, _)| total > rival) {
+                    best[end] = Some((total, start));
                 }
             }
         }
