@@ -66,7 +66,11 @@ score: number,
 /**
  * The cosine of the two sentence vectors.
  */
-similarity: number, flags: Array<Flag>, scorer: string, };
+similarity: number, flags: Array<Flag>,
+/**
+ * The name under which it is shown and logged. Its number changes with its scale.
+ */
+scorer: string, };
 
 export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "warning", message: string, };
 
