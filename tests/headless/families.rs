@@ -55,6 +55,7 @@ fn assert_same_searches(generator: &Generator, records: &[Record]) {
         source: record.source.clone(),
         forced: record.forced.clone(),
         most_tokens: MOST_TOKENS,
+        ..Request::default()
     };
     let requests: Vec<Request> = records.iter().map(request).collect();
     // The smaller batch is refilled as its sentences end.
@@ -72,7 +73,7 @@ fn logits(generator: &Generator, records: &[Record]) -> Vec<(f32, f32)> {
     let request = |record: &Record| Request {
         source: record.source.clone(),
         forced: [&record.forced[..], &record.greedy].concat(),
-        most_tokens: 1,
+        ..Request::default()
     };
     let ours = generator.next_logits(&records.iter().map(request).collect::<Vec<_>>()).unwrap();
     let pairs = ours

@@ -1,11 +1,10 @@
 //! A real `llama-server` on loopback, serving a random model that this engine can run too.
 
-use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::support::{Desk, fixture, fixture_path};
+use crate::support::{Desk, fixture, fixture_path, skipped};
 
 const KEY: &str = "key-5ecret";
 
@@ -26,7 +25,7 @@ impl LlamaServer {
             .stderr(Stdio::null())
             .spawn();
         let Ok(process) = started else {
-            writeln!(std::io::stderr(), "SKIPPED: llama-server is not installed").unwrap();
+            skipped("llama-server is not installed");
             return None;
         };
         let mut server = Self { process, port };

@@ -104,12 +104,16 @@ pub fn fixture(name: &str) -> String {
     fs::read_to_string(fixture_path(name)).unwrap()
 }
 
+/// The test harness hides `eprintln!`, but not this.
+pub fn skipped(reason: &str) {
+    std::io::stderr().write_all(format!("SKIPPED: {reason}\n").as_bytes()).unwrap();
+}
+
 /// A path in the public data, which lies beside the repository.
 pub fn public_data(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name);
     if !path.exists() {
-        // The test harness hides `eprintln!`, but not this.
-        writeln!(std::io::stderr(), "SKIPPED: ../shared/data/{name} is absent").unwrap();
+        skipped(&format!("../shared/data/{name} is absent"));
     }
     path.exists().then_some(path)
 }

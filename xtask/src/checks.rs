@@ -35,8 +35,9 @@ pub fn lint(shell: &Shell) -> Result<()> {
     }
     cmd!(shell, "cargo fmt --all --check").run()?;
     npm(shell).args(["run", "lint"]).run()?;
-    let python = setup::python(shell, &["ruff==0.17.8"])?;
+    let python = setup::python(shell, &["ruff==0.17.8", "mypy"])?;
     cmd!(shell, "{python} -m ruff check --quiet").run()?;
     cmd!(shell, "{python} -m ruff format --check --quiet").run()?;
+    cmd!(shell, "{python} -m mypy --strict --ignore-missing-imports --no-site-packages xtask/bench").run()?;
     Ok(cargo(cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings")).run()?)
 }

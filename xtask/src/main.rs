@@ -1,6 +1,8 @@
 //! `cargo xtask`: everything that is done to the repository, in one place.
 
+mod bench;
 mod checks;
+mod cuda;
 mod setup;
 
 use anyhow::Result;
@@ -21,6 +23,17 @@ enum Task {
     },
     /// Runs the formatters' checks, the linters and the type checker
     Lint,
+    /// Measures speed, memory and BLEU beside the peers; see docs/performance.md
+    Bench {
+        /// Some of: speed, bleu, start, encoder, shapes, pipeline, gpu [default: all but gpu]
+        parts: Vec<String>,
+    },
+    /// Builds target/cuda/release/tarjuman for an NVIDIA GPU, on a machine that need not have one
+    Cuda {
+        /// The GPU's compute capability; 90 is an H100's
+        #[arg(default_value_t = 90)]
+        capability: u16,
+    },
 }
 
 fn main() -> Result<()> {
@@ -33,6 +46,8 @@ fn main() -> Result<()> {
         }
         Task::Build => build(&shell),
         Task::Test { filter } => checks::test(&shell, filter),
+        Task::Bench { parts } => bench::run(&shell, &parts),
+        Task::Cuda { capability } => cuda::build(&shell, capability),
         Task::Lint => checks::lint(&shell),
     }
 }

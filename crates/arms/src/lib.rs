@@ -13,6 +13,7 @@ mod self_check;
 mod server;
 mod source;
 
+use serde::{Deserialize, Serialize};
 use text::Language;
 
 pub use catalog::{Catalog, CatalogModel, Limits, Role, Verified};
@@ -32,6 +33,11 @@ pub trait Arm: Send + Sync {
 
     /// One output for each input.
     fn translate(&self, task: &Task, inputs: &[Input], keep_going: nn::KeepGoing) -> Result<Vec<Output>>;
+
+    /// Whether equal texts get equal outputs, wherever they stand.
+    fn is_repeatable(&self) -> bool {
+        true
+    }
 }
 
 /// What is the same for all segments of a document.
@@ -52,7 +58,9 @@ pub struct Input<'a> {
     pub hints: &'a Hints,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Projects cache it: add fields only with a default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Output {
     pub text: String,
     pub looped: bool,

@@ -36,6 +36,10 @@ impl FileArm {
 }
 
 impl Arm for FileArm {
+    fn is_repeatable(&self) -> bool {
+        false
+    }
+
     fn check(&self, task: &Task) -> Result<()> {
         match self.lines.get(task.segment_count..) {
             Some(spare) if spare.iter().all(TaggedText::is_blank) => Ok(()),

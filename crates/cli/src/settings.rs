@@ -20,7 +20,7 @@ pub struct SettingFlags {
     /// The width of the search; 1 is greedy [default: 1]
     #[arg(long, value_name = "N", value_parser = within(Settings::BEAMS))]
     beam: Option<u32>,
-    /// The most sentences that a model decodes together [default: 32]
+    /// The most sentences that a model decodes together [default: 32 on a CPU, 256 on a GPU]
     #[arg(long, value_name = "N", value_parser = within(Settings::BATCHES))]
     batch: Option<u32>,
     /// [default: int8 on a CPU, bf16 on a GPU]
@@ -42,7 +42,7 @@ impl SettingFlags {
         }
         settings.policy = self.policy.unwrap_or(settings.policy);
         settings.beam = self.beam.unwrap_or(settings.beam);
-        settings.batch = self.batch.unwrap_or(settings.batch);
+        settings.batch = self.batch.or(settings.batch);
         settings.precision = self.precision.or(settings.precision);
         settings.device = self.device.unwrap_or(settings.device);
         settings.seed = self.seed.unwrap_or(settings.seed);

@@ -46,6 +46,12 @@ pub struct Backend {
     pub(crate) cache: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct GpuMemory {
+    pub free_bytes: usize,
+    pub total_bytes: usize,
+}
+
 impl Device {
     /// The devices that this build supports.
     pub fn built_in() -> Vec<Self> {
@@ -116,6 +122,16 @@ impl Backend {
             candle_core::Device::Cuda(_) => Device::Cuda,
             candle_core::Device::Metal(_) => Device::Metal,
         }
+    }
+
+    /// None where models use the machine's own memory.
+    pub fn gpu_memory(&self) -> Option<GpuMemory> {
+        #[cfg(feature = "cuda")]
+        if let candle_core::Device::Cuda(device) = &self.device {
+            let (free_bytes, total_bytes) = device.cuda_stream().context().mem_get_info().ok()?;
+            return Some(GpuMemory { free_bytes, total_bytes });
+        }
+        None
     }
 
     pub fn precision(&self) -> Precision {

@@ -5,7 +5,7 @@ use std::path::Path;
 use candle_core::{DType, Tensor};
 
 use crate::checkpoint::Checkpoint;
-use crate::decode::in_sorted_batches;
+use crate::length_order::in_sorted_batches;
 use crate::model::{Stack, Weights};
 use crate::ops::Linear;
 use crate::{Backend, KeepGoing, ModelFiles, Result, Tokenizer, families};

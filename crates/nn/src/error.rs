@@ -23,6 +23,13 @@ pub enum Error {
 }
 
 impl Error {
+    /// candle passes on the driver's own words.
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        let Self::Tensor(cause) = self else { return false };
+        let message = cause.to_string();
+        ["OUT_OF_MEMORY", "ALLOC_FAILED", "OutOfMemory"].iter().any(|words| message.contains(words))
+    }
+
     pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
         Self::File { path: path.to_owned(), cause: cause.to_string() }
     }

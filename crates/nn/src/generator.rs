@@ -1,22 +1,17 @@
 //! A model that writes text.
 
-use std::ops::RangeFrom;
+use std::cmp::Reverse;
 
-use candle_core::{DType, Tensor};
+use crate::decode::{Batch, Writer};
+use crate::model::{Head, Stack, Weights};
+use crate::{Backend, Generated, KeepGoing, ModelFiles, Request, Result, families};
 
-use crate::decode::{Beam, Hypothesis, in_sorted_batches};
-use crate::model::{Feed, Head, Past, Sources, Stack, Weights};
-use crate::ops::likeliest;
-use crate::{Backend, Error, Generated, KeepGoing, ModelFiles, Request, Result, families};
+/// Bounds the memory of a batch of long sentences.
+const MOST_SOURCE_TOKENS: usize = 4096;
+const CPU_BATCH: usize = 32;
+const GPU_BATCH: usize = 256;
 
-pub struct Generator {
-    /// With the token that the decoder starts on.
-    encoder: Option<(Stack, u32)>,
-    decoder: Stack,
-    head: Head,
-    end_tokens: Vec<u32>,
-    most_positions: usize,
-}
+pub struct Generator(Writer);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Search {
@@ -26,14 +21,10 @@ pub struct Search {
     pub batch: usize,
 }
 
-/// A batch on its way through the decoder.
-struct Decoding<'a> {
-    model: &'a Generator,
-    beams: Vec<Beam<'a>>,
-    sources: Sources,
-    past: Vec<Past>,
-    free_rows: RangeFrom<u32>,
-    keep_going: KeepGoing<'a>,
+impl Search {
+    pub fn usual_batch(backend: &Backend) -> usize {
+        if backend.device.is_cpu() { CPU_BATCH } else { GPU_BATCH }
+    }
 }
 
 impl Generator {
@@ -42,18 +33,18 @@ impl Generator {
         let spec = families::generator(files, &checkpoint)?;
         let weights = Weights::new(&checkpoint, backend, keep_going);
         let encoder = |(spec, start)| Stack::load(&weights, &spec, false).map(|stack| (stack, start));
-        Ok(Self {
+        Ok(Self(Writer {
             encoder: spec.encoder.map(encoder).transpose()?,
             decoder: Stack::load(&weights, &spec.decoder, true)?,
             head: Head::load(&weights, &spec.head, &spec.decoder)?,
             end_tokens: spec.end_tokens,
             most_positions: spec.most_positions,
-        })
+        }))
     }
 
     /// The most tokens of a source or an output; without an encoder, of both together.
     pub fn most_positions(&self) -> usize {
-        self.most_positions
+        self.0.most_positions
     }
 
     pub fn generate(
@@ -62,99 +53,71 @@ impl Generator {
         search: Search,
         keep_going: KeepGoing,
     ) -> Result<Vec<Generated>> {
-        let width = search.beam.max(1);
-        let choices_needed = Beam::choices_needed(width, &self.end_tokens);
-        let decode = |batch: &[&Request]| {
-            let mut decoding = Decoding::start(self, batch, width, keep_going)?;
-            while let Some(logits) = decoding.step()? {
-                let choices = likeliest(&self.decoder.backend, &logits, choices_needed)?;
-                let mut choices = choices.chunks(choices_needed);
-                for beam in &mut decoding.beams {
-                    beam.advance(choices.by_ref());
-                }
+        let mut outputs: Vec<Option<Generated>> = vec![None; requests.len()];
+        with_shrinking_batch(search.batch.min(requests.len()), |size| {
+            let mut waiting: Vec<(usize, &Request)> =
+                requests.iter().enumerate().filter(|(index, _)| outputs[*index].is_none()).collect();
+            // Longest first: memory runs out at once or not at all, and the short ones fill the last steps.
+            waiting.sort_by_key(|(_, request)| Reverse(request.source.len()));
+            let mut batch = Batch::new(&self.0, &waiting, search.beam.max(1), keep_going)?;
+            let (mut waiting, most_tokens) = (waiting.as_slice(), self.most_source_tokens(search.beam));
+            while !(waiting.is_empty() && batch.is_empty()) {
+                let (admitted, rest) = waiting.split_at(batch.room_for(waiting, size, most_tokens));
+                batch.admit(admitted)?;
+                waiting = rest;
+                batch.step(|index, output| outputs[index] = Some(output))?;
             }
-            Ok(decoding.beams.into_iter().map(Beam::into_best).collect())
-        };
-        in_sorted_batches(requests, search.batch, |request| request.source.len(), decode)
+            Ok(())
+        })?;
+        Ok(outputs.into_iter().flatten().collect())
     }
 
     /// The logits of the token that follows each request's forced tokens, computed in one batch.
     pub fn next_logits(&self, requests: &[Request]) -> Result<Vec<Vec<f32>>> {
-        let logits = Decoding::start(self, &requests.iter().collect::<Vec<_>>(), 1, &|| true)?.step()?;
-        Ok(logits.map_or(Ok(Vec::new()), |logits| logits.to_dtype(DType::F32)?.to_vec2())?)
+        let requests: Vec<_> = requests.iter().enumerate().collect();
+        let mut batch = Batch::new(&self.0, &requests, 1, &|| true)?;
+        batch.admit(&requests)?;
+        Ok(self.0.head.logits(&batch.feed()?)?.to_dtype(candle_core::DType::F32)?.to_vec2()?)
+    }
+
+    /// On a GPU, as many as let the caches take half of the free memory, if outputs are twice as long.
+    fn most_source_tokens(&self, beam: usize) -> usize {
+        let bytes_each = self.0.decoder.cached_bytes() * (1 + 2 * beam);
+        self.0
+            .decoder
+            .backend
+            .gpu_memory()
+            .map_or(MOST_SOURCE_TOKENS, |memory| memory.free_bytes / 2 / bytes_each)
     }
 }
 
-impl<'a> Decoding<'a> {
-    fn start(
-        model: &'a Generator,
-        requests: &[&Request],
-        width: usize,
-        keep_going: KeepGoing<'a>,
-    ) -> Result<Self> {
-        let sequences: Vec<&[u32]> = requests.iter().map(|request| request.source.as_slice()).collect();
-        if let Some(unfit) =
-            sequences.iter().find(|source| !(1..=model.most_positions).contains(&source.len()))
-        {
-            let (length, most) = (unfit.len(), model.most_positions);
-            return Err(Error::Unsupported(format!("it takes 1 to {most} tokens, and was given {length}")));
+/// Halves the batch whenever the device runs out of memory.
+fn with_shrinking_batch(mut size: usize, mut attempt: impl FnMut(usize) -> Result<()>) -> Result<()> {
+    loop {
+        match attempt(size.max(1)) {
+            Err(error) if error.is_out_of_memory() && size > 1 => size /= 2,
+            outcome => return outcome,
         }
-        let beam = |request: &&Request| {
-            let start =
-                model.encoder.as_ref().map_or(&request.source[..], |(_, start)| std::slice::from_ref(start));
-            Beam::new(request, width, start, &model.end_tokens, model.most_positions)
-        };
-        let (beams, past) = (requests.iter().map(beam).collect(), model.decoder.empty_past());
-        let mut decoding =
-            Self { model, beams, sources: Sources::default(), past, free_rows: 0.., keep_going };
-        match &model.encoder {
-            Some((encoder, _)) => {
-                decoding.sources =
-                    model.decoder.remember_sources(&sequences, &encoder.encode(&sequences, keep_going)?)?;
-            }
-            None => decoding.read_common_start(&sequences)?,
-        }
-        Ok(decoding)
     }
+}
 
-    /// Prompts begin with the same instruction, which the decoder need read only once.
-    fn read_common_start(&mut self, prompts: &[&[u32]]) -> Result<()> {
-        let [first, _, ..] = prompts else { return Ok(()) };
-        let in_common = |prompt: &&[u32]| {
-            prompt[..prompt.len() - 1].iter().zip(*first).take_while(|(a, b)| a == b).count()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_batch_shrinks_only_for_lack_of_memory() {
+        let sizes_tried = |message: &'static str, fits: usize| {
+            let mut sizes = Vec::new();
+            let outcome = with_shrinking_batch(12, |size| {
+                sizes.push(size);
+                if size <= fits { Ok(()) } else { Err(candle_core::Error::msg(message).into()) }
+            });
+            (sizes, outcome.is_ok())
         };
-        let tokens = &first[..prompts.iter().map(in_common).min().unwrap_or(0)];
-        if !tokens.is_empty() {
-            let rows: Vec<u32> = self.free_rows.by_ref().take(tokens.len()).collect();
-            let feed = Feed { tokens, rows: &rows, source: 0 };
-            self.model.decoder.apply(&[feed], &mut self.past, &self.sources, self.keep_going)?;
-            self.beams
-                .iter_mut()
-                .flat_map(|beam| &mut beam.running)
-                .for_each(|each| each.rows.clone_from(&rows));
-        }
-        Ok(())
-    }
-
-    /// The logits of each running hypothesis's next token, if any is running.
-    fn step(&mut self) -> Result<Option<Tensor>> {
-        let (mut feeds, mut last_rows, mut fed) = (Vec::new(), Vec::new(), 0);
-        for (source, beam) in self.beams.iter_mut().enumerate() {
-            for Hypothesis { tokens, rows, .. } in &mut beam.running {
-                let tokens = &tokens[rows.len()..];
-                rows.extend(self.free_rows.by_ref().take(tokens.len()));
-                feeds.push(Feed { tokens, rows, source });
-                fed += tokens.len();
-                last_rows.push(fed as u32 - 1);
-            }
-        }
-        if feeds.is_empty() {
-            return Ok(None);
-        }
-        let mut states = self.model.decoder.apply(&feeds, &mut self.past, &self.sources, self.keep_going)?;
-        if fed > feeds.len() {
-            states = states.index_select(&Tensor::new(last_rows, states.device())?, 0)?;
-        }
-        self.model.head.logits(&states).map(Some)
+        let full = "DriverError(CUDA_ERROR_OUT_OF_MEMORY, \"out of memory\")";
+        assert_eq!(sizes_tried(full, 4), (vec![12, 6, 3], true));
+        assert_eq!(sizes_tried(full, 0), (vec![12, 6, 3, 1], false));
+        assert_eq!(sizes_tried("shape mismatch", 4), (vec![12], false));
     }
 }

@@ -1,6 +1,6 @@
 //! The transformer, its loaders and decoding.
 //!
-//! Each layer uses only those before it: `kernels` (CPU arithmetic on slices, and all `unsafe` code), `ops`
+//! Each layer uses only those before it: `kernels` (arithmetic on plain memory, and all `unsafe` code), `ops`
 //! (tensor operations on any device), `model` (one transformer, set up by a `spec`), `decode` (search), and
 //! `families` (a checkpoint's config turned into a spec).
 
@@ -13,12 +13,13 @@ mod error;
 mod families;
 mod generator;
 mod kernels;
+mod length_order;
 mod model;
 mod ops;
 mod spec;
 mod tokenizer;
 
-pub use backend::{Backend, Device, Precision};
+pub use backend::{Backend, Device, GpuMemory, Precision};
 pub use chat::ChatTemplate;
 pub use checkpoint::{ModelFiles, WEIGHT_FILES, read_json};
 pub use decode::{Ending, Generated, Request};
@@ -26,6 +27,7 @@ pub use encoder::SentenceEncoder;
 pub use error::{Error, Result};
 pub use families::Architecture;
 pub use generator::{Generator, Search};
+pub use kernels::ceilings::Ceilings;
 pub use kernels::set_threads;
 pub use tokenizer::{LanguageList, Tokenizer};
 

@@ -25,9 +25,8 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Takes vectors of unit length, and the name of the model that made them.
-    pub fn new(encoder: &str, source: &[f32], translation: &[f32], flags: Vec<Flag>) -> Self {
-        let cosine: f32 = source.iter().zip(translation).map(|(a, b)| a * b).sum();
+    /// Takes the cosine of two sentence vectors, and the name of the model that made them.
+    pub fn new(encoder: &str, cosine: f32, flags: Vec<Flag>) -> Self {
         let similarity = if cosine.is_nan() { 0.0 } else { f64::from(cosine).clamp(0.0, 1.0) };
         let score = flags.iter().map(Flag::factor).product::<f64>() * similarity;
         Self { score, similarity, flags, scorer: format!("{encoder} similarity + rule checks (v1)") }
@@ -51,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_copied_source_scores_low_however_similar_it_is() {
-        let estimate = Estimate::new("LaBSE", &[0.6, 0.8], &[0.6, 0.8], vec![Flag::Untranslated]);
+        let estimate = Estimate::new("LaBSE", 1.0, vec![Flag::Untranslated]);
         assert!(estimate.similarity > 0.99 && estimate.score < 0.3);
     }
 

@@ -8,6 +8,7 @@ mod documents;
 mod edits;
 mod error;
 mod leases;
+mod outputs;
 mod proposals;
 mod rewards;
 mod schema;

@@ -71,7 +71,7 @@ fn record(
     }
     if let Some(context) = proposal.context {
         let bytes: Vec<u8> = context.iter().flat_map(|value| value.to_le_bytes()).collect();
-        connection.run("INSERT OR IGNORE INTO contexts VALUES (?, ?)", params![segment.id, bytes])?;
+        connection.run("INSERT OR REPLACE INTO contexts VALUES (?, ?)", params![segment.id, bytes])?;
     }
     if let (Status::Confirmed, Some(first_id)) = (segment.status, first_id) {
         rewards::score_against_target(connection, &segment, first_id, scorer)?;

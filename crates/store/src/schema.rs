@@ -8,7 +8,8 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use crate::{Error, Result};
 
 /// A file of format N has had the first N. Never change one that was released: add another.
-pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+pub(crate) const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 pub const FORMAT_VERSION: usize = MIGRATIONS.len();
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Trjm");

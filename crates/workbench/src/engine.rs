@@ -27,7 +27,7 @@ pub(crate) struct OpenModel {
     pub name: String,
     pub model: Arc<LocalModel>,
     pub memory_mb: u64,
-    key: Key,
+    pub key: Key,
     backend: Backend,
 }
 
@@ -60,6 +60,11 @@ impl Workbench {
         Ok(backend.with_cache(dirs::cache_dir().map(|caches| caches.join("tarjuman/converted"))))
     }
 
+    /// The device and the precision that these settings come to on this machine, as in "CPU, int8".
+    pub fn describe_backend(settings: &Settings) -> Result<String> {
+        Self::backend(settings).map(|backend| backend.to_string())
+    }
+
     /// The model's folder or file, after downloading what it lacks.
     pub(crate) fn fetch(
         &self,
@@ -77,13 +82,13 @@ impl Workbench {
         self.hub().fetch(repository, &report, &|| reporter.keep_going())
     }
 
-    pub(crate) fn open(
+    /// Downloads the model if need be.
+    pub(crate) fn files(
         &self,
         name: &str,
         source: &ArmSource,
-        backend: &Backend,
         reporter: &Reporter,
-    ) -> arms::Result<OpenModel> {
+    ) -> arms::Result<ModelFiles> {
         let path = match (source, source.repository()) {
             (ArmSource::Local(path), _) => path.clone(),
             (_, Some(repository)) => self.fetch(name, &repository, reporter)?,
@@ -91,6 +96,17 @@ impl Workbench {
         };
         let files = ModelFiles::open(&path)?;
         nn::Architecture::of(&files)?;
+        Ok(files)
+    }
+
+    pub(crate) fn open(
+        &self,
+        name: &str,
+        source: &ArmSource,
+        backend: &Backend,
+        reporter: &Reporter,
+    ) -> arms::Result<OpenModel> {
+        let files = self.files(name, source, reporter)?;
         let (key, memory_mb) =
             ((files.fingerprint()?, backend.to_string()), files.loaded_bytes(backend)?.div_ceil(1_000_000));
         let model = match self.0.arms.get(&key) {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use ensemble::PolicyKind;
-use nn::{Device, Precision, Search};
+use nn::{Backend, Device, Precision, Search};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -19,8 +19,8 @@ pub struct Settings {
     pub policy: PolicyKind,
     /// One is greedy search.
     pub beam: u32,
-    /// The most sentences that a model decodes together.
-    pub batch: u32,
+    /// The most sentences that a model decodes together. None stands for what suits the device.
+    pub batch: Option<u32>,
     /// None stands for the device's default.
     pub precision: Option<Precision>,
     pub device: Device,
@@ -44,7 +44,7 @@ impl Default for Settings {
             arms: Vec::new(),
             policy: PolicyKind::default(),
             beam: 1,
-            batch: 32,
+            batch: None,
             precision: None,
             device: Device::Auto,
             seed: 0,
@@ -56,7 +56,7 @@ impl Settings {
     pub const BEAMS: RangeInclusive<u32> = 1..=32;
     pub const BATCHES: RangeInclusive<u32> = 1..=4096;
 
-    pub(crate) fn search(&self) -> Result<Search> {
+    pub(crate) fn search(&self, backend: &Backend) -> Result<Search> {
         let within = |name, value: u32, range: RangeInclusive<u32>| match range.contains(&value) {
             true => Ok(value as usize),
             false => {
@@ -65,7 +65,9 @@ impl Settings {
         };
         Ok(Search {
             beam: within("beam", self.beam, Self::BEAMS)?,
-            batch: within("batch", self.batch, Self::BATCHES)?,
+            batch: self
+                .batch
+                .map_or(Ok(Search::usual_batch(backend)), |batch| within("batch", batch, Self::BATCHES))?,
         })
     }
 }

@@ -19,6 +19,8 @@ pub struct Startup {
     preferences: Preferences,
     languages: Vec<LanguageInfo>,
     devices: Vec<Device>,
+    /// What `auto` comes to, as in "CPU, int8".
+    best_backend: String,
     defaults: Settings,
     usual_memory_mb: u64,
     remote_servers: Vec<(String, String)>,
@@ -38,6 +40,7 @@ pub async fn startup(desk: Desk<'_>, launch: State<'_, Launch>) -> Reply<Startup
         preferences: desk.with_workbench(|workbench| workbench.home().preferences()).await?,
         languages: LanguageInfo::offered(),
         devices: Device::built_in(),
+        best_backend: desk.with_workbench(|_| Workbench::describe_backend(&Settings::default())).await?,
         defaults: Settings::default(),
         usual_memory_mb: Workbench::usual_memory_mb(),
         remote_servers: desk.with_workbench(Workbench::remote_servers).await?,

@@ -9,6 +9,7 @@ export interface Startup {
   preferences: T.Preferences;
   languages: T.LanguageInfo[];
   devices: T.Device[];
+  best_backend: string;
   defaults: T.Settings;
   usual_memory_mb: number;
   remote_servers: [name: string, host: string][];

@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function SettingFields({ settings, onChange, children }: Props): JSX.Element {
-  const { devices } = useStartup();
+  const { devices, best_backend } = useStartup();
   const change = (part: Partial<Settings>): void => onChange({ ...settings, ...part });
   return (
     <>
@@ -49,7 +49,7 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
             >
               {["auto" as const, ...devices].map((device) => (
                 <option key={device} value={device}>
-                  {DEVICES[device]}
+                  {DEVICES[device]}{device === "auto" && ` (${best_backend})`}
                 </option>
               ))}
             </select>
@@ -81,11 +81,11 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
             Sentences in a batch
             <input
               type="number"
-              required
               min={1}
               max={4096}
-              value={settings.batch || ""}
-              onChange={({ target }) => change({ batch: target.valueAsNumber })}
+              placeholder="What suits the device"
+              value={settings.batch ?? ""}
+              onChange={({ target }) => change({ batch: target.valueAsNumber || null })}
             />
           </label>
           {children}

@@ -141,14 +141,19 @@ impl Frame<'_> {
                 let source =
                     self.tokenizer.encode_prompt(&template.prompt(&self.tokenizer.defuse(&message))?)?;
                 let most_tokens = instruction::most_tokens(self.tokenizer.encode(text)?.len());
-                return Ok(Request { source, forced: Vec::new(), most_tokens });
+                return Ok(Request { source, most_tokens, ..Request::default() });
             }
             Framing::IndicTrans(_) => indic::prepare(text, self.from),
             _ => format!("{}{text}", self.prefix),
         };
         let source =
             [&self.before[..], &self.tokenizer.encode(&text)?, self.tokenizer.id("</s>").as_slice()].concat();
-        Ok(Request { most_tokens: 3 * source.len() + 24, source, forced: self.forced.clone() })
+        Ok(Request {
+            most_tokens: 3 * source.len() + 24,
+            source,
+            forced: self.forced.clone(),
+            runs_to_limit: false,
+        })
     }
 
     /// The translation in what the model wrote for `source`.

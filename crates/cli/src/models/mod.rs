@@ -1,6 +1,7 @@
 mod check;
 mod list;
 mod server;
+mod speed;
 
 use anyhow::Result;
 use workbench::{Language, Workbench};
@@ -32,6 +33,8 @@ enum Action {
     },
     /// Compares known token ids and translates a probe sentence
     Check(check::Arguments),
+    /// Times an --arm on made-up tokens; without one, measures the most that this processor can do
+    Speed(speed::Arguments),
     /// Adds a model to the list, and prints its name as an arm
     Add {
         /// A folder, a GGUF file, owner/name or owner/name:file.gguf
@@ -74,12 +77,14 @@ impl Pair {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        workbench::set_threads(None);
+        let threads = if let Some(Action::Speed(speed)) = &self.action { speed.threads } else { None };
+        workbench::set_threads(threads.map(Into::into));
         let workbench = Workbench::new();
         match self.action.unwrap_or(Action::List(self.list)) {
             Action::List(list) => list.run(&workbench),
             Action::Download { models, pair } => download(&workbench, models, &pair),
             Action::Check(check) => check.run(&workbench),
+            Action::Speed(speed) => speed.run(&workbench),
             Action::Add { model } => print(follow(workbench.add_model(&model))? + "\n"),
             Action::AddServer(server) => server.run(&workbench),
             Action::Remove { models } => {

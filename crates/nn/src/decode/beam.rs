@@ -24,7 +24,7 @@ pub(crate) struct Beam<'a> {
     forced: Range<usize>,
     most_tokens: usize,
     end_tokens: &'a [u32],
-    guard: LoopGuard,
+    guard: Option<LoopGuard>,
 }
 
 impl<'a> Beam<'a> {
@@ -42,8 +42,8 @@ impl<'a> Beam<'a> {
             running: vec![Hypothesis { tokens, rows: Vec::new(), log_probability: 0.0 }],
             ended: Vec::new(),
             width,
-            end_tokens,
-            guard: LoopGuard::new(&request.source),
+            end_tokens: if request.runs_to_limit { &[] } else { end_tokens },
+            guard: (!request.runs_to_limit).then(|| LoopGuard::new(&request.source)),
         }
     }
 
@@ -90,7 +90,7 @@ impl<'a> Beam<'a> {
     fn ending(&self, output: &[u32]) -> Option<Generated> {
         let (length, ending) = if output.last().is_some_and(|token| self.end_tokens.contains(token)) {
             (output.len() - 1, Ending::Finished)
-        } else if let Some(length) = self.guard.cut(output) {
+        } else if let Some(length) = self.guard.as_ref().and_then(|guard| guard.cut(output)) {
             (length, Ending::Looped)
         } else if output.len() >= self.most_tokens {
             (output.len(), Ending::CutOff)

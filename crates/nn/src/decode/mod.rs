@@ -1,11 +1,10 @@
 //! Choosing the tokens of an output.
 
-mod batches;
+mod batch;
 mod beam;
 mod loops;
 
-pub(crate) use batches::in_sorted_batches;
-pub(crate) use beam::{Beam, Hypothesis};
+pub(crate) use batch::{Batch, Writer};
 
 /// One output to write.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +14,8 @@ pub struct Request {
     /// Tokens that the output must start with, such as the token of its language.
     pub forced: Vec<u32>,
     pub most_tokens: usize,
+    /// Write exactly that many, whatever they are, as a benchmark needs.
+    pub runs_to_limit: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

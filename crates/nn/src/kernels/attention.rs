@@ -1,8 +1,8 @@
 //! Attention without padding: each query reads only the rows that it may see.
 
-use super::Rows;
-use super::math::{dot, exp, largest, sum};
+use super::math::{LANES, Value, dot, exp, larger};
 use super::threads::for_each_row;
+use super::{Rows, prefetch};
 use crate::spec::Heads;
 
 /// What one query may see.
@@ -32,10 +32,27 @@ impl DistanceBias {
     }
 }
 
+/// Writes each row of `new` to its place in `memory`, which grows to hold them.
+pub(crate) fn keep<T: Value>(new: Rows, places: &[u32], memory: &mut Vec<T>) {
+    let end = places.iter().max().map_or(0, |&last| (last as usize + 1) * new.width);
+    memory.resize(end.max(memory.len()), T::default());
+    narrow_rows(new, places, memory);
+}
+
+vectorised! {
+    fn narrow_rows<T: Value>(new: Rows, places: &[u32], memory: &mut [T]) {
+        for (row, &place) in places.iter().enumerate() {
+            for (kept, &value) in memory[place as usize * new.width..].iter_mut().zip(new.row(row)) {
+                *kept = T::narrow(value);
+            }
+        }
+    }
+}
+
 /// A row of `memory` holds a token's keys and then its values.
-pub(crate) fn attend(
+pub(crate) fn attend<T: Value>(
     queries: Rows,
-    memory: Rows,
+    memory: Rows<T>,
     sights: &[Sight],
     heads: Heads,
     bias: Option<&DistanceBias>,
@@ -43,47 +60,120 @@ pub(crate) fn attend(
     let mut output = vec![0.0; queries.count * queries.width];
     let work = sights.last().map_or(0, |sight| sight.rows.len()) * memory.width;
     for_each_row(&mut output, queries.width, work, |row, output| {
-        attend_once(queries.row(row), memory, sights[row], heads, bias, output);
+        attend_once(&Query { values: queries.row(row), memory, sight: sights[row], heads, bias }, output);
     });
     output
 }
 
+struct Query<'a, T> {
+    values: &'a [f32],
+    memory: Rows<'a, T>,
+    sight: Sight<'a>,
+    heads: Heads,
+    bias: Option<&'a DistanceBias>,
+}
+
+/// For each key, a lane for each head, so that the softmax of all heads is one run of vectors.
+type Scores = [[f32; LANES]];
+
 vectorised! {
-    fn attend_once(query: &[f32], memory: Rows, sight: Sight, heads: Heads, bias: Option<&DistanceBias>, output: &mut [f32]) {
-        let seen = sight.rows.len();
-        let half = memory.width / 2;
-        let sharing = heads.count / heads.key_count;
-        let mut weights = vec![0.0; heads.count * seen];
-        for (position, &row) in sight.rows.iter().enumerate() {
-            let keys = memory.row(row as usize)[..half].chunks_exact(heads.width);
-            let biases = bias.map(|bias| bias.between(sight.position, sight.first + position));
-            let mut queries = query.chunks_exact(heads.width).enumerate();
-            for key in keys {
-                for (head, query) in queries.by_ref().take(sharing) {
-                    weights[head * seen + position] = dot(query, key) * heads.scale + biases.map_or(0.0, |biases| biases[head]);
-                }
-            }
+    fn attend_once<T: Value>(query: &Query<T>, output: &mut [f32]) {
+        // A constant width unrolls the loops, and keeps the sums in registers.
+        match query.heads.width {
+            64 => query.attend::<64>(64, output),
+            128 => query.attend::<128>(128, output),
+            width if width.is_multiple_of(32) => query.attend::<32>(width, output),
+            width => query.attend::<1>(width, output),
         }
-        if let Some(cap) = heads.cap {
-            weights.iter_mut().for_each(|weight| *weight = (*weight / cap).tanh() * cap);
-        }
-        for weights in weights.chunks_exact_mut(seen.max(1)) {
-            let top = largest(weights);
-            weights.iter_mut().for_each(|weight| *weight = exp(*weight - top));
-            let share = 1.0 / sum(weights, |weight| weight);
-            weights.iter_mut().for_each(|weight| *weight *= share);
-        }
-        for (position, &row) in sight.rows.iter().enumerate() {
-            let values = memory.row(row as usize)[half..].chunks_exact(heads.width);
-            let mut outputs = output.chunks_exact_mut(heads.width).enumerate();
-            for value in values {
-                for (head, output) in outputs.by_ref().take(sharing) {
-                    let weight = weights[head * seen + position];
-                    for (output, value) in output.iter_mut().zip(value) {
-                        *output += weight * value;
-                    }
+    }
+}
+
+impl<T: Value> Query<'_, T> {
+    /// `RUN` divides `width`.
+    #[inline(always)]
+    fn attend<const RUN: usize>(&self, width: usize, output: &mut [f32]) {
+        let mut scores = vec![[0.0; LANES]; self.sight.rows.len()];
+        let sharing = self.heads.count / self.heads.key_count;
+        for (first, output) in (0..).step_by(LANES).zip(output.chunks_mut(LANES * width)) {
+            let columns: [usize; LANES] = std::array::from_fn(|lane| (first + lane) / sharing * width);
+            let columns = &columns[..output.len() / width];
+            self.score(first, columns, width, &mut scores);
+            let totals = exponentiate(&mut scores);
+            for (lane, output) in output.chunks_exact_mut(width).enumerate() {
+                for (run, output) in output.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+                    let column = self.memory.width / 2 + columns[lane] + run * RUN;
+                    self.mix(column, &scores, lane, 1.0 / totals[lane], output);
                 }
             }
         }
     }
+
+    /// Scores the heads from `first` on, whose keys begin at `columns`.
+    #[inline(always)]
+    fn score(&self, first: usize, columns: &[usize], width: usize, scores: &mut Scores) {
+        let Self { memory, sight, heads, .. } = *self;
+        let queries = &self.values[first * width..];
+        for (index, (&row, scores)) in sight.rows.iter().zip(&mut *scores).enumerate() {
+            // Rows lie anywhere, so the processor cannot guess the next.
+            let next = memory.row(*sight.rows.get(index + 1).unwrap_or(&row) as usize).as_ptr();
+            let keys = memory.row(row as usize);
+            for ((score, query), &column) in scores.iter_mut().zip(queries.chunks_exact(width)).zip(columns) {
+                for line in (column..column + width).step_by(64 / size_of::<T>()) {
+                    prefetch(next.wrapping_add(line));
+                    prefetch(keys.as_ptr().wrapping_add(memory.width / 2 + line));
+                }
+                *score = dot(query, &keys[column..][..width]) * heads.scale;
+            }
+        }
+        if let Some(cap) = heads.cap {
+            scores.as_flattened_mut().iter_mut().for_each(|score| *score = (*score / cap).tanh() * cap);
+        }
+        if let Some(bias) = self.bias {
+            for (key, scores) in (sight.first..).zip(scores) {
+                scores
+                    .iter_mut()
+                    .zip(&bias.between(sight.position, key)[first..])
+                    .for_each(|(score, bias)| *score += bias);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn mix<const RUN: usize>(
+        &self,
+        column: usize,
+        weights: &Scores,
+        lane: usize,
+        factor: f32,
+        output: &mut [f32; RUN],
+    ) {
+        let mut sums = [0.0; RUN];
+        for (&row, weights) in self.sight.rows.iter().zip(weights) {
+            let (values, weight) = (&self.memory.row(row as usize)[column..][..RUN], weights[lane]);
+            for index in 0..RUN {
+                sums[index] += weight * values[index].widen();
+            }
+        }
+        for index in 0..RUN {
+            output[index] = sums[index] * factor;
+        }
+    }
+}
+
+/// Returns each lane's total.
+#[inline(always)]
+fn exponentiate(scores: &mut Scores) -> [f32; LANES] {
+    let (mut tops, mut totals) = ([f32::NEG_INFINITY; LANES], [0.0; LANES]);
+    for scores in &*scores {
+        for lane in 0..LANES {
+            tops[lane] = larger(tops[lane], scores[lane]);
+        }
+    }
+    for scores in scores {
+        for lane in 0..LANES {
+            scores[lane] = exp(scores[lane] - tops[lane]);
+            totals[lane] += scores[lane];
+        }
+    }
+    totals
 }

@@ -45,15 +45,46 @@ pub(super) fn largest(values: &[f32]) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+pub(super) fn dot<T: Value>(a: &[f32], b: &[T]) -> f32 {
     let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
     let mut lanes = [0.0; LANES];
     for (a, b) in a_chunks.iter().zip(b_chunks) {
         for lane in 0..LANES {
-            lanes[lane] += a[lane] * b[lane];
+            lanes[lane] += a[lane] * b[lane].widen();
         }
     }
-    a_rest.iter().zip(b_rest).fold(join_lanes(lanes, |a, b| a + b), |total, (a, b)| total + a * b)
+    a_rest.iter().zip(b_rest).fold(join_lanes(lanes, |a, b| a + b), |total, (a, b)| total + a * b.widen())
+}
+
+/// A form that keys and values are kept in.
+pub(crate) trait Value: Copy + Default + Send + Sync {
+    fn narrow(value: f32) -> Self;
+    fn widen(self) -> f32;
+}
+
+impl Value for f32 {
+    #[inline(always)]
+    fn narrow(value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn widen(self) -> f32 {
+        self
+    }
+}
+
+/// bf16: the upper half of an f32.
+impl Value for u16 {
+    #[inline(always)]
+    fn narrow(value: f32) -> Self {
+        (value.to_bits().wrapping_add(0x8000) >> 16) as u16
+    }
+
+    #[inline(always)]
+    fn widen(self) -> f32 {
+        f32::from_bits(u32::from(self) << 16)
+    }
 }
 
 /// Adding this to a small number rounds it, and leaves the integer in the low bits of the sum.

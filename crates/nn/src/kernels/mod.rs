@@ -1,4 +1,4 @@
-//! CPU arithmetic on plain slices. Each kernel picks its instructions at run time, so that one binary
+//! Arithmetic on plain memory. Each CPU kernel picks its instructions at run time, so that one binary
 //! runs on every processor. All of the crate's `unsafe` code is here.
 
 #![allow(unsafe_code)]
@@ -15,7 +15,11 @@ macro_rules! vectorised {
 }
 
 pub(crate) mod attention;
+pub(crate) mod ceilings;
+#[cfg(feature = "cuda")]
+pub(crate) mod cuda;
 pub(crate) mod int8;
+pub(crate) mod likeliest;
 mod math;
 pub(crate) mod rows;
 mod threads;
@@ -24,26 +28,37 @@ pub use threads::set_threads;
 
 /// A matrix whose rows may lie apart, as the columns of a wider matrix do.
 #[derive(Clone, Copy)]
-pub(crate) struct Rows<'a> {
-    pub values: &'a [f32],
+pub(crate) struct Rows<'a, T = f32> {
+    pub values: &'a [T],
     pub count: usize,
     pub width: usize,
     pub stride: usize,
 }
 
-impl<'a> Rows<'a> {
-    pub fn packed(values: &'a [f32], width: usize) -> Self {
+impl<'a, T> Rows<'a, T> {
+    pub fn packed(values: &'a [T], width: usize) -> Self {
         Self { values, count: values.len() / width, width, stride: width }
     }
 
     #[inline(always)]
-    pub fn row(&self, index: usize) -> &'a [f32] {
+    pub fn row(&self, index: usize) -> &'a [T] {
         &self.values[index * self.stride..][..self.width]
     }
 }
 
+/// Asks for the cache line of an address, which need not be valid.
+#[inline(always)]
+fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// Repeatable values between -1 and 1.
-#[cfg(test)]
 pub(crate) fn noise(count: usize, seed: usize) -> Vec<f32> {
     (0..count).map(|index| ((index * index + seed * 7919) as f64 * 0.731).sin() as f32).collect()
 }

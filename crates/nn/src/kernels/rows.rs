@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::Rows;
-use super::math::{LANES, erf, exp, larger, largest, sigmoid, sum};
+use super::math::{erf, larger, sigmoid, sum};
 use super::threads::for_each_row;
 use crate::spec::{Activation, Pairs};
 
@@ -76,35 +76,4 @@ pub(crate) fn rotate(input: Rows, cosines: Rows, sines: Rows, pairs: Pairs) -> V
         }
     });
     output
-}
-
-/// For each row of logits, its `count` likeliest columns with their log-probabilities, best first.
-pub(crate) fn likeliest(logits: Rows, count: usize) -> Vec<(u32, f32)> {
-    let mut best = vec![(0, f32::NEG_INFINITY); logits.count * count];
-    for_each_row(&mut best, count, logits.width, |row, best| likeliest_in_row(logits.row(row), best));
-    best
-}
-
-vectorised! {
-    fn likeliest_in_row(logits: &[f32], best: &mut [(u32, f32)]) {
-        const SKIPPED_AT_ONCE: usize = 8 * LANES;
-        let last = best.len() - 1;
-        for (chunk, values) in logits.chunks(SKIPPED_AT_ONCE).enumerate() {
-            if largest(values) <= best[last].1 {
-                continue;
-            }
-            for (column, &value) in (chunk * SKIPPED_AT_ONCE..).zip(values) {
-                if value > best[last].1 {
-                    let rank = best.partition_point(|better| better.1 >= value);
-                    best.copy_within(rank..last, rank + 1);
-                    best[rank] = (column as u32, value);
-                }
-            }
-        }
-        let top = best[0].1;
-        let log_total = sum(logits, |value| exp(value - top)).ln();
-        for (_, value) in best {
-            *value = *value - top - log_total;
-        }
-    }
 }

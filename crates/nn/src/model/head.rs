@@ -3,9 +3,10 @@
 use candle_core::{Device, Tensor};
 
 use super::Weights;
-use crate::Result;
-use crate::ops::{Linear, soft_cap};
+use crate::kernels::likeliest::Choice;
+use crate::ops::{Linear, likeliest, soft_cap};
 use crate::spec::{HeadSpec, StackSpec};
+use crate::{Backend, Result};
 
 /// Leaves a token no probability, without the infinity that would spoil sums.
 const BANNED: f32 = -1e9;
@@ -36,6 +37,14 @@ impl Head {
             projection.bias = Some(weights.backend.receive(&Tensor::new(bias, &Device::Cpu)?)?);
         }
         Ok(Self { projection, scale: spec.scale, cap: spec.cap })
+    }
+
+    /// The `count` likeliest next tokens for each row of `states`, best first.
+    pub fn likeliest(&self, backend: &Backend, states: &Tensor, count: usize) -> Result<Vec<Choice>> {
+        match self.cap {
+            Some(_) => likeliest(backend, &self.logits(states)?, count),
+            None => self.projection.likeliest(backend, &(states * self.scale)?, count),
+        }
     }
 
     pub fn logits(&self, states: &Tensor) -> Result<Tensor> {

@@ -3,8 +3,7 @@
 use candle_core::Tensor;
 
 use super::Weights;
-use super::past::Past;
-use crate::ops::{AttentionPlan, Linear, Norm, Rotation, activate};
+use crate::ops::{AttentionPlan, Linear, Memory, Norm, Places, Rotation, activate};
 use crate::spec::{AttentionNames, StackSpec};
 use crate::{Backend, Result};
 
@@ -34,6 +33,8 @@ pub(super) struct Step<'a> {
     pub own: AttentionPlan<'a>,
     pub own_in_window: Option<AttentionPlan<'a>>,
     pub cross: Option<AttentionPlan<'a>>,
+    /// Where a decoder keeps the new tokens.
+    pub places: Option<Places<'a>>,
 }
 
 impl Layer {
@@ -97,20 +98,21 @@ impl Layer {
         &self,
         step: &Step,
         states: &Tensor,
-        past: Option<&mut Past>,
-        source: Option<&Tensor>,
+        past: Option<&mut Memory>,
+        source: Option<&Memory>,
     ) -> Result<Tensor> {
         let StackSpec { heads, feed_forward_width, activation, .. } = *step.spec;
         let mut states = self.self_attention.apply(step, states, |projected| {
             let (queries, memory) = self.queries_and_memory(step, projected)?;
             let plan = step.own_in_window.as_ref().filter(|_| self.has_window).unwrap_or(&step.own);
-            match past {
-                Some(past) => plan.attend(&queries, past.append(&memory)?, heads),
-                None => plan.attend(&queries, &memory, heads),
-            }
+            let Some((past, places)) = past.zip(step.places.as_ref()) else {
+                return plan.attend(&queries, &memory, heads);
+            };
+            past.keep(&memory, places)?;
+            plan.attend_to_kept(&queries, past, heads)
         })?;
         if let (Some((block, _)), Some(plan), Some(source)) = (&self.cross_attention, &step.cross, source) {
-            states = block.apply(step, &states, |queries| plan.attend(queries, source, heads))?;
+            states = block.apply(step, &states, |queries| plan.attend_to_kept(queries, source, heads))?;
         }
         self.feed_forward
             .apply(step, &states, |inner| activate(step.backend, inner, feed_forward_width, activation))

@@ -2,14 +2,14 @@
 //!
 //! A batch is a matrix with a row for each token and no padding; `ops` knows which rows belong together.
 
+mod cache;
 mod embedding;
 mod head;
 mod layer;
-mod past;
 mod stack;
 mod weights;
 
+pub(crate) use cache::Cache;
 pub(crate) use head::Head;
-pub(crate) use past::Past;
-pub(crate) use stack::{Feed, Sources, Stack};
+pub(crate) use stack::{Feed, Stack};
 pub(crate) use weights::Weights;

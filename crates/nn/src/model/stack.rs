@@ -2,12 +2,11 @@
 
 use candle_core::Tensor;
 
-use super::Weights;
 use super::embedding::{Embedding, distance_bias};
 use super::layer::{Layer, Step};
-use super::past::Past;
+use super::{Cache, Weights};
 use crate::kernels::attention::DistanceBias;
-use crate::ops::{AttentionPlan, Group, Norm, Reach, Rotation};
+use crate::ops::{AttentionPlan, Group, Norm, Places, Reach, Rotation};
 use crate::spec::{Positions, StackSpec};
 use crate::{Backend, Error, KeepGoing, Result};
 
@@ -24,18 +23,10 @@ pub(crate) struct Stack {
 /// The new tokens of one sequence.
 pub(crate) struct Feed<'a> {
     pub tokens: &'a [u32],
-    /// The rows of the whole sequence in the layers' [`Past`], the new tokens included.
+    /// The rows of the whole sequence in the past's [`Cache`], the new tokens included.
     pub rows: &'a [u32],
-    /// Which of the [`Sources`] it translates.
-    pub source: usize,
-}
-
-/// Encoded sentences, as a decoder reads them.
-#[derive(Default)]
-pub(crate) struct Sources {
-    /// Keys and values, for each layer.
-    memories: Vec<Tensor>,
-    rows: Vec<Vec<u32>>,
+    /// The rows of what it translates, in the sources' [`Cache`].
+    pub source: &'a [u32],
 }
 
 impl Stack {
@@ -63,29 +54,37 @@ impl Stack {
 
     /// The states of all tokens, one sequence after the other.
     pub fn encode(&self, sequences: &[&[u32]], keep_going: KeepGoing) -> Result<Tensor> {
-        let rows = consecutive_rows(sequences);
+        let mut free_rows = 0..;
+        let rows: Vec<Vec<u32>> =
+            sequences.iter().map(|tokens| free_rows.by_ref().take(tokens.len()).collect()).collect();
         let feeds: Vec<Feed> =
-            sequences.iter().zip(&rows).map(|(tokens, rows)| Feed { tokens, rows, source: 0 }).collect();
-        self.apply(&feeds, &mut [], &Sources::default(), keep_going)
+            sequences.iter().zip(&rows).map(|(tokens, rows)| Feed { tokens, rows, source: &[] }).collect();
+        self.apply(&feeds, None, keep_going)
     }
 
-    /// Prepares what an encoder made of `sequences` for this decoder.
-    pub fn remember_sources(&self, sequences: &[&[u32]], encoded: &Tensor) -> Result<Sources> {
-        let memories =
-            self.layers.iter().filter_map(|layer| layer.remember_source(encoded)).collect::<Result<_>>()?;
-        Ok(Sources { memories, rows: consecutive_rows(sequences) })
+    /// Keeps what an encoder made, as this decoder reads it.
+    pub fn remember_sources(&self, encoded: &Tensor, rows: &[u32], sources: &mut Cache) -> Result<()> {
+        let places = Places::new(&self.backend, rows, 2 * self.spec.heads.total_key_width())?;
+        for (layer, memory) in self.layers.iter().zip(&mut sources.layers) {
+            layer.remember_source(encoded).map(|new| memory.keep(&new?, &places)).transpose()?;
+        }
+        Ok(())
     }
 
-    pub fn empty_past(&self) -> Vec<Past> {
-        self.layers.iter().map(|_| Past::default()).collect()
+    pub fn empty_cache(&self) -> Cache {
+        Cache::new(&self.backend, self.layers.len())
     }
 
-    /// The states of the new tokens. An encoder has no `past`.
+    /// The size of a token's row in all layers of a [`Cache`], on a GPU.
+    pub fn cached_bytes(&self) -> usize {
+        self.layers.len() * 2 * self.spec.heads.total_key_width() * self.backend.dtype().size_in_bytes()
+    }
+
+    /// The states of the new tokens. A decoder has the caches of its past and of its sources.
     pub fn apply(
         &self,
         feeds: &[Feed],
-        past: &mut [Past],
-        sources: &Sources,
+        mut caches: Option<(&mut Cache, &Cache)>,
         keep_going: KeepGoing,
     ) -> Result<Tensor> {
         let tokens: Vec<u32> = feeds.iter().flat_map(|feed| feed.tokens).copied().collect();
@@ -98,25 +97,34 @@ impl Stack {
             .iter()
             .flat_map(|feed| (feed.rows.len() - feed.tokens.len()) as u32..feed.rows.len() as u32)
             .collect();
-        let step = self.plan(feeds, &positions, sources)?;
+        let new_rows: Vec<u32> = feeds
+            .iter()
+            .flat_map(|feed| &feed.rows[feed.rows.len() - feed.tokens.len()..])
+            .copied()
+            .collect();
+        let step = self.plan(feeds, &positions, &new_rows)?;
         let mut states = self.embedding.apply(&self.backend, &tokens, &positions)?;
         for (index, layer) in self.layers.iter().enumerate() {
             if !keep_going() {
                 return Err(Error::Cancelled);
             }
-            states = layer.apply(&step, &states, past.get_mut(index), sources.memories.get(index))?;
+            let (past, source) = caches
+                .as_mut()
+                .map(|(past, sources)| (&mut past.layers[index], &sources.layers[index]))
+                .unzip();
+            states = layer.apply(&step, &states, past, source)?;
         }
         self.final_norm.as_ref().map_or(Ok(states.clone()), |norm| norm.apply(&self.backend, &states))
     }
 
-    fn plan<'a>(&'a self, feeds: &[Feed<'a>], positions: &[u32], sources: &'a Sources) -> Result<Step<'a>> {
+    fn plan<'a>(&'a self, feeds: &[Feed<'a>], positions: &[u32], new_rows: &'a [u32]) -> Result<Step<'a>> {
         let own: Vec<Group> =
             feeds.iter().map(|feed| Group { queries: feed.tokens.len(), rows: feed.rows }).collect();
         let cross = || {
-            let beams = feeds.chunk_by(|a, b| a.source == b.source);
-            let group = |beams: &[Feed]| Group {
+            let beams = feeds.chunk_by(|a, b| std::ptr::eq(a.source, b.source));
+            let group = |beams: &[Feed<'a>]| Group {
                 queries: beams.iter().map(|feed| feed.tokens.len()).sum(),
-                rows: &sources.rows[beams[0].source],
+                rows: beams[0].source,
             };
             AttentionPlan::new(&self.backend, &beams.map(group).collect::<Vec<_>>(), Reach::Everything, None)
         };
@@ -138,12 +146,11 @@ impl Stack {
             rotation,
             own: own(if self.is_causal { Reach::Latest(usize::MAX) } else { Reach::Everything })?,
             own_in_window: window.map(|window| own(Reach::Latest(window.tokens))).transpose()?,
-            cross: (!sources.memories.is_empty()).then(cross).transpose()?,
+            cross: self.spec.names.cross_attention.is_some().then(cross).transpose()?,
+            places: self
+                .is_causal
+                .then(|| Places::new(&self.backend, new_rows, 2 * self.spec.heads.total_key_width()))
+                .transpose()?,
         })
     }
-}
-
-fn consecutive_rows(sequences: &[&[u32]]) -> Vec<Vec<u32>> {
-    let mut rows = 0..;
-    sequences.iter().map(|tokens| rows.by_ref().take(tokens.len()).collect()).collect()
 }

@@ -7,7 +7,8 @@ use std::iter;
 
 use candle_core::{DType, Tensor};
 
-use super::{map_rows, soft_cap, with_rows};
+use super::{Memory, map_rows, soft_cap, with_rows};
+use crate::kernels::Rows;
 use crate::kernels::attention::{self as kernels, DistanceBias, Sight};
 use crate::spec::Heads;
 use crate::{Backend, Result};
@@ -30,7 +31,12 @@ pub(crate) enum Reach {
 
 /// Which queries see which keys. One plan serves every layer of a step.
 pub(crate) enum AttentionPlan<'a> {
-    Ragged { sights: Vec<Sight<'a>>, bias: Option<&'a DistanceBias> },
+    Ragged {
+        sights: Vec<Sight<'a>>,
+        bias: Option<&'a DistanceBias>,
+    },
+    #[cfg(feature = "cuda")]
+    Cuda(crate::kernels::cuda::Plan),
     Padded(Padded),
 }
 
@@ -65,10 +71,14 @@ impl<'a> AttentionPlan<'a> {
         reach: Reach,
         bias: Option<&'a DistanceBias>,
     ) -> Result<Self> {
-        Ok(if backend.uses_kernels {
-            Self::Ragged { sights: groups.iter().flat_map(|group| group.sights(reach)).collect(), bias }
-        } else {
-            Self::Padded(Padded::new(backend, groups, reach, bias)?)
+        let sights = || groups.iter().flat_map(|group| group.sights(reach)).collect::<Vec<_>>();
+        Ok(match &backend.device {
+            #[cfg(feature = "cuda")]
+            candle_core::Device::Cuda(device) => {
+                Self::Cuda(crate::kernels::cuda::Plan::new(device, &sights(), bias)?)
+            }
+            _ if backend.uses_kernels => Self::Ragged { sights: sights(), bias },
+            _ => Self::Padded(Padded::new(backend, groups, reach, bias)?),
         })
     }
 
@@ -78,7 +88,27 @@ impl<'a> AttentionPlan<'a> {
             Self::Ragged { sights, bias } => map_rows(queries, heads.total_width(), |queries| {
                 with_rows(memory, |memory| kernels::attend(queries, memory, sights, heads, *bias))
             }),
+            #[cfg(feature = "cuda")]
+            Self::Cuda(plan) => Ok(plan.attend(queries, memory, heads)?),
             Self::Padded(padded) => padded.attend(queries, memory, heads),
+        }
+    }
+
+    pub fn attend_to_kept(&self, queries: &Tensor, memory: &Memory, heads: Heads) -> Result<Tensor> {
+        let width = 2 * heads.total_key_width();
+        match (self, memory) {
+            (_, Memory::OnDevice(Some(memory))) => self.attend(queries, memory, heads),
+            (Self::Ragged { sights, bias }, Memory::Exact(memory)) => {
+                map_rows(queries, heads.total_width(), |queries| {
+                    Ok(kernels::attend(queries, Rows::packed(memory, width), sights, heads, *bias))
+                })
+            }
+            (Self::Ragged { sights, bias }, Memory::Halved(memory)) => {
+                map_rows(queries, heads.total_width(), |queries| {
+                    Ok(kernels::attend(queries, Rows::packed(memory, width), sights, heads, *bias))
+                })
+            }
+            _ => Err(candle_core::Error::msg("attention was given a memory that it cannot read").into()),
         }
     }
 }

@@ -3,9 +3,10 @@
 use candle_core::quantized::QMatMul;
 use candle_core::{DType, Module, Tensor};
 
-use super::{map_rows, with_rows};
-use crate::Result;
+use super::{likeliest, map_rows, with_rows};
 use crate::kernels::int8::{self, Packed};
+use crate::kernels::likeliest::Choice;
+use crate::{Backend, Result};
 
 /// Weights with a row for each output.
 pub(crate) enum Matrix {
@@ -22,6 +23,21 @@ pub(crate) struct Linear {
 }
 
 impl Linear {
+    /// For each row of the product, taken as logits, its `count` likeliest columns.
+    pub fn likeliest(&self, backend: &Backend, input: &Tensor, count: usize) -> Result<Vec<Choice>> {
+        let Matrix::Packed(weights) = &self.matrix else {
+            return likeliest(backend, &self.apply(input)?, count);
+        };
+        with_rows(input, |input| self.with_bias(|bias| int8::likeliest(input, weights, bias, count)))?
+    }
+
+    fn with_bias<T>(&self, kernel: impl FnOnce(Option<&[f32]>) -> T) -> Result<T> {
+        match &self.bias {
+            Some(bias) => with_rows(bias, |bias| kernel(Some(bias.row(0)))),
+            None => Ok(kernel(None)),
+        }
+    }
+
     pub fn apply(&self, input: &Tensor) -> Result<Tensor> {
         let product = match &self.matrix {
             Matrix::Float(weights) => input.contiguous()?.matmul(&weights.t()?)?,
@@ -32,9 +48,8 @@ impl Linear {
                 Tensor::cat(&products, 1)?.to_dtype(input.dtype())?
             }
             Matrix::Packed(weights) => {
-                return map_rows(input, weights.outputs, |input| match &self.bias {
-                    Some(bias) => with_rows(bias, |bias| int8::multiply(input, weights, Some(bias.row(0)))),
-                    None => Ok(int8::multiply(input, weights, None)),
+                return map_rows(input, weights.outputs, |input| {
+                    self.with_bias(|bias| int8::multiply(input, weights, bias))
                 });
             }
         };

@@ -4,6 +4,7 @@
 
 mod attention;
 mod linear;
+mod memory;
 mod rotation;
 mod rows;
 
@@ -11,6 +12,7 @@ use candle_core::{Storage, Tensor};
 
 pub(crate) use attention::{AttentionPlan, Group, Reach};
 pub(crate) use linear::{Linear, Matrix};
+pub(crate) use memory::{Memory, Places};
 pub(crate) use rotation::Rotation;
 pub(crate) use rows::{Norm, activate, likeliest, soft_cap};
 

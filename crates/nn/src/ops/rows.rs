@@ -3,6 +3,7 @@
 use candle_core::{D, DType, Tensor};
 
 use super::{map_rows, with_rows};
+use crate::kernels::likeliest::{self, Choice};
 use crate::kernels::rows as kernels;
 use crate::spec::Activation;
 use crate::{Backend, Result};
@@ -62,9 +63,9 @@ pub(crate) fn soft_cap(values: Tensor, cap: Option<f32>) -> Result<Tensor> {
 
 /// For each row of logits, its `count` likeliest tokens with their log-probabilities, best first.
 /// Only those leave the device.
-pub(crate) fn likeliest(backend: &Backend, logits: &Tensor, count: usize) -> Result<Vec<(u32, f32)>> {
+pub(crate) fn likeliest(backend: &Backend, logits: &Tensor, count: usize) -> Result<Vec<Choice>> {
     if backend.uses_kernels {
-        return with_rows(logits, |logits| kernels::likeliest(logits, count));
+        return with_rows(logits, |logits| likeliest::in_rows(logits, count));
     }
     let left = candle_nn::ops::log_softmax(&logits.to_dtype(DType::F32)?, D::Minus1)?;
     let taken = Tensor::full(f32::NEG_INFINITY, (left.dim(0)?, 1), left.device())?.contiguous()?;

@@ -16,9 +16,13 @@ fn matrix(rows: usize, width: usize, seed: usize) -> Tensor {
         .unwrap()
 }
 
+fn distance(a: &Tensor, b: &Tensor) -> f32 {
+    (a - b).unwrap().abs().unwrap().max_all().unwrap().to_scalar().unwrap()
+}
+
 fn assert_forms_agree(operation: impl Fn(&Backend) -> Result<Tensor>) {
     let [kernel, plain] = backends().map(|backend| operation(&backend).unwrap());
-    let difference: f32 = (kernel - plain).unwrap().abs().unwrap().max_all().unwrap().to_scalar().unwrap();
+    let difference = distance(&kernel, &plain);
     assert!(difference < 5e-5, "{difference}");
 }
 
@@ -58,6 +62,32 @@ fn rotations() {
             Rotation::new(backend, &[1.0, 0.3, 0.01], pairs, &[0, 7, 2])?
                 .apply(backend, &matrix(3, 20, 1).narrow(1, 1, 18)?)
         });
+    }
+}
+
+#[test]
+fn attention_to_kept_rows_at_every_unrolled_width() {
+    let groups = [Group { queries: 2, rows: &[70, 0, 3] }, Group { queries: 1, rows: &[5, 3] }];
+    let [exact, plain] = backends();
+    for (count, width) in [(1, 7), (3, 64), (18, 96), (2, 128)] {
+        let heads = Heads { count, key_count: count, width, scale: 0.01, cap: None };
+        let attend = |backend: &Backend| {
+            let (mut memory, row_width) = (Memory::new(backend), 2 * count * width);
+            for (seed, rows) in [[3, 0], [70, 5]].iter().enumerate() {
+                memory.keep(&matrix(2, row_width, seed), &Places::new(backend, rows, row_width)?)?;
+            }
+            AttentionPlan::new(backend, &groups, Reach::Everything, None)?.attend_to_kept(
+                &matrix(3, count * width, 4),
+                &memory,
+                heads,
+            )
+        };
+        let expected = attend(&plain).unwrap();
+        assert!(distance(&attend(&exact).unwrap(), &expected) < 5e-5);
+        assert!(
+            distance(&attend(&Backend::new(Device::Cpu, Some(Precision::Int8)).unwrap()).unwrap(), &expected)
+                < 0.03
+        );
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod manage;
 mod rules;
 mod servers;
+mod speed;
 
 use arms::{ArmSource, Catalog, CatalogModel, Role, Server, Verified};
 use serde::Serialize;
@@ -14,6 +15,7 @@ pub use self::check::ModelCheck;
 pub(crate) use self::check::probe_on_first_use;
 pub use self::manage::AddedModel;
 pub(crate) use self::rules::Rules;
+pub use self::speed::{Speed, Workload};
 use crate::{Result, Workbench};
 
 #[derive(Clone, Debug, Default, Serialize, TS)]

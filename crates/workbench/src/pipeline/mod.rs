@@ -4,6 +4,8 @@
 //! `pool` holds those that still work, and `run` is the job around it all.
 
 mod lease;
+mod meanings;
+mod outputs;
 mod plan;
 mod pool;
 mod queue;
@@ -20,8 +22,7 @@ use crate::{Job, Project, Result, Settings, Trace, TranslateRequest, Workbench};
 impl Workbench {
     /// Fails if the settings cannot translate this pair, as far as that shows without a download.
     pub fn check(&self, settings: &Settings, from: &Language, to: &Language) -> Result<()> {
-        settings.search()?;
-        Self::backend(settings)?;
+        settings.search(&Self::backend(settings)?)?;
         plan::Plan::new(self, settings, from, to).map(drop)
     }
 

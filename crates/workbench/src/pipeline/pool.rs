@@ -36,6 +36,8 @@ impl<'a> Pool<'a> {
         backend: &Backend,
         reporter: &'a Reporter,
     ) -> Result<Self> {
+        let on_gpu_mb = backend.gpu_memory().map(|memory| memory.total_bytes as u64 / 1_000_000 * 3 / 4);
+        let memory_mb = plan.memory_mb.min(on_gpu_mb.unwrap_or(u64::MAX));
         let (mut members, mut failures) = (Vec::new(), plan.failures);
         for (name, source) in plan.arms {
             let ready = |arm: Arc<dyn Arm>| arm.check(&task).map(|()| Member::Ready(arm));
@@ -50,7 +52,7 @@ impl<'a> Pool<'a> {
                 }
                 source => {
                     let open = workbench.open(&name, source, backend, reporter)?;
-                    open.model.check(&task.from, &task.to).and(open.check_fit(plan.memory_mb))?;
+                    open.model.check(&task.from, &task.to).and(open.check_fit(memory_mb))?;
                     Ok(Member::OnDemand(open))
                 }
             };
@@ -64,7 +66,7 @@ impl<'a> Pool<'a> {
             return Err(Error::NoArm(failures));
         }
         failures.iter().for_each(|failure| report(reporter, failure));
-        let budget_mb = plan.memory_mb.saturating_sub(Catalog::built_in().encoder().memory_mb);
+        let budget_mb = memory_mb.saturating_sub(Catalog::built_in().encoder().memory_mb);
         Ok(Self { workbench, task, reporter, budget_mb, members: members.into(), failures: failures.into() })
     }
 
@@ -78,6 +80,14 @@ impl<'a> Pool<'a> {
 
     pub fn failures(&self) -> Vec<ArmFailure> {
         self.failures.borrow().clone()
+    }
+
+    /// All that an output depends on but its source. None for an arm that may answer otherwise tomorrow.
+    pub fn maker(&self, name: &str) -> Option<String> {
+        let members = self.members.borrow();
+        let (fingerprint, backend) = &members.iter().find(|(known, _)| known == name)?.1.on_demand()?.key;
+        let (Task { from, to, search, .. }, version) = (&self.task, env!("CARGO_PKG_VERSION"));
+        Some(format!("{fingerprint:016x}, {backend}, {from} to {to}, beam {}, {version}", search.beam))
     }
 
     /// Whether the arms must take turns in memory.

@@ -1,27 +1,27 @@
 //! The steps that a group of segments takes together: embed, choose, translate, score, store.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::Instant;
 
 use arms::{Catalog, Hints, Input, Output};
-use nn::{KeepGoing, SentenceEncoder};
+use nn::KeepGoing;
 use quality::{Estimate, Flag};
 use store::{NewCandidate, Proposal, Segment};
 use text::TaggedText;
 
 use super::Summary;
+use super::meanings::{Meanings, Pair};
 use super::pool::Pool;
 use crate::learner::Learner;
-use crate::{Candidate, Error, Project, Result, Trace};
+use crate::{Candidate, Project, Result, Trace};
 
 /// Its methods take `&self`, because the cursor's round runs inside a pause of another.
 pub(super) struct Pipeline<'a> {
     pub project: &'a Project,
     pub session: i64,
     pub pool: Pool<'a>,
-    pub encoder: Option<Arc<SentenceEncoder>>,
+    /// Without them, nothing is scored.
+    pub meanings: Option<Meanings>,
     pub learner: RefCell<Learner<'a>>,
     pub seed: u32,
     pub summary: RefCell<Summary>,
@@ -49,6 +49,14 @@ impl Draft {
         Self { segment, source, trace: Trace::default(), context: Vec::new(), outputs: Vec::new() }
     }
 
+    fn pairs(&self) -> impl Iterator<Item = Pair<'_>> {
+        self.outputs.iter().map(|(_, output)| Pair {
+            source: &self.source,
+            source_vector: &self.context,
+            translation: &output.text,
+        })
+    }
+
     fn needs_an_arm(&self) -> bool {
         self.outputs.is_empty() && !self.segment.source.is_blank()
     }
@@ -69,17 +77,11 @@ impl Pipeline<'_> {
     }
 
     fn embed_sources(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
-        let Some(encoder) = &self.encoder else { return Ok(()) };
-        let mut missing = Vec::new();
-        for draft in drafts.iter_mut().filter(|draft| draft.needs_an_arm()) {
-            draft.context = self.project.with_store(|store| store.context(draft.segment.id))?;
-            // A vector of another width is none at all, or another encoder's.
-            missing.extend((draft.context.len() != encoder.width()).then_some(draft));
-        }
-        let vectors = self.embed(missing.iter().map(|draft| &draft.source), keep_going)?;
-        for draft in missing {
-            draft.context = vectors.get(&draft.source).cloned().unwrap_or_default();
-        }
+        let Some(meanings) = &self.meanings else { return Ok(()) };
+        let open: Vec<&mut Draft> = drafts.iter_mut().filter(|draft| draft.needs_an_arm()).collect();
+        let sources: Vec<_> = open.iter().map(|draft| (draft.segment.id, draft.source.as_str())).collect();
+        let vectors = meanings.of_sources(self.project, &sources, keep_going)?;
+        open.into_iter().zip(vectors).for_each(|(draft, vector)| draft.context = vector);
         Ok(())
     }
 
@@ -122,11 +124,7 @@ impl Pipeline<'_> {
                     hints: Hints::NONE,
                 })
                 .collect();
-            let Some(loaded) = self.timed("load", || self.pool.load(&arm))? else { continue };
-            let outputs = self
-                .pool
-                .drop_if_failed(&arm, loaded.translate(self.pool.task(), &inputs, keep_going))?
-                .unwrap_or_default();
+            let outputs = self.outputs(&arm, &inputs, keep_going)?.unwrap_or_default();
             for (draft, output) in chosen.into_iter().zip(outputs) {
                 draft.outputs.push((arm.clone(), output));
             }
@@ -135,40 +133,25 @@ impl Pipeline<'_> {
     }
 
     fn score(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
-        let texts = drafts.iter().flat_map(|draft| {
-            draft.outputs.iter().map(|(_, output)| &output.text).filter(|text| **text != draft.source)
-        });
-        let (vectors, encoder) = (self.embed(texts, keep_going)?, &Catalog::built_in().encoder().name);
-        for Draft { segment, source, context, outputs, trace } in drafts {
+        let pairs: Vec<Pair> = drafts.iter().flat_map(Draft::pairs).collect();
+        let similarities =
+            self.meanings.as_ref().map(|meanings| meanings.similarities(&pairs, keep_going)).transpose()?;
+        let (mut similarities, encoder) =
+            (similarities.into_iter().flatten(), &Catalog::built_in().encoder().name);
+        for Draft { segment, source, outputs, trace, .. } in drafts {
             for (arm, output) in outputs.drain(..) {
                 let mut flags = decoding_flags(&output);
-                if self.encoder.is_some() || output.text.trim().is_empty() {
+                if self.meanings.is_some() || output.text.trim().is_empty() {
                     flags.extend(quality::check(source, &text::nfc(&output.text), &self.pool.task().to));
                 }
                 let warnings = flags.iter().map(ToString::to_string).collect();
-                let vector = vectors.get(&output.text).unwrap_or(context);
-                let quality = self.encoder.is_some().then(|| Estimate::new(encoder, context, vector, flags));
+                let quality = similarities.next().map(|cosine| Estimate::new(encoder, cosine, flags));
                 let TaggedText { text, tags } = segment.source.carry_tags_to(output.text);
                 trace.candidates.push(Candidate { arm, text, tags, quality, warnings });
             }
             trace.candidates.sort_by(|a, b| b.score().total_cmp(&a.score()));
         }
         Ok(())
-    }
-
-    /// Each distinct text's vector; none at all without an encoder.
-    fn embed<'t>(
-        &self,
-        texts: impl Iterator<Item = &'t String>,
-        keep_going: KeepGoing,
-    ) -> Result<HashMap<String, Vec<f32>>> {
-        let Some(encoder) = &self.encoder else { return Ok(HashMap::new()) };
-        let mut texts: Vec<&str> = texts.map(String::as_str).collect();
-        texts.sort_unstable();
-        texts.dedup();
-        let vectors =
-            encoder.embed(&texts, keep_going).map_err(Error::model(&Catalog::built_in().encoder().id))?;
-        Ok(texts.into_iter().map(Into::into).zip(vectors).collect())
     }
 
     /// Stores each draft's best candidate as its target.
@@ -187,7 +170,7 @@ impl Pipeline<'_> {
         })
     }
 
-    fn timed<T>(&self, step: &str, work: impl FnOnce() -> T) -> T {
+    pub fn timed<T>(&self, step: &str, work: impl FnOnce() -> T) -> T {
         let accounted = || self.summary.borrow().seconds.values().sum::<f64>();
         let (started, before) = (Instant::now(), accounted());
         let result = work();

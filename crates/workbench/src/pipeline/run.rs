@@ -8,6 +8,7 @@ use store::{Segment, Status};
 
 use super::Summary;
 use super::lease::Lease;
+use super::meanings::Meanings;
 use super::plan::Plan;
 use super::pool::Pool;
 use super::queue::Queue;
@@ -93,14 +94,16 @@ fn in_session<T>(
         let started = Instant::now();
         let backend = Workbench::backend(settings)?;
         let (from, to) = (scope.from.clone(), scope.to.clone());
-        let task = Task { from, to, search: settings.search()?, segment_count: document.segments as usize };
+        let task =
+            Task { from, to, search: settings.search(&backend)?, segment_count: document.segments as usize };
         let pool = Pool::open(workbench, plan, task, &backend, reporter)?;
         let is_scored = !request.skip_scores || pool.names().len() > 1;
-        let encoder = is_scored.then(|| workbench.encoder(&backend, reporter)).transpose()?;
+        let meanings =
+            is_scored.then(|| workbench.encoder(&backend, reporter)).transpose()?.map(Meanings::new);
         let learner = Learner::load(project, scope, settings.policy)?.into();
         let seconds = [("load".into(), started.elapsed().as_secs_f64())].into();
         let summary = Summary { backend: backend.to_string(), seconds, ..Summary::default() }.into();
-        Ok(Pipeline { project, session, pool, encoder, learner, seed: settings.seed, summary })
+        Ok(Pipeline { project, session, pool, meanings, learner, seed: settings.seed, summary })
     };
     let result = prepare().and_then(|pipeline| work(&pipeline));
     let outcome = result.as_ref().map_or_else(ToString::to_string, |_| "finished".into());
@@ -118,7 +121,7 @@ impl Run<'_, '_> {
     fn drain(&self) -> Result<()> {
         let batch = self.pipeline.pool.task().search.batch;
         // Small rounds come first, so that something shows at once and a poor arm is found out early.
-        let (mut size, largest) = match self.pipeline.encoder {
+        let (mut size, largest) = match self.pipeline.meanings {
             Some(_) if self.pipeline.pool.is_crowded() => (batch, LARGEST_CROWDED_ROUND * batch),
             Some(_) => (self.pipeline.pool.names().len(), LARGEST_SCORED_ROUND * batch),
             None => (UNSCORED_ROUND * batch, UNSCORED_ROUND * batch),

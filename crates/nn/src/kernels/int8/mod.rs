@@ -3,11 +3,14 @@
 //! Weights have one scale for each output. Inputs have a scale and a zero point for each row, so a row's
 //! result does not depend on its batch. The sums are exact, and so equal on every processor.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod packed;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -15,11 +18,16 @@ use packed::{GROUP, Panel};
 pub(crate) use packed::{PANEL, Packed};
 
 use super::Rows;
+use super::likeliest::{Choice, Leaders};
 use super::math::{ROUNDER, fold, larger};
 use super::threads::{Disjoint, for_each_row, share};
 
 /// The input rows that stay in the second-level cache while the weights stream past.
 const ROW_BLOCK: usize = 128;
+
+/// Fixed, so that the number of threads does not change the order of sums.
+const VOCABULARY_PARTS: usize = 32;
+const PANELS_OF_LOGITS: usize = 16;
 
 /// Computes some blocks of a product. Unsafe to call on a processor that lacks its instructions.
 type Kernel = unsafe fn(&Product, Range<usize>);
@@ -29,6 +37,8 @@ static KERNELS: LazyLock<Vec<Kernel>> = LazyLock::new(|| {
     let mut kernels = Vec::new();
     #[cfg(target_arch = "x86_64")]
     kernels.extend(x86::supported());
+    #[cfg(target_arch = "aarch64")]
+    kernels.extend(neon::supported());
     kernels.push(portable::multiply as Kernel);
     kernels
 });
@@ -39,13 +49,44 @@ pub(crate) fn multiply(input: Rows, weights: &Packed, bias: Option<&[f32]>) -> V
 }
 
 fn multiply_with(kernel: Kernel, input: Rows, weights: &Packed, bias: Option<&[f32]>) -> Vec<f32> {
-    assert_eq!(input.width, weights.inputs);
-    let mut output = vec![0.0; input.count * weights.outputs];
-    let product = Product { input: Quantised::new(input), weights, bias, output: Disjoint::new(&mut output) };
-    let blocks = input.count.div_ceil(ROW_BLOCK) * weights.panel_count();
-    // SAFETY: `kernel` comes from `KERNELS`, and `share` gives each block to one call.
-    share(blocks, input.count * input.width, |blocks| unsafe { kernel(&product, blocks) });
+    let (input, mut output) = (Quantised::new(input), Vec::new());
+    let product = Product::new(&input, weights, 0..weights.panel_count(), bias, &mut output);
+    // SAFETY: `kernel` comes from `KERNELS`, `share` gives each block to one call, and the blocks together
+    // write every value.
+    unsafe {
+        share(product.blocks(), input.count * weights.inputs, |blocks| kernel(&product, blocks));
+        output.set_len(input.count * weights.outputs);
+    }
     output
+}
+
+/// For each row of the product, its `count` likeliest columns. The logits never leave the cache.
+pub(crate) fn likeliest(input: Rows, weights: &Packed, bias: Option<&[f32]>, count: usize) -> Vec<Choice> {
+    let (input, panels) = (Quantised::new(input), weights.panel_count());
+    let share_of_panels = panels.div_ceil(VOCABULARY_PARTS);
+    let mut parts = vec![vec![Leaders::new(count); input.count]; panels.div_ceil(share_of_panels)];
+    for_each_row(&mut parts, 1, share_of_panels * weights.inputs, |part, leaders| {
+        let (mut logits, end) = (Vec::new(), panels.min((part + 1) * share_of_panels));
+        for first in (part * share_of_panels..end).step_by(PANELS_OF_LOGITS) {
+            let product =
+                Product::new(&input, weights, first..end.min(first + PANELS_OF_LOGITS), bias, &mut logits);
+            let width = product.width;
+            // SAFETY: as in `multiply_with`; this thread has all the blocks.
+            unsafe {
+                KERNELS[0](&product, 0..product.blocks());
+                logits.set_len(input.count * width);
+            }
+            leaders[0]
+                .iter_mut()
+                .zip(logits.chunks(width))
+                .for_each(|(leaders, logits)| leaders.see(logits, first * PANEL));
+        }
+    });
+    let mut whole = parts.remove(0);
+    for part in &parts {
+        whole.iter_mut().zip(part).for_each(|(whole, part)| whole.join(part));
+    }
+    whole.into_iter().flat_map(Leaders::into_choices).collect()
 }
 
 /// Rows of bytes, each followed by its scale and its zero point.
@@ -108,20 +149,42 @@ trait Tile {
 
 /// A product under way. Each of its blocks is [`ROW_BLOCK`] rows by one panel.
 struct Product<'a> {
-    input: Quantised,
+    input: &'a Quantised,
     weights: &'a Packed,
+    panels: Range<usize>,
     bias: Option<&'a [f32]>,
-    output: Disjoint<'a, f32>,
+    /// Rows of `width`: the outputs of `panels`.
+    output: Disjoint<'a, MaybeUninit<f32>>,
+    width: usize,
 }
 
-impl Product<'_> {
+impl<'a> Product<'a> {
+    /// Empties `output`, and will write into its spare room.
+    fn new(
+        input: &'a Quantised,
+        weights: &'a Packed,
+        panels: Range<usize>,
+        bias: Option<&'a [f32]>,
+        output: &'a mut Vec<f32>,
+    ) -> Self {
+        assert_eq!(input.groups, weights.inputs.div_ceil(GROUP));
+        let width = weights.outputs.min(panels.end * PANEL) - panels.start * PANEL;
+        output.clear();
+        output.reserve(input.count * width);
+        Self { input, weights, panels, bias, output: Disjoint::new(output.spare_capacity_mut()), width }
+    }
+
+    fn blocks(&self) -> usize {
+        self.input.count.div_ceil(ROW_BLOCK) * self.panels.len()
+    }
+
     /// # Safety
     /// The processor has `T`'s instructions, and no other thread is given these blocks.
     #[inline(always)]
     unsafe fn compute<T: Tile>(&self, blocks: Range<usize>) {
-        let panels = self.weights.panel_count();
+        let panels = self.panels.len();
         for block in blocks {
-            let panel = self.weights.panel(block % panels);
+            let panel = self.weights.panel(self.panels.start + block % panels);
             let mut row = block / panels * ROW_BLOCK;
             let end = self.input.count.min(row + ROW_BLOCK);
             while row < end {
@@ -141,7 +204,7 @@ impl Product<'_> {
     /// Returns the number of rows that it wrote.
     #[inline(always)]
     unsafe fn tile<T: Tile, const ROWS: usize>(&self, first_row: usize, panel: &Panel) -> usize {
-        // SAFETY: the caller vouches for the processor, and `multiply_with` checked the widths.
+        // SAFETY: the caller vouches for the processor, and `new` checked the widths.
         let sums = unsafe {
             T::sums::<ROWS>(std::array::from_fn(|row| self.input.row(first_row + row).0), panel.weights)
         };
@@ -159,16 +222,23 @@ impl Product<'_> {
             {
                 *value += bias;
             }
-            let start = row * self.weights.outputs;
+            let start = row * self.width + columns.start - self.panels.start * PANEL;
             // SAFETY: these rows and columns belong to the caller's block alone.
-            let output = unsafe { self.output.part(start + columns.start..start + columns.end) };
-            match output.first_chunk_mut() {
-                Some(whole) => *whole = values,
-                None => output.copy_from_slice(&values[..columns.len()]),
+            let output = unsafe { self.output.part(start..start + columns.len()) };
+            if output.len() == PANEL {
+                output[..PANEL].write_copy_of_slice(&values);
+            } else {
+                write_last_columns(output, &values);
             }
         }
         ROWS
     }
+}
+
+/// Inlined, it would be merged with the copy of a whole panel into one slow call.
+#[inline(never)]
+fn write_last_columns(output: &mut [MaybeUninit<f32>], values: &[f32; PANEL]) {
+    output.write_copy_of_slice(&values[..output.len()]);
 }
 
 #[cfg(test)]
@@ -199,6 +269,21 @@ mod tests {
             for &kernel in KERNELS.iter() {
                 assert_eq!(multiply_with(kernel, input, &packed, Some(&bias)), product);
             }
+        }
+    }
+
+    #[test]
+    fn the_fused_choice_is_that_of_the_whole_product() {
+        for (rows, outputs) in [(1, 5), (3, 1001), (130, 17_001)] {
+            let (input, bias) = (noise(rows * 7, 1), noise(outputs, 3));
+            let (input, weights) = (Rows::packed(&input, 7), packed(&noise(outputs * 7, 2), 7));
+            let whole = crate::kernels::likeliest::in_rows(
+                Rows::packed(&multiply(input, &weights, Some(&bias)), outputs),
+                3,
+            );
+            let fused = likeliest(input, &weights, Some(&bias), 3);
+            assert_eq!(fused.len(), whole.len());
+            assert!(fused.iter().zip(whole).all(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() < 1e-4));
         }
     }
 

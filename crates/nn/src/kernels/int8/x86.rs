@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 use std::ops::Range;
 
 use super::{GROUP, Kernel, PANEL, Product, Tile};
+use crate::kernels::prefetch;
 
 type Line = [i8; PANEL * GROUP];
 
@@ -49,14 +50,13 @@ unsafe fn accumulate<V: Copy, const VECTORS: usize, const ROWS: usize>(
     multiply_add: impl Fn(V, i32, V) -> V,
 ) -> [[i32; PANEL]; ROWS] {
     const { assert!(size_of::<[V; VECTORS]>() == size_of::<Line>()) };
-    // SAFETY: any bits are a vector, the sizes are equal, a prefetch never faults, and the caller vouches
-    // for the rows' lengths.
+    // SAFETY: any bits are a vector, the sizes are equal, and the caller vouches for the rows' lengths.
     unsafe {
         let mut sums: [[V; VECTORS]; ROWS] = std::mem::zeroed();
         for (group, line) in weights.iter().enumerate() {
             let ahead = std::ptr::from_ref(line).wrapping_add(AHEAD).cast::<i8>();
-            _mm_prefetch::<_MM_HINT_T0>(ahead);
-            _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_add(64));
+            prefetch(ahead);
+            prefetch(ahead.wrapping_add(64));
             let line: [V; VECTORS] = std::mem::transmute_copy(line);
             for row in 0..ROWS {
                 let inputs = *rows[row].get_unchecked(group) as i32;

@@ -3,7 +3,7 @@
 use crate::Result;
 
 /// Bounds the memory of a batch of long sentences.
-const MOST_TOKENS: usize = 4096;
+const MOST_TOKENS: usize = 1024;
 
 /// Runs `process` on batches of up to `size` items, and returns its results in the order of `items`.
 pub(crate) fn in_sorted_batches<T, R>(

@@ -1,0 +1,38 @@
+use std::num::NonZeroU16;
+
+use anyhow::{Result, bail};
+use workbench::{Settings, Workbench, Workload};
+
+use crate::output::{json_lines, print};
+use crate::progress::follow;
+use crate::settings::SettingFlags;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(long, value_name = "N", default_value_t = 32)]
+    sentences: u16,
+    /// The length of each source and each output
+    #[arg(long, value_name = "N", default_value_t = 32)]
+    tokens: u8,
+    /// Also compare the logits with those of f32 on the CPU
+    #[arg(long)]
+    parity: bool,
+    /// [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroU16>,
+    #[command(flatten)]
+    flags: SettingFlags,
+}
+
+impl Arguments {
+    pub fn run(self, workbench: &Workbench) -> Result<()> {
+        let (settings, mut workload) = (self.flags.over(Settings::default()), Workload::default());
+        (workload.sentences, workload.tokens, workload.checks_parity) =
+            (self.sentences, self.tokens, self.parity);
+        match settings.arms.as_slice() {
+            [] => print(json_lines([Workbench::measure_ceilings()?])?),
+            [arm] => print(json_lines([follow(workbench.measure_speed(arm, settings.clone(), workload))?])?),
+            _ => bail!("it measures one arm at a time"),
+        }
+    }
+}

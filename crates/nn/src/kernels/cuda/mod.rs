@@ -1,0 +1,149 @@
+//! Attention on an NVIDIA GPU in one launch. A decoding step's time goes to launches, not to arithmetic.
+
+use candle_core::cuda_backend::cudarc::driver::{
+    CudaSlice, DeviceRepr, LaunchConfig, PushKernelArg, ValidAsZeroBits,
+};
+use candle_core::cuda_backend::{Map2, WrapErr, kernel_name};
+use candle_core::{
+    CpuStorage, CudaDevice, CudaStorage, CustomOp2, Layout, Result, Shape, Tensor, WithDType, bail,
+};
+
+use super::attention::{DistanceBias, Sight};
+use crate::spec::Heads;
+
+const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/attention.ptx"));
+/// These two and [`Sizes`] are as in attention.cu.
+const TILE: u32 = 32;
+const MOST_WIDTH: usize = 256;
+
+#[repr(C)]
+struct Sizes {
+    query_stride: u32,
+    memory_stride: u32,
+    key_heads: u32,
+    width: u32,
+    farthest: u32,
+    has_bias: u32,
+    scale: f32,
+    cap: f32,
+}
+
+// SAFETY: it is plain numbers, in the layout of the kernel's parameter.
+unsafe impl DeviceRepr for Sizes {}
+
+/// Sights, on the device.
+pub(crate) struct Plan {
+    numbers: CudaSlice<u32>,
+    queries: usize,
+    /// One more than the last row that a query sees.
+    rows: usize,
+    /// The table, its number of heads, and the farthest distance.
+    bias: Option<(CudaSlice<f32>, usize, usize)>,
+}
+
+impl Plan {
+    pub fn new(device: &CudaDevice, sights: &[Sight], bias: Option<&DistanceBias>) -> Result<Self> {
+        let (mut numbers, mut rows) = (Vec::new(), Vec::new());
+        let mut start = 0;
+        for (index, sight) in sights.iter().enumerate() {
+            // The queries of one sequence share its list.
+            if index == 0 || !std::ptr::eq(sights[index - 1].rows, sight.rows) {
+                start = 4 * sights.len() + rows.len();
+                rows.extend_from_slice(sight.rows);
+            }
+            numbers
+                .extend([start, sight.rows.len(), sight.first, sight.position].map(|number| number as u32));
+        }
+        let upload = |bias: &DistanceBias| {
+            device.clone_htod(&bias.table).map(|table| (table, bias.heads, bias.farthest))
+        };
+        Ok(Self {
+            queries: sights.len(),
+            rows: rows.iter().max().map_or(0, |&last| last as usize + 1),
+            numbers: device.clone_htod(&[numbers, rows].concat())?,
+            bias: bias.map(upload).transpose()?,
+        })
+    }
+
+    pub fn attend(&self, queries: &Tensor, memory: &Tensor, heads: Heads) -> Result<Tensor> {
+        queries.apply_op2_no_bwd(memory, &Attention { plan: self, heads })
+    }
+}
+
+struct Attention<'a> {
+    plan: &'a Plan,
+    heads: Heads,
+}
+
+impl CustomOp2 for Attention<'_> {
+    fn name(&self) -> &'static str {
+        "attend"
+    }
+
+    fn cpu_fwd(&self, _: &CpuStorage, _: &Layout, _: &CpuStorage, _: &Layout) -> Result<(CpuStorage, Shape)> {
+        bail!("a GPU's plan was used on the CPU")
+    }
+
+    fn cuda_fwd(
+        &self,
+        queries: &CudaStorage,
+        query_layout: &Layout,
+        memory: &CudaStorage,
+        memory_layout: &Layout,
+    ) -> Result<(CudaStorage, Shape)> {
+        let device = queries.device.clone();
+        let slice = self.map(&queries.slice, query_layout, &memory.slice, memory_layout, &device)?;
+        Ok((CudaStorage { slice, device }, query_layout.shape().clone()))
+    }
+}
+
+impl Map2 for Attention<'_> {
+    fn f<T: DeviceRepr + WithDType + ValidAsZeroBits>(
+        &self,
+        queries: &CudaSlice<T>,
+        query_layout: &Layout,
+        memory: &CudaSlice<T>,
+        memory_layout: &Layout,
+        device: &CudaDevice,
+    ) -> Result<CudaSlice<T>> {
+        let Self { plan, heads } = *self;
+        let (&[query_stride, 1], &[memory_stride, 1]) = (query_layout.stride(), memory_layout.stride())
+        else {
+            bail!("attention was given a tensor without rows")
+        };
+        let fits = query_layout.dims() == [plan.queries, heads.total_width()]
+            && memory_layout.dims()[0] >= plan.rows
+            && memory_layout.dims()[1] == 2 * heads.total_key_width()
+            && plan.bias.as_ref().is_none_or(|(_, count, _)| *count == heads.count);
+        if !fits || heads.width > MOST_WIDTH {
+            bail!("the attention kernel does not take these shapes, or heads wider than {MOST_WIDTH}")
+        }
+        let sizes = Sizes {
+            query_stride: query_stride as u32,
+            memory_stride: memory_stride as u32,
+            key_heads: heads.key_count as u32,
+            width: heads.width as u32,
+            farthest: plan.bias.as_ref().map_or(0, |(_, _, farthest)| *farthest as u32),
+            has_bias: plan.bias.is_some().into(),
+            scale: heads.scale,
+            cap: heads.cap.unwrap_or(0.0),
+        };
+        let (queries, memory) =
+            (queries.slice(query_layout.start_offset()..), memory.slice(memory_layout.start_offset()..));
+        // SAFETY: the kernel writes every value.
+        let mut output = unsafe { device.alloc::<T>(plan.queries * heads.total_width()) }?;
+        let function = device.get_or_load_custom_func(&kernel_name::<T>("attend"), "attention", PTX)?;
+        let mut launch = function.builder();
+        launch.arg(&queries).arg(&memory).arg(&plan.numbers);
+        match &plan.bias {
+            Some((table, ..)) => launch.arg(table),
+            None => launch.arg(&0_u64),
+        };
+        launch.arg(&mut output).arg(&sizes);
+        let grid_dim = (plan.queries as u32, heads.count as u32, 1);
+        // SAFETY: the arguments are the kernel's, and the shapes were checked against what it reads.
+        unsafe { launch.launch(LaunchConfig { grid_dim, block_dim: (TILE, 1, 1), shared_mem_bytes: 0 }) }
+            .w()?;
+        Ok(output)
+    }
+}

@@ -1,0 +1,75 @@
+//! The likeliest tokens of a row of logits, which may arrive a piece at a time.
+
+use super::Rows;
+use super::math::{LANES, exp, largest, sum};
+use super::threads::for_each_row;
+
+/// A token and its log-probability.
+pub(crate) type Choice = (u32, f32);
+
+/// What is known of some columns of one row.
+#[derive(Clone)]
+pub(super) struct Leaders {
+    /// With their logits, best first.
+    best: Vec<Choice>,
+    /// The sum of the exponentials of all logits, each less the best.
+    total: f32,
+}
+
+/// For each row of logits, its `count` likeliest columns, best first.
+pub(crate) fn in_rows(logits: Rows, count: usize) -> Vec<Choice> {
+    let mut leaders = vec![Leaders::new(count); logits.count];
+    for_each_row(&mut leaders, 1, logits.width, |row, leaders| leaders[0].see(logits.row(row), 0));
+    leaders.into_iter().flat_map(Leaders::into_choices).collect()
+}
+
+impl Leaders {
+    pub fn new(count: usize) -> Self {
+        Self { best: vec![(0, f32::MIN); count], total: 0.0 }
+    }
+
+    pub fn see(&mut self, logits: &[f32], first_column: usize) {
+        see(self, logits, first_column);
+    }
+
+    /// `later` has seen columns that follow these.
+    pub fn join(&mut self, later: &Self) {
+        let top = self.top();
+        later.best.iter().for_each(|&choice| self.offer(choice));
+        self.total = self.total * exp(top - self.top()) + later.total * exp(later.top() - self.top());
+    }
+
+    pub fn into_choices(self) -> impl Iterator<Item = Choice> {
+        let (top, log_total) = (self.top(), self.total.ln());
+        self.best.into_iter().map(move |(token, logit)| (token, logit - top - log_total))
+    }
+
+    #[inline(always)]
+    fn top(&self) -> f32 {
+        self.best[0].1
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, choice: Choice) {
+        let last = self.best.len() - 1;
+        if choice.1 > self.best[last].1 {
+            let rank = self.best.partition_point(|better| better.1 >= choice.1);
+            self.best.copy_within(rank..last, rank + 1);
+            self.best[rank] = choice;
+        }
+    }
+}
+
+vectorised! {
+    fn see(leaders: &mut Leaders, logits: &[f32], first_column: usize) {
+        const SKIPPED_AT_ONCE: usize = 4 * LANES;
+        let earlier_top = leaders.top();
+        for (first, logits) in (first_column..).step_by(SKIPPED_AT_ONCE).zip(logits.chunks(SKIPPED_AT_ONCE)) {
+            if largest(logits) > leaders.best[leaders.best.len() - 1].1 {
+                (first as u32..).zip(logits).for_each(|(column, &logit)| leaders.offer((column, logit)));
+            }
+        }
+        let top = leaders.top();
+        leaders.total = leaders.total * exp(earlier_top - top) + sum(logits, |logit| exp(logit - top));
+    }
+}

@@ -1,0 +1,33 @@
+//! What a decoder keeps of the tokens that it has read.
+
+use crate::Backend;
+use crate::ops::Memory;
+
+/// A token has the same row in every layer. The rows of a sentence that has ended go to the next.
+pub(crate) struct Cache {
+    pub(super) layers: Vec<Memory>,
+    free_rows: Vec<u32>,
+    row_count: u32,
+}
+
+impl Cache {
+    pub(super) fn new(backend: &Backend, layers: usize) -> Self {
+        Self {
+            layers: (0..layers).map(|_| Memory::new(backend)).collect(),
+            free_rows: Vec::new(),
+            row_count: 0,
+        }
+    }
+
+    pub fn take_rows(&mut self, count: usize) -> Vec<u32> {
+        let mut rows = self.free_rows.split_off(self.free_rows.len().saturating_sub(count));
+        let first_new = self.row_count;
+        self.row_count += (count - rows.len()) as u32;
+        rows.extend(first_new..self.row_count);
+        rows
+    }
+
+    pub fn give_back(&mut self, rows: &[u32]) {
+        self.free_rows.extend(rows);
+    }
+}

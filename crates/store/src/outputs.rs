@@ -1,0 +1,30 @@
+//! The cache of what models wrote.
+
+use rusqlite::params;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::columns::{Json, Queries, json};
+use crate::{Result, Store};
+
+impl Store {
+    pub fn cached_output<Output: DeserializeOwned>(
+        &self,
+        maker: &str,
+        source: &str,
+    ) -> Result<Option<Output>> {
+        let sql = "SELECT output FROM outputs WHERE maker = ? AND source = ?";
+        Ok(self.connection.all(sql, [maker, source], |row| json(row, "output"))?.pop())
+    }
+
+    /// Takes each source with its output.
+    pub fn cache_outputs(&mut self, maker: &str, outputs: &[(&str, impl Serialize)]) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)";
+        self.write(|transaction| {
+            for (source, output) in outputs {
+                transaction.run(sql, params![maker, source, Json(output)])?;
+            }
+            Ok(())
+        })
+    }
+}

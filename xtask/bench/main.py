@@ -1,0 +1,41 @@
+"""Prints the tables of docs/performance.md. `cargo xtask bench` installs what it needs, and runs it."""
+
+import importlib
+import platform
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+# Each is imported only when asked for, so that `gpu` needs nothing but torch and transformers.
+PARTS = {
+    "speed": ("t5", "speed"),
+    "bleu": ("t5", "bleu"),
+    "start": ("t5", "start"),
+    "encoder": ("pipeline", "encoder"),
+    "shapes": ("shapes", "on_cpu"),
+    "pipeline": ("pipeline", "documents"),
+    "gpu": ("shapes", "on_gpu"),
+}
+
+
+def processor() -> str:
+    details = dict(re.findall(r"(?m)^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text()))
+    vectors = [
+        flag for flag in ["avx2", "avx_vnni", "avx512_vnni"] if flag in details.get("flags", "").split()
+    ]
+    return ", ".join([details.get("model name", platform.machine()), *vectors])
+
+
+def main() -> None:
+    names = sys.argv[1:] or [name for name in PARTS if name != "gpu"]
+    if not set(names) <= PARTS.keys():
+        sys.exit(f"The parts are: {', '.join(PARTS)}")
+    print(processor())
+    for module, function in map(PARTS.__getitem__, names):
+        with tempfile.TemporaryDirectory() as folder:
+            getattr(importlib.import_module(module), function)(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
