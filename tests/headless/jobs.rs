@@ -20,7 +20,8 @@ fn english() -> (Project, Vec<Segment>) {
 /// Returns once the models are at work. Unscored, all 50 segments are in one round.
 fn start(project: &Project) -> Job<Summary> {
     let mut request = TranslateRequest::default();
-    (request.settings.arms, request.settings.batch, request.skip_scores) = (vec!["t5-base".into()], Some(4), true);
+    (request.settings.arms, request.settings.batch, request.skip_scores) =
+        (vec!["t5-base".into()], Some(4), true);
     let mut job = Workbench::with_home(Home::at(Desk::new().path("home"))).translate(project, 1, request);
     assert_eq!(next_stored(&mut job), []);
     job

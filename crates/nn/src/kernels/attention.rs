@@ -1,7 +1,7 @@
 //! Attention without padding: each query reads only the rows that it may see.
 
 use super::math::{LANES, Value, dot, exp, larger};
-use super::threads::for_each_row;
+use super::threads::build_rows;
 use super::{Rows, prefetch};
 use crate::spec::Heads;
 
@@ -57,12 +57,10 @@ pub(crate) fn attend<T: Value>(
     heads: Heads,
     bias: Option<&DistanceBias>,
 ) -> Vec<f32> {
-    let mut output = vec![0.0; queries.count * queries.width];
     let work = sights.last().map_or(0, |sight| sight.rows.len()) * memory.width;
-    for_each_row(&mut output, queries.width, work, |row, output| {
+    build_rows(queries.count, queries.width, work, |row, output| {
         attend_once(&Query { values: queries.row(row), memory, sight: sights[row], heads, bias }, output);
-    });
-    output
+    })
 }
 
 struct Query<'a, T> {

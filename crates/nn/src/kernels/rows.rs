@@ -4,13 +4,17 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::Rows;
 use super::math::{erf, larger, sigmoid, sum};
-use super::threads::for_each_row;
+use super::threads::build_rows;
 use crate::spec::{Activation, Pairs};
 
 fn map_rows(input: Rows, width: usize, task: impl Fn(&[f32], &mut [f32]) + Sync) -> Vec<f32> {
-    let mut output = vec![0.0; input.count * width];
-    for_each_row(&mut output, width, input.width, |row, output| task(input.row(row), output));
-    output
+    build_rows(input.count, width, input.width, |row, output| task(input.row(row), output))
+}
+
+pub(crate) fn add(left: Rows, right: Rows) -> Vec<f32> {
+    build_rows(left.count, left.width, left.width, |row, sums| {
+        sums.iter_mut().zip(left.row(row).iter().zip(right.row(row))).for_each(|(sum, (a, b))| *sum = a + b);
+    })
 }
 
 /// Layer normalisation if there is a `bias`, and RMS normalisation if not.
@@ -65,8 +69,7 @@ vectorised! {
 pub(crate) fn rotate(input: Rows, cosines: Rows, sines: Rows, pairs: Pairs) -> Vec<f32> {
     let half = cosines.width;
     let (step, apart) = if pairs == Pairs::Neighbours { (2, 1) } else { (1, half) };
-    let mut output = vec![0.0; input.count * input.width];
-    for_each_row(&mut output, input.width, input.width, |row, output| {
+    build_rows(input.count, input.width, input.width, |row, output| {
         for (head, output) in input.row(row).chunks_exact(2 * half).zip(output.chunks_exact_mut(2 * half)) {
             for (pair, (cosine, sine)) in cosines.row(row).iter().zip(sines.row(row)).enumerate() {
                 let (x, y) = (pair * step, pair * step + apart);
@@ -74,6 +77,5 @@ pub(crate) fn rotate(input: Rows, cosines: Rows, sines: Rows, pairs: Pairs) -> V
                     (head[x] * cosine - head[y] * sine, head[y] * cosine + head[x] * sine);
             }
         }
-    });
-    output
+    })
 }

@@ -1,7 +1,10 @@
 //! Sharing work among the inference threads.
 
+use std::mem::MaybeUninit;
 use std::num::NonZeroUsize;
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use candle_core::utils::{barrier_pool, get_num_threads};
 
@@ -18,13 +21,52 @@ pub fn set_threads(count: Option<NonZeroUsize>) {
     unsafe { std::env::set_var("RAYON_NUM_THREADS", count.to_string()) };
 }
 
+/// Each thread's share is taken in this many runs, so that a thread that is held up can be helped.
+const RUNS_OF_A_SHARE: usize = 8;
+
+/// On a cache line of its own.
+#[repr(align(128))]
+struct Cursor(AtomicUsize);
+
 /// Calls `task` on runs that together cover `0..count` once. `work` is the cost of one item.
+///
+/// A thread takes neighbouring runs, and the same ones at every call, so that it finds them in its cache.
 pub(super) fn share(count: usize, work: usize, task: impl Fn(Range<usize>) + Sync) {
     if count < 2 || count * work < LEAST_SHARED_WORK {
-        task(0..count);
-    } else {
-        barrier_pool().execute_chunked(count, task);
+        return task(0..count);
     }
+    let threads = barrier_pool().n_workers() + 1;
+    let (start_of, run) =
+        (|thread: usize| count * thread / threads, count.div_ceil(threads * RUNS_OF_A_SHARE));
+    let cursors: Vec<Cursor> = (0..threads).map(|thread| Cursor(start_of(thread).into())).collect();
+    barrier_pool().execute(|thread| {
+        for owner in (thread..threads).chain(0..thread) {
+            let (Cursor(cursor), end) = (&cursors[owner], start_of(owner + 1));
+            while let Ok(start) =
+                cursor.fetch_update(Relaxed, Relaxed, |start| (start < end).then_some(start + run))
+            {
+                task(start..end.min(start + run));
+            }
+        }
+    });
+}
+
+/// A matrix whose rows `task` fills in. Each starts as zeros, written by the thread that will use them.
+pub(super) fn build_rows<T: Copy + Default + Send>(
+    count: usize,
+    width: usize,
+    work: usize,
+    task: impl Fn(usize, &mut [T]) + Sync,
+) -> Vec<T> {
+    let mut items = Vec::with_capacity(count * width);
+    for_each_row(&mut items.spare_capacity_mut()[..count * width], width, work, |index, row| {
+        row.fill(MaybeUninit::new(T::default()));
+        // SAFETY: it has just been filled.
+        task(index, unsafe { row.assume_init_mut() });
+    });
+    // SAFETY: every row has been filled.
+    unsafe { items.set_len(count * width) };
+    items
 }
 
 /// Calls `task` with the index and the items of each whole row of `items`.

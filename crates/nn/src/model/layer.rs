@@ -3,7 +3,7 @@
 use candle_core::Tensor;
 
 use super::Weights;
-use crate::ops::{AttentionPlan, Linear, Memory, Norm, Places, Rotation, activate};
+use crate::ops::{AttentionPlan, Linear, Memory, Norm, Places, Rotation, activate, add};
 use crate::spec::{AttentionNames, StackSpec};
 use crate::{Backend, Result};
 
@@ -145,9 +145,9 @@ impl Block {
             self.output_norm.as_ref().map_or(Ok(output.clone()), |norm| norm.apply(step.backend, &output))
         };
         if step.spec.norms_first {
-            Ok((states + change(&self.norm.apply(step.backend, states)?)?)?)
+            add(step.backend, states, &change(&self.norm.apply(step.backend, states)?)?)
         } else {
-            self.norm.apply(step.backend, &(states + change(states)?)?)
+            self.norm.apply(step.backend, &add(step.backend, states, &change(states)?)?)
         }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use attention::{AttentionPlan, Group, Reach};
 pub(crate) use linear::{Linear, Matrix};
 pub(crate) use memory::{Memory, Places};
 pub(crate) use rotation::Rotation;
-pub(crate) use rows::{Norm, activate, likeliest, soft_cap};
+pub(crate) use rows::{Norm, activate, add, likeliest, soft_cap};
 
 use crate::Result;
 use crate::kernels::Rows;

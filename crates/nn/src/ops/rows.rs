@@ -35,6 +35,13 @@ impl Norm {
     }
 }
 
+pub(crate) fn add(backend: &Backend, left: &Tensor, right: &Tensor) -> Result<Tensor> {
+    if !backend.uses_kernels {
+        return Ok((left + right)?);
+    }
+    map_rows(left, left.dim(1)?, |left| with_rows(right, |right| kernels::add(left, right)))
+}
+
 /// Activates the first `width` columns, and multiplies them by those that follow, if any do.
 pub(crate) fn activate(
     backend: &Backend,

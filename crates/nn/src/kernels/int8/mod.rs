@@ -7,23 +7,21 @@
 mod neon;
 mod packed;
 mod portable;
+mod tiles;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use packed::{GROUP, Panel};
+use packed::GROUP;
 pub(crate) use packed::{PANEL, Packed};
+use tiles::{Lookahead, Product, Tile};
 
 use super::Rows;
 use super::likeliest::{Choice, Leaders};
 use super::math::{ROUNDER, fold, larger};
-use super::threads::{Disjoint, for_each_row, share};
-
-/// The input rows that stay in the second-level cache while the weights stream past.
-const ROW_BLOCK: usize = 128;
+use super::threads::{build_rows, for_each_row, share};
 
 /// Fixed, so that the number of threads does not change the order of sums.
 const VOCABULARY_PARTS: usize = 32;
@@ -102,8 +100,7 @@ impl Quantised {
         let groups = input.width.div_ceil(GROUP);
         // One more cache line also keeps rows of a power-of-two width out of the same cache set.
         let stride = groups + 16;
-        let mut words = vec![0; input.count * stride];
-        for_each_row(&mut words, stride, input.width, |row, words| {
+        let words = build_rows(input.count, stride, input.width, |row, words| {
             let (scale, zero) = quantise_row(input.row(row), bytemuck::cast_slice_mut(words));
             words[groups..groups + 2].copy_from_slice(&[scale.to_bits(), zero]);
         });
@@ -130,115 +127,6 @@ vectorised! {
         }
         (scale, zero as u32)
     }
-}
-
-/// The integer core of a kernel.
-trait Tile {
-    /// The most rows whose sums fit in registers: 1, 2, 4 or 8.
-    const ROWS: usize;
-    /// What `sums` subtracts from each input byte.
-    const OFFSET: i32 = 0;
-
-    /// # Safety
-    /// The processor has the instructions, and each row has as many groups as `weights`.
-    unsafe fn sums<const ROWS: usize>(
-        rows: [&[u32]; ROWS],
-        weights: &[[i8; PANEL * GROUP]],
-    ) -> [[i32; PANEL]; ROWS];
-}
-
-/// A product under way. Each of its blocks is [`ROW_BLOCK`] rows by one panel.
-struct Product<'a> {
-    input: &'a Quantised,
-    weights: &'a Packed,
-    panels: Range<usize>,
-    bias: Option<&'a [f32]>,
-    /// Rows of `width`: the outputs of `panels`.
-    output: Disjoint<'a, MaybeUninit<f32>>,
-    width: usize,
-}
-
-impl<'a> Product<'a> {
-    /// Empties `output`, and will write into its spare room.
-    fn new(
-        input: &'a Quantised,
-        weights: &'a Packed,
-        panels: Range<usize>,
-        bias: Option<&'a [f32]>,
-        output: &'a mut Vec<f32>,
-    ) -> Self {
-        assert_eq!(input.groups, weights.inputs.div_ceil(GROUP));
-        let width = weights.outputs.min(panels.end * PANEL) - panels.start * PANEL;
-        output.clear();
-        output.reserve(input.count * width);
-        Self { input, weights, panels, bias, output: Disjoint::new(output.spare_capacity_mut()), width }
-    }
-
-    fn blocks(&self) -> usize {
-        self.input.count.div_ceil(ROW_BLOCK) * self.panels.len()
-    }
-
-    /// # Safety
-    /// The processor has `T`'s instructions, and no other thread is given these blocks.
-    #[inline(always)]
-    unsafe fn compute<T: Tile>(&self, blocks: Range<usize>) {
-        let panels = self.panels.len();
-        for block in blocks {
-            let panel = self.weights.panel(self.panels.start + block % panels);
-            let mut row = block / panels * ROW_BLOCK;
-            let end = self.input.count.min(row + ROW_BLOCK);
-            while row < end {
-                // SAFETY: as for this function.
-                row += unsafe {
-                    match T::ROWS.min(end - row) {
-                        8.. => self.tile::<T, 8>(row, &panel),
-                        4.. => self.tile::<T, 4>(row, &panel),
-                        2.. => self.tile::<T, 2>(row, &panel),
-                        _ => self.tile::<T, 1>(row, &panel),
-                    }
-                };
-            }
-        }
-    }
-
-    /// Returns the number of rows that it wrote.
-    #[inline(always)]
-    unsafe fn tile<T: Tile, const ROWS: usize>(&self, first_row: usize, panel: &Panel) -> usize {
-        // SAFETY: the caller vouches for the processor, and `new` checked the widths.
-        let sums = unsafe {
-            T::sums::<ROWS>(std::array::from_fn(|row| self.input.row(first_row + row).0), panel.weights)
-        };
-        let columns = panel.first_output..self.weights.outputs.min(panel.first_output + PANEL);
-        for (row, sums) in (first_row..).zip(&sums) {
-            let (_, scale, zero) = self.input.row(row);
-            let mut values = [0.0; PANEL];
-            for column in 0..PANEL {
-                let centred =
-                    sums[column].wrapping_sub((zero - T::OFFSET).wrapping_mul(panel.totals[column]));
-                values[column] = centred as f32 * (scale * panel.scales[column]);
-            }
-            for (value, bias) in
-                values.iter_mut().zip(self.bias.map_or(&[][..], |bias| &bias[columns.clone()]))
-            {
-                *value += bias;
-            }
-            let start = row * self.width + columns.start - self.panels.start * PANEL;
-            // SAFETY: these rows and columns belong to the caller's block alone.
-            let output = unsafe { self.output.part(start..start + columns.len()) };
-            if output.len() == PANEL {
-                output[..PANEL].write_copy_of_slice(&values);
-            } else {
-                write_last_columns(output, &values);
-            }
-        }
-        ROWS
-    }
-}
-
-/// Inlined, it would be merged with the copy of a whole panel into one slow call.
-#[inline(never)]
-fn write_last_columns(output: &mut [MaybeUninit<f32>], values: &[f32; PANEL]) {
-    output.write_copy_of_slice(&values[..output.len()]);
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
 use std::ops::Range;
 
-use super::{GROUP, Kernel, PANEL, Product, Tile};
+use super::{GROUP, Kernel, Lookahead, PANEL, Product, Tile};
 
 /// The registers that hold a line of weights.
 const VECTORS: usize = PANEL * GROUP / size_of::<int8x16_t>();
@@ -31,12 +31,14 @@ impl Tile for DotProducts {
     unsafe fn sums<const ROWS: usize>(
         rows: [&[u32]; ROWS],
         weights: &[[i8; PANEL * GROUP]],
+        lookahead: Lookahead,
     ) -> [[i32; PANEL]; ROWS] {
         let mut sums = [[vdupq_n_s32(0); VECTORS]; ROWS];
         // SAFETY: any bits are a vector, the sizes are equal, and `sdot`, which has no stable intrinsic,
         // touches only its registers.
         unsafe {
             for (group, line) in weights.iter().enumerate() {
+                lookahead.fetch(group);
                 let line: [int8x16_t; VECTORS] = std::mem::transmute_copy(line);
                 for (row, sums) in rows.iter().zip(&mut sums) {
                     let inputs = vdupq_n_u32(row[group] ^ 0x8080_8080);

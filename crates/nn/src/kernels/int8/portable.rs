@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{GROUP, PANEL, Product, Tile};
+use super::{GROUP, Lookahead, PANEL, Product, Tile};
 
 struct Portable;
 
@@ -20,6 +20,7 @@ impl Tile for Portable {
     unsafe fn sums<const ROWS: usize>(
         rows: [&[u32]; ROWS],
         weights: &[[i8; PANEL * GROUP]],
+        _: Lookahead,
     ) -> [[i32; PANEL]; ROWS] {
         rows.map(|row| {
             let mut sums = [0; PANEL];

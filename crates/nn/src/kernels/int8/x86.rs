@@ -3,13 +3,9 @@
 use std::arch::x86_64::*;
 use std::ops::Range;
 
-use super::{GROUP, Kernel, PANEL, Product, Tile};
-use crate::kernels::prefetch;
+use super::{GROUP, Kernel, Lookahead, PANEL, Product, Tile};
 
 type Line = [i8; PANEL * GROUP];
-
-/// How many lines ahead weights are fetched. The processor's own prefetcher stops at each page.
-const AHEAD: usize = 32;
 
 pub(super) fn supported() -> impl Iterator<Item = Kernel> {
     let has_avx2 = is_x86_feature_detected!("avx2");
@@ -47,6 +43,7 @@ unsafe fn with_avx2(product: &Product, blocks: Range<usize>) {
 unsafe fn accumulate<V: Copy, const VECTORS: usize, const ROWS: usize>(
     rows: [&[u32]; ROWS],
     weights: &[Line],
+    lookahead: Lookahead,
     multiply_add: impl Fn(V, i32, V) -> V,
 ) -> [[i32; PANEL]; ROWS] {
     const { assert!(size_of::<[V; VECTORS]>() == size_of::<Line>()) };
@@ -54,9 +51,7 @@ unsafe fn accumulate<V: Copy, const VECTORS: usize, const ROWS: usize>(
     unsafe {
         let mut sums: [[V; VECTORS]; ROWS] = std::mem::zeroed();
         for (group, line) in weights.iter().enumerate() {
-            let ahead = std::ptr::from_ref(line).wrapping_add(AHEAD).cast::<i8>();
-            prefetch(ahead);
-            prefetch(ahead.wrapping_add(64));
+            lookahead.fetch(group);
             let line: [V; VECTORS] = std::mem::transmute_copy(line);
             for row in 0..ROWS {
                 let inputs = *rows[row].get_unchecked(group) as i32;
@@ -76,11 +71,15 @@ impl Tile for Avx512Vnni {
 
     #[inline]
     #[target_feature(enable = "avx512f,avx512vl,avx512vnni")]
-    unsafe fn sums<const ROWS: usize>(rows: [&[u32]; ROWS], weights: &[Line]) -> [[i32; PANEL]; ROWS] {
+    unsafe fn sums<const ROWS: usize>(
+        rows: [&[u32]; ROWS],
+        weights: &[Line],
+        lookahead: Lookahead,
+    ) -> [[i32; PANEL]; ROWS] {
         let multiply_add =
             |sums, inputs, weights| _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(inputs), weights);
         // SAFETY: the contract of `Tile::sums`.
-        unsafe { accumulate::<_, 2, ROWS>(rows, weights, multiply_add) }
+        unsafe { accumulate::<_, 2, ROWS>(rows, weights, lookahead, multiply_add) }
     }
 }
 
@@ -91,11 +90,15 @@ impl Tile for AvxVnni {
 
     #[inline]
     #[target_feature(enable = "avx2,avxvnni")]
-    unsafe fn sums<const ROWS: usize>(rows: [&[u32]; ROWS], weights: &[Line]) -> [[i32; PANEL]; ROWS] {
+    unsafe fn sums<const ROWS: usize>(
+        rows: [&[u32]; ROWS],
+        weights: &[Line],
+        lookahead: Lookahead,
+    ) -> [[i32; PANEL]; ROWS] {
         let multiply_add =
             |sums, inputs, weights| _mm256_dpbusd_avx_epi32(sums, _mm256_set1_epi32(inputs), weights);
         // SAFETY: the contract of `Tile::sums`.
-        unsafe { accumulate::<_, 4, ROWS>(rows, weights, multiply_add) }
+        unsafe { accumulate::<_, 4, ROWS>(rows, weights, lookahead, multiply_add) }
     }
 }
 
@@ -109,13 +112,17 @@ impl Tile for Avx2 {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    unsafe fn sums<const ROWS: usize>(rows: [&[u32]; ROWS], weights: &[Line]) -> [[i32; PANEL]; ROWS] {
+    unsafe fn sums<const ROWS: usize>(
+        rows: [&[u32]; ROWS],
+        weights: &[Line],
+        lookahead: Lookahead,
+    ) -> [[i32; PANEL]; ROWS] {
         let multiply_add = |sums, inputs, weights| {
             let centred = _mm256_xor_si256(_mm256_set1_epi32(inputs), _mm256_set1_epi8(i8::MIN));
             let pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(centred), _mm256_sign_epi8(weights, centred));
             _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
         };
         // SAFETY: the contract of `Tile::sums`.
-        unsafe { accumulate::<_, 4, ROWS>(rows, weights, multiply_add) }
+        unsafe { accumulate::<_, 4, ROWS>(rows, weights, lookahead, multiply_add) }
     }
 }
