@@ -122,3 +122,20 @@ fn a_project_of_format_one_opens_whole() {
     assert_eq!(desk.json("project policy p --json").len(), 2);
     assert_eq!(desk.json("project undo p --json")[0]["status"], "machine");
 }
+
+#[test]
+fn a_text_is_translated_once_for_each_model_and_settings() {
+    let desk = Desk::new();
+    let model = fixture_path("models/nllb");
+    desk.write("a.txt", "The house is small.\nThank you.\n".repeat(40));
+    let translate = |flags: &str| {
+        let mut command = desk.command(&format!("translate a.txt --from en --to yo --lines --project p {flags}"));
+        String::from_utf8(command.arg("--arm").arg(&model).output().unwrap().stdout).unwrap()
+    };
+    assert_eq!(translate("--beam 1").lines().count(), 80);
+    let project = rusqlite::Connection::open(desk.path("p")).unwrap();
+    assert_eq!(project.execute(r#"UPDATE outputs SET output = '{"text": "Cached."}'"#, []).unwrap(), 2);
+    assert_eq!(translate("--again"), "Cached.\n".repeat(80));
+    let wider = translate("--again --beam 2");
+    assert!(wider.lines().count() == 80 && !wider.contains("Cached."));
+}
