@@ -129,7 +129,8 @@ fn a_text_is_translated_once_for_each_model_and_settings() {
     let model = fixture_path("models/nllb");
     desk.write("a.txt", "The house is small.\nThank you.\n".repeat(40));
     let translate = |flags: &str| {
-        let mut command = desk.command(&format!("translate a.txt --from en --to yo --lines --project p {flags}"));
+        let mut command =
+            desk.command(&format!("translate a.txt --from en --to yo --lines --project p {flags}"));
         String::from_utf8(command.arg("--arm").arg(&model).output().unwrap().stdout).unwrap()
     };
     assert_eq!(translate("--beam 1").lines().count(), 80);

@@ -226,9 +226,9 @@ arms: Array<string>, policy: PolicyKind,
  */
 beam: number,
 /**
- * The most sentences that a model decodes together.
+ * The most sentences that a model decodes together. None stands for what suits the device.
  */
-batch: number,
+batch: number | null,
 /**
  * None stands for the device's default.
  */

@@ -49,7 +49,8 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
             >
               {["auto" as const, ...devices].map((device) => (
                 <option key={device} value={device}>
-                  {DEVICES[device]}{device === "auto" && ` (${best_backend})`}
+                  {DEVICES[device]}
+                  {device === "auto" && ` (${best_backend})`}
                 </option>
               ))}
             </select>
