@@ -160,7 +160,7 @@ impl Frame<'_> {
     pub fn read(&self, tokens: &[u32], source: &str) -> Result<String> {
         let text = self.tokenizer.decode(tokens)?;
         Ok(match self.framing {
-            Framing::Chat(_) => instruction::translation_in(&text, source),
+            Framing::Chat(_) => instruction::translation_in(&text, source, self.to),
             Framing::IndicTrans(_) => indic::finish(&text, self.to),
             _ => text,
         })

@@ -187,7 +187,7 @@ impl Arm for ServerArm {
             for group in passages.chunks(REQUESTS_AT_ONCE) {
                 let answers = self.ask_patiently(&group.iter().map(body).collect::<Vec<_>>(), keep_going)?;
                 let found = |(passage, answer): (&Input, Written)| Written {
-                    text: instruction::translation_in(&answer.text, passage.text),
+                    text: instruction::translation_in(&answer.text, passage.text, &task.to),
                     ..answer
                 };
                 written.extend(group.iter().zip(answers).map(found));

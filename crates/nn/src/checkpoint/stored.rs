@@ -49,10 +49,18 @@ impl Stored {
         self.place.dtype.block_size() > 1
     }
 
+    /// Whether it is quicker to use as it is than to convert. candle has no vector code for three old kinds.
+    pub fn has_quick_blocks(&self) -> bool {
+        self.is_quantised()
+            && !matches!(self.place.dtype, GgmlDType::Q4_1 | GgmlDType::Q5_0 | GgmlDType::Q5_1)
+    }
+
     pub(super) fn loaded_bytes(&self, value_bytes: usize) -> u64 {
         let Place { dtype, shape, .. } = &self.place;
-        let blocks = shape.iter().product::<usize>() / dtype.block_size();
-        (blocks * if self.is_quantised() { dtype.type_size() } else { value_bytes }) as u64
+        let values: usize = shape.iter().product();
+        let stays_in_blocks = self.has_quick_blocks() && value_bytes < size_of::<f32>();
+        (if stays_in_blocks { values / dtype.block_size() * dtype.type_size() } else { values * value_bytes })
+            as u64
     }
 
     /// The whole tensor, in f32 on the CPU.

@@ -71,9 +71,17 @@ impl<'a> Weights<'a> {
         };
         let parts = modules.iter().map(stored).collect::<Result<Vec<_>>>()?;
         let outputs = modules.iter().map(|(_, outputs)| outputs).sum();
+        let is_in_blocks = parts.iter().all(|part| part.has_quick_blocks());
         let matrix = match self.backend.precision {
             // A file of blocks was chosen for its size, which any other form would exceed.
-            Precision::Int8 | Precision::Bf16 if parts.iter().all(|part| part.is_quantised()) => {
+            Precision::Int8 if self.backend.uses_kernels && is_in_blocks => {
+                let blocks = |part: &&Stored| {
+                    let tensor = part.read_blocks(&self.backend.device)?;
+                    Ok((tensor.dtype().from_data(tensor.data()?), part.row_count()))
+                };
+                Matrix::BareBlocks(parts.iter().map(blocks).collect::<Result<_>>()?)
+            }
+            Precision::Int8 | Precision::Bf16 if is_in_blocks => {
                 let blocks =
                     |part: &&Stored| Ok(QMatMul::from_qtensor(part.read_blocks(&self.backend.device)?)?);
                 Matrix::Blocks(parts.iter().map(blocks).collect::<Result<_>>()?)

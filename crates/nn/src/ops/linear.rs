@@ -1,6 +1,6 @@
 //! A projection, in any of the forms that its weights take.
 
-use candle_core::quantized::QMatMul;
+use candle_core::quantized::{QMatMul, QuantizedType};
 use candle_core::{DType, Module, Tensor};
 
 use super::{likeliest, map_rows, with_rows};
@@ -15,6 +15,8 @@ pub(crate) enum Matrix {
     Packed(Packed),
     /// candle's blocks of integers, for any device. Each part gives some of the outputs.
     Blocks(Vec<QMatMul>),
+    /// The same on a CPU, each with its number of outputs. A `QMatMul` would keep a second, larger copy there.
+    BareBlocks(Vec<(Box<dyn QuantizedType>, usize)>),
 }
 
 pub(crate) struct Linear {
@@ -46,6 +48,16 @@ impl Linear {
                 let products =
                     parts.iter().map(|part| part.forward(&rows)).collect::<candle_core::Result<Vec<_>>>()?;
                 Tensor::cat(&products, 1)?.to_dtype(input.dtype())?
+            }
+            Matrix::BareBlocks(parts) => {
+                let ((rows, inputs), values) = (input.dims2()?, input.flatten_all()?.to_vec1()?);
+                let mut products = Vec::new();
+                for (blocks, outputs) in parts {
+                    let mut product = vec![0.0; rows * outputs];
+                    blocks.matmul_t((rows, inputs, *outputs), &values, &mut product)?;
+                    products.push(Tensor::from_vec(product, (rows, *outputs), input.device())?);
+                }
+                Tensor::cat(&products, 1)?
             }
             Matrix::Packed(weights) => {
                 return map_rows(input, weights.outputs, |input| {
