@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 use tauri::{Manager, RunEvent};
 
-use commands::{editing, jobs, models, setup};
+use commands::{editing, jobs, models, scores, setup};
 use desk::Desk;
 
 /// The Tarjuman window.
@@ -56,6 +56,11 @@ fn main() -> tauri::Result<()> {
             editing::history,
             editing::standings,
             editing::export,
+            scores::measured,
+            scores::optional_scorers,
+            scores::score_report,
+            scores::score_against,
+            scores::train_reward_model,
             jobs::translate,
             jobs::compare,
             jobs::cancel,

@@ -3,13 +3,17 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod comet;
 mod documents;
+mod estimates;
 mod families;
 mod jobs;
 mod models;
 mod parity;
 mod projects;
 mod public_data;
+mod reward_model;
+mod scores;
 mod servers;
 mod support;
 mod tokenization;

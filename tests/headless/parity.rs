@@ -77,8 +77,11 @@ fn sentence_vectors(backend: &Backend) -> Vec<(Vec<f32>, Vec<f32>)> {
     let id = &arms::Catalog::built_in().encoder().id;
     let rows = json_lines(&fixture(&format!("{id}.jsonl")));
     let encoder = SentenceEncoder::load(&model(id), backend, &|| true).unwrap();
-    let ours = encoder.embed(&column(&rows, "text"), &|| true).unwrap();
-    ours.into_iter().zip(rows).map(|(ours, row)| (ours, from_value(row["vector"].clone()).unwrap())).collect()
+    let ours = encoder.encode(&column(&rows, "text"), &|| true).unwrap();
+    ours.into_iter()
+        .zip(rows)
+        .map(|(ours, row)| (ours.vector, from_value(row["vector"].clone()).unwrap()))
+        .collect()
 }
 
 #[test]

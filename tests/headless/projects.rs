@@ -124,6 +124,18 @@ fn a_project_of_format_one_opens_whole() {
 }
 
 #[test]
+fn a_project_of_format_2_keeps_its_scores_beside_those_of_a_new_scorer() {
+    let desk = Desk::new();
+    std::fs::copy(fixture_path("format-2.tarjuman"), desk.path("p")).unwrap();
+    let old = desk.json("project segments p --json");
+    assert_eq!(column(&old, "status"), ["machine", "confirmed"]);
+    assert!(old[0]["qe"].as_f64() > Some(0.9));
+    assert!(desk.output("project show p 1").contains("MiniLM similarity + rule checks (v1)"));
+    assert!(desk.output("project compare p 1 --arm copy").contains("left untranslated"));
+    assert_eq!(desk.json("project policy p --json")[0]["arm"], "t5-small");
+}
+
+#[test]
 fn a_text_is_translated_once_for_each_model_and_settings() {
     let desk = Desk::new();
     let model = fixture_path("models/nllb");

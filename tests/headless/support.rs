@@ -43,6 +43,20 @@ impl Desk {
         self
     }
 
+    /// Puts a folder's files where a download of `repository` would be. For an offline desk.
+    pub fn install(&self, repository: &str, folder: &Path, files: &[&str]) -> &Self {
+        let root = self.path("hub").join(format!("models--{}", repository.replace('/', "--")));
+        fs::create_dir_all(root.join("refs")).unwrap();
+        fs::write(root.join("refs/main"), "0").unwrap();
+        for file in files {
+            let place = root.join("snapshots/0").join(file);
+            fs::create_dir_all(place.parent().unwrap()).unwrap();
+            let original = folder.join(file).canonicalize().unwrap();
+            fs::hard_link(&original, &place).or_else(|_| fs::copy(&original, &place).map(drop)).unwrap();
+        }
+        self
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }

@@ -17,6 +17,7 @@ fn stand_in() -> PathBuf {
         name: "FacebookAI/xlm-roberta-base".into(),
         file: Some(PIECES.into()),
         extra_files: Vec::new(),
+        is_bare: false,
     };
     arms::Hub::from_environment().fetch(&repository, &|_| {}, &|| true).unwrap()
 }

@@ -6,6 +6,7 @@
 
 mod driver;
 mod models;
+mod scores;
 
 use std::fs;
 

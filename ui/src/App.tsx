@@ -3,6 +3,7 @@ import type { JSX } from "react";
 import { ModelsPage } from "./models/ModelsPage";
 import { Notices } from "./parts/Notices";
 import { Problem } from "./parts/Problem";
+import { ScoresDialog } from "./scores/ScoresDialog";
 import { FileDialog, SettingsDialog } from "./setup/dialogs";
 import { StartPage } from "./start/StartPage";
 import { useApp } from "./state/app";
@@ -20,6 +21,7 @@ export function App(): JSX.Element | null {
       {opened ? <Workspace key={`${opened.path} ${opened.document.id}`} opened={opened} /> : <StartPage />}
       {dialog?.kind === "file" && <FileDialog key={dialog.path} path={dialog.path} />}
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
+      {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}
       {dialog?.kind === "shortcuts" && <ShortcutsDialog />}
       {dialog?.kind === "models" && <ModelsPage />}
       <Notices />

@@ -4,7 +4,7 @@ import { getCurrentWindow } from "@tauri-apps/api/window";
 
 import { backend } from "./backend/commands";
 import { showDialog, useApp } from "./state/app";
-import { confirm, goTo, replace, retrace, saveAll, step } from "./state/editing";
+import { confirm, goToRow, replace, retrace, saveAll, step } from "./state/editing";
 import { chooseFile, exportDocument } from "./state/files";
 import { attempt } from "./state/notices";
 import { currentSegment, useWork } from "./state/work";
@@ -34,11 +34,11 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: "Enter", does: "Go to the next segment without confirming" },
   { keys: "Alt+Up", does: "Go to the previous segment", run: () => step(-1) },
   { keys: "Alt+Down", does: "Go to the next segment", run: () => step(1) },
-  { keys: "Ctrl+Home", does: "Go to the first segment", run: () => goTo(0) },
+  { keys: "Ctrl+Home", does: "Go to the first segment", run: () => goToRow(0) },
   {
     keys: "Ctrl+End",
     does: "Go to the last segment",
-    run: () => goTo(useWork.getState().segments.length - 1),
+    run: () => goToRow(-1),
   },
   {
     keys: "Ctrl+1…9",

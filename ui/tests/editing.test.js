@@ -1,7 +1,7 @@
 import { beforeEach, expect, test, vi } from "vitest";
 
 import { backend } from "../src/backend/commands";
-import { confirm, saveAll, write } from "../src/state/editing";
+import { confirm, review, saveAll, step, write } from "../src/state/editing";
 import { NO_WORK, receive, useWork } from "../src/state/work";
 
 vi.mock("../src/backend/commands", () => ({ backend: { save: vi.fn() } }));
@@ -19,7 +19,7 @@ const segment = (id, fields) => ({
 });
 
 beforeEach(() => {
-  useWork.setState({ ...NO_WORK, segments: [segment(1), segment(2)] });
+  useWork.setState({ ...NO_WORK, segments: [segment(1), segment(2)], rows: [0, 1] });
   backend.save.mockReset().mockImplementation(async ({ segment: id, revision, target, confirm }) => ({
     segment: segment(id, { target, revision: revision + 1, status: confirm ? "confirmed" : "edited" }),
     is_conflict: false,
@@ -57,4 +57,16 @@ test("a save that fails keeps its text for the next", async () => {
   write(plain("mine"));
   expect([await saveAll(), useWork.getState().saveFailure]).toEqual([false, "the disk is full"]);
   expect([await saveAll(), useWork.getState().segments[0].target.text]).toEqual([true, "mine"]);
+});
+
+test("a review goes from the worst segment up, and its rows stay while they are confirmed", async () => {
+  const scored = [0.7, 0.9, null, 0.2].map((qe, index) => segment(index + 1, { qe, target: plain("a") }));
+  useWork.setState({ segments: scored, rows: [0, 1, 2, 3] });
+  review({ isWorstFirst: true });
+  expect(useWork.getState()).toMatchObject({ rows: [3, 0, 1, 2], current: 3 });
+  review({ filter: "fair" });
+  confirm();
+  await saveAll();
+  step(1);
+  expect(useWork.getState()).toMatchObject({ rows: [3, 0], current: 0 });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { fromEditable, pieces, toEditable } from "../src/editor/tags";
+import { editableRanges, fromEditable, pieces, toEditable } from "../src/editor/tags";
 
 const tags = [
   { id: 1, kind: "open", at: 2, markup: "<b>" },
@@ -25,4 +25,10 @@ test("a tag that is pasted again stays single", () => {
 test("a placeholder is text, not a pattern", () => {
   const found = pieces("سلام %(user)s %users", [], ["%(user)s"]).filter(({ isPlaceholder }) => isPlaceholder);
   expect(found).toMatchObject([{ from: 5, to: 13 }]);
+});
+
+test("a mark in code points covers its word, and no tag at its edges", () => {
+  const content = { text: "🙂 bad", tags };
+  const [{ from, to }] = editableRanges(content, [{ start: 2, end: 5 }]);
+  expect(toEditable(content).slice(from, to)).toBe("bad");
 });

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. `cargo xtask bench` installs what it needs, and runs it."""
+"""Prints the tables of docs/performance.md and docs/scores.md. `cargo xtask bench` runs it."""
 
 import importlib
 import platform
@@ -15,6 +15,12 @@ PARTS = {
     "encoder": ("pipeline", "encoder"),
     "shapes": ("shapes", "on_cpu"),
     "pipeline": ("pipeline", "documents"),
+    "metrics": ("scores", "metrics"),
+    "qe": ("scores", "agreement"),
+    "damage": ("damage", "report"),
+    "detect": ("scores", "detection"),
+    "reward": ("scores", "ranking"),
+    "qe-cost": ("scores", "cost"),
     "gpu": ("shapes", "on_gpu"),
 }
 

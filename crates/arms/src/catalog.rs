@@ -61,7 +61,12 @@ pub struct CatalogModel {
 pub enum Role {
     #[default]
     Translator,
+    /// For the built-in quality estimate and the policies' context.
     Encoder,
+    /// A COMET model that needs no reference.
+    Estimator,
+    /// A COMET model that compares with a reference.
+    Metric,
 }
 
 /// What a model's loader was compared with `transformers` on.
@@ -123,6 +128,16 @@ impl Catalog {
             .find(|model| model.id.eq_ignore_ascii_case(name) || model.repository.eq_ignore_ascii_case(name))
     }
 
+    /// Best first.
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &CatalogModel> {
+        self.models.iter().filter(move |model| model.role == role)
+    }
+
+    /// COMET's checkpoints come without their tokenizer, which is that of any XLM-R.
+    pub fn comet_tokenizer() -> Repository {
+        Repository::named("FacebookAI/xlm-roberta-base").expect("the name is valid").only(&["tokenizer.json"])
+    }
+
     /// The one that `TARJUMAN_ENCODER` names, or else the first.
     pub fn encoder(&self) -> &CatalogModel {
         let is_encoder = |model: &&CatalogModel| model.role == Role::Encoder;
@@ -159,7 +174,10 @@ impl CatalogModel {
 
     pub fn repository(&self) -> Repository {
         let named = Repository::named(&self.repository).expect("the catalog names repositories");
-        Repository { extra_files: self.extra_files.clone(), ..named }
+        match self.role {
+            Role::Estimator | Role::Metric => named.only(&[nn::Comet::SETTINGS, nn::Comet::WEIGHTS]),
+            Role::Translator | Role::Encoder => Repository { extra_files: self.extra_files.clone(), ..named },
+        }
     }
 
     pub fn known_tokens(&self) -> Option<&'static KnownTokens> {

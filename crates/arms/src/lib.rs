@@ -59,7 +59,7 @@ pub struct Input<'a> {
 }
 
 /// Projects cache it: add fields only with a default.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Output {
     pub text: String,
@@ -67,6 +67,8 @@ pub struct Output {
     pub cut_off: bool,
     /// Placeholders that the model dropped, and whose place is therefore a guess.
     pub guessed: Vec<String>,
+    /// The mean over its tokens, where the arm knows it.
+    pub log_probability: Option<f32>,
 }
 
 impl Output {

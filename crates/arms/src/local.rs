@@ -73,7 +73,11 @@ impl Arm for LocalArm {
                 .collect::<Result<Vec<_>>>()?;
             let generated = self.generator.generate(&requests, task.search, keep_going)?;
             let written = passages.iter().zip(generated).map(|(passage, generated)| {
-                Ok(Written { text: frame.read(&generated.tokens, passage.text)?, ending: generated.ending })
+                Ok(Written {
+                    text: frame.read(&generated.tokens, passage.text)?,
+                    ending: generated.ending,
+                    log_probability: Some(generated.log_probability),
+                })
             });
             written.collect()
         };

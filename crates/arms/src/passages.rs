@@ -13,6 +13,7 @@ const MOST_PIECE_TOKENS: usize = 96;
 pub(crate) struct Written {
     pub text: String,
     pub ending: Ending,
+    pub log_probability: Option<f32>,
 }
 
 /// `write` is given only text with words, without its placeholders, and of at most `most_tokens`.
@@ -50,6 +51,10 @@ pub(crate) fn translate(
             looped: ended(Ending::Looped),
             cut_off: ended(Ending::CutOff),
             guessed: restored.guessed,
+            log_probability: pieces
+                .iter()
+                .map(|piece| Some(piece.log_probability? / pieces.len() as f32))
+                .sum(),
         }
     };
     Ok(inputs.iter().zip(&protected).zip(ranges).map(output).collect())

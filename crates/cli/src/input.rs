@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use workbench::{Format, Source};
+use workbench::{Format, Lines, Pairs, Source};
+
+const STANDARD_INPUT: &str = "standard input";
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -28,10 +30,18 @@ impl Input {
         Ok(match self.path() {
             Some(path) => Source::read(path, format, language)?,
             None => {
-                Source::from_reader("standard input", std::io::stdin(), format.unwrap_or_default(), language)?
+                Source::from_reader(STANDARD_INPUT, std::io::stdin(), format.unwrap_or_default(), language)?
             }
         })
     }
+}
+
+pub fn read_lines(path: &Path) -> Result<Lines> {
+    Ok(unless_dash(path).map_or_else(|| Lines::from_reader(STANDARD_INPUT, std::io::stdin()), Lines::read)?)
+}
+
+pub fn read_pairs(path: &Path) -> Result<Pairs> {
+    Ok(unless_dash(path).map_or_else(|| Pairs::from_reader(STANDARD_INPUT, std::io::stdin()), Pairs::read)?)
 }
 
 pub fn unless_dash(path: &Path) -> Option<&Path> {

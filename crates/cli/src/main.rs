@@ -5,9 +5,13 @@ mod models;
 mod output;
 mod progress;
 mod project;
+mod qe;
 mod rows;
+mod score;
 mod segments;
 mod settings;
+mod text;
+mod train;
 mod translate;
 
 use std::io::{self, ErrorKind};
@@ -21,6 +25,10 @@ use clap::Parser;
 enum Command {
     Translate(translate::Arguments),
     Segments(segments::Arguments),
+    Score(score::Arguments),
+    Qe(qe::Arguments),
+    Text(text::Arguments),
+    Train(train::Arguments),
     Models(models::Arguments),
     Project(project::Arguments),
 }
@@ -29,6 +37,10 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Translate(arguments) => arguments.run(),
         Command::Segments(arguments) => arguments.run(),
+        Command::Score(arguments) => arguments.run(),
+        Command::Qe(arguments) => arguments.run(),
+        Command::Text(arguments) => arguments.run(),
+        Command::Train(arguments) => arguments.run(),
         Command::Models(arguments) => arguments.run(),
         Command::Project(arguments) => arguments.run(),
     };

@@ -2,9 +2,34 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use workbench::{Interval, OutputFile};
+
+use crate::input::unless_dash;
+
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Where the result goes [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Fails before the work is done if the file cannot be written, or is one of `inputs`.
+    pub fn write<'a, Bytes: AsRef<[u8]>>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+        work: impl FnOnce() -> Result<Bytes>,
+    ) -> Result<()> {
+        let Some(path) = self.output.as_deref().and_then(unless_dash) else { return print(work()?) };
+        let file = OutputFile::new(path)?;
+        inputs.into_iter().try_for_each(|input| file.must_not_be(input, "an input"))?;
+        Ok(file.write(work()?.as_ref())?)
+    }
+}
 
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut output = io::stdout().lock();
@@ -45,6 +70,11 @@ pub fn table<const COLUMNS: usize>(
 
 pub fn score(value: Option<f64>) -> String {
     value.map_or("-".into(), |value| format!("{value:.3}"))
+}
+
+/// The ends of a 95% interval.
+pub fn range(Interval { low, high, .. }: Interval, decimals: usize) -> String {
+    format!("{low:.decimals$} to {high:.decimals$}")
 }
 
 pub fn count(number: u32, noun: &str) -> String {

@@ -10,6 +10,7 @@ use crate::output::note;
 
 const BYTES: &str = "{msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left";
 const SEGMENTS: &str = "{msg} {wide_bar} {pos} of {len} segments, {eta} left";
+const SHARE: &str = "{msg} {wide_bar} {percent}%, {eta} left";
 const SPINNER: &str = "{spinner} {msg}";
 const MOST_SEGMENT_WARNINGS: usize = 20;
 
@@ -67,6 +68,10 @@ impl View {
                         ));
                     }
                 }
+            }
+            Event::Scoring { done, total } => {
+                self.advance(SHARE, "Scoring", done.into(), total.into());
+                self.bar.set_length(total.into());
             }
             Event::Warning { message } => self.say(format!("warning: {message}")),
             _ => {}

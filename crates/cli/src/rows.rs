@@ -32,11 +32,11 @@ impl From<Segment> for Row {
     }
 }
 
-pub fn segments_as_json(project: &Project, document: i64) -> Result<String> {
+pub fn segments_as_json(project: &Project, segments: Vec<Segment>) -> Result<String> {
     let traced = |segment: Segment| {
         let trace = project.trace(segment.id)?.unwrap_or_default();
         let arms = trace.candidates.iter().map(|candidate| candidate.arm.clone()).collect();
         Ok(TracedRow { row: segment.into(), arms, trace })
     };
-    json_lines(project.segments(document)?.into_iter().map(traced).collect::<Result<Vec<_>>>()?)
+    json_lines(segments.into_iter().map(traced).collect::<Result<Vec<_>>>()?)
 }

@@ -23,12 +23,8 @@ pub struct SettingFlags {
     /// The most sentences that a model decodes together [default: 32 on a CPU, 256 on a GPU]
     #[arg(long, value_name = "N", value_parser = within(Settings::BATCHES))]
     batch: Option<u32>,
-    /// [default: int8 on a CPU, bf16 on a GPU]
-    #[arg(long, value_parser = one_of::<Precision>(), ignore_case = true)]
-    precision: Option<Precision>,
-    /// [default: auto]
-    #[arg(long, value_parser = one_of::<Device>(), ignore_case = true)]
-    device: Option<Device>,
+    #[command(flatten)]
+    backend: BackendFlags,
     /// For the policies that draw at random [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
@@ -43,9 +39,25 @@ impl SettingFlags {
         settings.policy = self.policy.unwrap_or(settings.policy);
         settings.beam = self.beam.unwrap_or(settings.beam);
         settings.batch = self.batch.or(settings.batch);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        self.backend.over(settings)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BackendFlags {
+    /// [default: int8 on a CPU, bf16 on a GPU]
+    #[arg(long, value_parser = one_of::<Precision>(), ignore_case = true)]
+    precision: Option<Precision>,
+    /// [default: auto]
+    #[arg(long, value_parser = one_of::<Device>(), ignore_case = true)]
+    device: Option<Device>,
+}
+
+impl BackendFlags {
+    pub fn over(&self, mut settings: Settings) -> Settings {
         settings.precision = self.precision.or(settings.precision);
         settings.device = self.device.unwrap_or(settings.device);
-        settings.seed = self.seed.unwrap_or(settings.seed);
         settings
     }
 }

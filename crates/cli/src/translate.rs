@@ -64,7 +64,7 @@ impl Arguments {
         let document = project.import(&source, &to, self.domain.as_deref())?;
         self.report(&follow(workbench.translate(&project, document.id, request))?)?;
         let result = match self.json {
-            true => segments_as_json(&project, document.id)?.into_bytes(),
+            true => segments_as_json(&project, project.segments(document.id)?)?.into_bytes(),
             false => project.render(document.id)?.bytes,
         };
         output.map_or_else(|| print(&result), |file| Ok(file.write(&result)?))

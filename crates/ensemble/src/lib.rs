@@ -8,7 +8,7 @@ mod policy;
 mod rewards;
 
 pub use policy::{ArmEstimate, Choice, Observation, Policy, PolicyKind, Reason, Round};
-pub use rewards::{CalibratedReward, CandidateRewards, PostEdit, calibrate};
+pub use rewards::{CalibratedReward, CandidateRewards, PostEdit, SETTLING_REWARDS, calibrate};
 
 #[cfg(test)]
 mod tests;

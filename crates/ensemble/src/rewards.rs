@@ -1,11 +1,15 @@
-//! Bringing raw rewards to one scale: that of the quality estimate.
+//! Bringing raw rewards to one scale: that of the newest quality estimate.
 //!
-//! A good sentence may have an estimate of 0.85 and a post-edit score of 0.5. Left so, an arm would be
-//! punished for being reviewed. So the distance of a post-edit score from 1 is shrunk, until the edited
-//! candidates average what their estimates did.
+//! Every scorer means the same by 1, so each gets one factor for the distance from 1. A good sentence may have
+//! an estimate of 0.85 and a post-edit score of 0.5. Left so, an arm would be punished for being reviewed. So a
+//! person's scorer is scaled until the candidates that it judged average what their estimates did.
 
-/// Until a project has edits of its own, it is as if it had this many ordinary ones.
-const PRIOR_EDITS: f64 = 8.0;
+use std::collections::HashMap;
+
+/// An estimator's level is that of this many of its first rewards, so that later ones do not move the past.
+pub const SETTLING_REWARDS: usize = 256;
+/// Until a scorer has rewards of its own, it is as if it had this many ordinary ones.
+const PRIOR_REWARDS: f64 = 8.0;
 const PRIOR_ESTIMATE: f64 = 0.8;
 const PRIOR_POST_EDIT: f64 = 0.6;
 /// A person's judgement says more than an estimate.
@@ -13,9 +17,11 @@ const PERSON_WEIGHT: f64 = 4.0;
 
 /// The raw rewards that stand for one candidate.
 #[derive(Clone, Copy, Debug)]
-pub struct CandidateRewards {
+pub struct CandidateRewards<'a> {
     pub estimate: f64,
-    pub post_edit: Option<PostEdit>,
+    pub estimator: &'a str,
+    /// With the name of its scorer.
+    pub post_edit: Option<(PostEdit, &'a str)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,37 +38,84 @@ pub struct CalibratedReward {
     pub weight: f64,
 }
 
-/// One reward for each candidate: a person's replaces the estimate.
+/// A mean distance from 1.
+#[derive(Clone, Copy)]
+struct Gap {
+    sum: f64,
+    count: f64,
+}
+
+/// One reward for each candidate, of which the newest comes last. A person's replaces the estimate.
 pub fn calibrate(candidates: &[CandidateRewards]) -> Vec<CalibratedReward> {
-    let slope = slope(candidates);
-    let on_scale = |score: f64| (1.0 - (1.0 - score) * slope).clamp(0.0, 1.0);
+    let Some(newest) = candidates.last() else { return Vec::new() };
+    let mut levels: HashMap<&str, Gap> = HashMap::new();
+    for candidate in candidates {
+        let level = levels.entry(candidate.estimator).or_insert(Gap::prior(1.0 - PRIOR_ESTIMATE));
+        if level.count < PRIOR_REWARDS + SETTLING_REWARDS as f64 {
+            level.add(candidate.estimate);
+        }
+    }
+    let usual = levels[newest.estimator].mean();
+    let estimate = |candidate: &CandidateRewards| match candidate.estimator == newest.estimator {
+        true => candidate.estimate,
+        false => scaled(candidate.estimate, usual / levels[candidate.estimator].mean()),
+    };
+    // For each scorer of people's work, its gap and that of the same candidates' estimates.
+    let prior = [Gap::prior(1.0 - PRIOR_POST_EDIT), Gap::prior(usual)];
+    let mut judged: HashMap<&str, [Gap; 2]> = HashMap::new();
+    for candidate in candidates {
+        // Unchanged confirmations are left out, so that one can never lower another reward.
+        if let Some((
+            PostEdit::Shown { score: score @ ..1.0 } | PostEdit::Unseen { score, shown_score: 0.0 },
+            scorer,
+        )) = candidate.post_edit
+        {
+            let [theirs, estimated] = judged.entry(scorer).or_insert(prior);
+            theirs.add(score);
+            estimated.add(estimate(candidate));
+        }
+    }
     let calibrated = candidates.iter().map(|candidate| {
-        let (score, trust) = match candidate.post_edit {
-            None => (0.0, 0.0),
-            // A post-edit resembles the text that it started from. The more of that text was kept, the
-            // less it says against a candidate that merely differs.
-            Some(PostEdit::Unseen { score, shown_score }) if score <= shown_score => {
-                (score, 1.0 - shown_score)
-            }
-            Some(PostEdit::Shown { score } | PostEdit::Unseen { score, .. }) => (score, 1.0),
+        let Some((post_edit, scorer)) = candidate.post_edit else {
+            return CalibratedReward { reward: estimate(candidate), weight: 1.0 };
         };
+        let ((score, trust), [theirs, estimated]) =
+            (post_edit.score_and_trust(), judged.get(scorer).unwrap_or(&prior));
         CalibratedReward {
-            reward: trust * on_scale(score) + (1.0 - trust) * candidate.estimate,
+            reward: trust * scaled(score, estimated.mean() / theirs.mean())
+                + (1.0 - trust) * estimate(candidate),
             weight: 1.0 + trust * (PERSON_WEIGHT - 1.0),
         }
     });
     calibrated.collect()
 }
 
-/// Unchanged confirmations are left out, so that one can never lower another reward.
-fn slope(candidates: &[CandidateRewards]) -> f64 {
-    let mut estimate_gaps = PRIOR_EDITS * (1.0 - PRIOR_ESTIMATE);
-    let mut post_edit_gaps = PRIOR_EDITS * (1.0 - PRIOR_POST_EDIT);
-    for candidate in candidates {
-        if let Some(PostEdit::Shown { score: score @ ..1.0 }) = candidate.post_edit {
-            estimate_gaps += 1.0 - candidate.estimate;
-            post_edit_gaps += 1.0 - score;
+fn scaled(score: f64, factor: f64) -> f64 {
+    (1.0 - (1.0 - score) * factor).clamp(0.0, 1.0)
+}
+
+impl PostEdit {
+    /// A post-edit resembles the text that it started from. The more of that text was kept, the less it says
+    /// against a candidate that merely differs.
+    fn score_and_trust(self) -> (f64, f64) {
+        match self {
+            Self::Unseen { score, shown_score } if score <= shown_score => (score, 1.0 - shown_score),
+            Self::Shown { score } | Self::Unseen { score, .. } => (score, 1.0),
         }
     }
-    estimate_gaps / post_edit_gaps
+}
+
+impl Gap {
+    fn prior(gap: f64) -> Self {
+        Self { sum: PRIOR_REWARDS * gap, count: PRIOR_REWARDS }
+    }
+
+    fn add(&mut self, score: f64) {
+        self.sum += 1.0 - score;
+        self.count += 1.0;
+    }
+
+    fn mean(self) -> f64 {
+        self.sum / self.count
+    }
 }

@@ -14,7 +14,7 @@ fn context(topic: usize, random: &mut impl Rng) -> Vec<f32> {
     raw.iter().map(|value| value / length).collect()
 }
 
-type Log = Vec<(&'static str, Vec<f32>, CandidateRewards)>;
+type Log = Vec<(&'static str, Vec<f32>, CandidateRewards<'static>)>;
 
 fn rebuilt(kind: PolicyKind, log: &Log) -> Policy {
     let mut policy = Policy::new(kind);
@@ -25,8 +25,8 @@ fn rebuilt(kind: PolicyKind, log: &Log) -> Policy {
     policy
 }
 
-fn estimated(estimate: f64) -> CandidateRewards {
-    CandidateRewards { estimate, post_edit: None }
+fn estimated(estimate: f64) -> CandidateRewards<'static> {
+    CandidateRewards { estimate, estimator: "QE", post_edit: None }
 }
 
 /// Translates in rounds of ten, and returns the topic and the arm of each sentence.
@@ -35,7 +35,7 @@ fn play(
     arms: &[&'static str],
     log: &mut Log,
     rounds: u64,
-    rewards: impl Fn(&str, usize, f64) -> CandidateRewards,
+    rewards: impl Fn(&str, usize, f64) -> CandidateRewards<'static>,
 ) -> Vec<(usize, &'static str)> {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut picks = Vec::new();
@@ -100,7 +100,7 @@ fn confirming_an_output_unchanged_never_lowers_its_arm() {
     for kind in BANDITS {
         let mut log = Log::new();
         play(kind, &["a", "b"], &mut log, 3, |_, _, noise| estimated(0.8 + noise));
-        log[0].2.post_edit = Some(PostEdit::Shown { score: 0.3 });
+        log[0].2.post_edit = Some((PostEdit::Shown { score: 0.3 }, "chrF"));
         for shown in (1..log.len()).filter(|&index| log[index].0 == "a") {
             let mut log = log.clone();
             log.push(("b", log[shown].1.clone(), estimated(0.95)));
@@ -109,8 +109,9 @@ fn confirming_an_output_unchanged_never_lowers_its_arm() {
                 arms[0].estimate.unwrap() + arms[0].bonus - arms[1].estimate.unwrap() - arms[1].bonus
             };
             let before = lead(&log);
-            log[shown].2.post_edit = Some(PostEdit::Shown { score: 1.0 });
-            log.last_mut().unwrap().2.post_edit = Some(PostEdit::Unseen { score: 0.9, shown_score: 1.0 });
+            log[shown].2.post_edit = Some((PostEdit::Shown { score: 1.0 }, "chrF"));
+            log.last_mut().unwrap().2.post_edit =
+                Some((PostEdit::Unseen { score: 0.9, shown_score: 1.0 }, "chrF"));
             assert!(lead(&log) > before, "{kind}");
         }
     }
@@ -124,7 +125,8 @@ fn a_better_arm_that_was_not_shown_at_first_takes_over() {
             let (estimate, score) = if arm == "first" { (0.86, 0.55) } else { (0.82, 0.85) };
             CandidateRewards {
                 estimate: estimate + noise,
-                post_edit: Some(PostEdit::Shown { score: score + noise }),
+                estimator: "QE",
+                post_edit: Some((PostEdit::Shown { score: score + noise }, "chrF")),
             }
         };
         let mut log = Log::new();
@@ -137,8 +139,26 @@ fn a_better_arm_that_was_not_shown_at_first_takes_over() {
 
 #[test]
 fn ordinary_editing_does_not_punish_the_reviewed_arm() {
-    let edited = CandidateRewards { estimate: 0.8, post_edit: Some(PostEdit::Shown { score: 0.3 }) };
+    let edited = CandidateRewards {
+        estimate: 0.8,
+        estimator: "QE",
+        post_edit: Some((PostEdit::Shown { score: 0.3 }, "chrF")),
+    };
     assert!((calibrate(&[edited; 100])[0].reward - 0.8).abs() < 0.01);
+}
+
+#[test]
+fn a_change_of_scorer_favours_neither_the_old_arm_nor_the_new() {
+    let scored = |estimate, estimator| CandidateRewards { estimator, ..estimated(estimate) };
+    let edited = |score, scorer| CandidateRewards {
+        post_edit: Some((PostEdit::Shown { score }, scorer)),
+        ..scored(0.6, "new")
+    };
+    let log = [scored(0.9, "old"), edited(0.3, "chrF"), edited(0.7, "COMET"), scored(0.6, "new")]
+        .map(|one| vec![one; 300]);
+    for CalibratedReward { reward, .. } in calibrate(&log.concat()) {
+        assert!((reward - 0.6).abs() < 0.02, "{reward}");
+    }
 }
 
 #[test]
@@ -146,7 +166,8 @@ fn an_unseen_candidate_is_judged_only_as_far_as_the_shown_one_was_rewritten() {
     let unseen = |score, shown_score| {
         calibrate(&[CandidateRewards {
             estimate: 0.8,
-            post_edit: Some(PostEdit::Unseen { score, shown_score }),
+            estimator: "QE",
+            post_edit: Some((PostEdit::Unseen { score, shown_score }, "chrF")),
         }])[0]
     };
     assert_eq!(unseen(0.2, 1.0), CalibratedReward { reward: 0.8, weight: 1.0 });

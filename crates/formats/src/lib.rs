@@ -5,6 +5,7 @@
 
 mod encoding;
 mod plain;
+mod table;
 
 use std::io::Read;
 use std::path::Path;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use text::{Language, TaggedText};
 
 use encoding::Encoding;
+pub use table::{Table, read_lines};
 
 pub const MOST_BYTES: u64 = 64 << 20;
 pub const MOST_SEGMENTS: usize = 500_000;
@@ -53,6 +55,18 @@ pub enum Error {
     TooManySegments,
     #[error("is a .{0} file, and only plain text is supported")]
     Unsupported(String),
+    #[error("is empty")]
+    NoRows,
+    #[error("has a line of more than the limit of {} bytes (line {line})", table::MOST_LINE_BYTES)]
+    LongLine { line: usize },
+    #[error("has no column \"{0}\" in its header row")]
+    MissingColumn(String),
+    #[error("has two columns \"{0}\"")]
+    RepeatedColumn(String),
+    #[error("has the wrong number of cells in line {line}: {cells} where the header has {columns}")]
+    Ragged { line: usize, cells: usize, columns: usize },
+    #[error("needs {expected} in the column \"{column}\" of line {line}")]
+    Cell { line: usize, column: String, expected: &'static str },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,11 +99,7 @@ impl Format {
 
 impl Document {
     pub fn read(input: impl Read, format: Format, language: &Language) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        if input.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
-            return Err(Error::TooLarge);
-        }
-        let (content, encoding) = encoding::decode(&bytes)?;
+        let (content, encoding) = read_text(input)?;
         if content.trim().is_empty() {
             return Err(Error::Empty);
         }
@@ -106,6 +116,14 @@ impl Document {
         let segments = spans.into_iter().map(|span| plain::unwrap_lines(&content[span])).collect();
         Ok(Self { segments, skeleton: Skeleton { format, encoding, gaps } })
     }
+}
+
+fn read_text(input: impl Read) -> Result<(String, Encoding), Error> {
+    let mut bytes = Vec::new();
+    if input.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        return Err(Error::TooLarge);
+    }
+    encoding::decode(&bytes).map(|(content, encoding)| (content.into_owned(), encoding))
 }
 
 impl Skeleton {

@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::metric::{Counts, words};
 use crate::ngrams::Overlap;
 
-const ORDERS: usize = 4;
+pub(crate) const ORDERS: usize = 4;
 
 static SPACING_RULES: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
     [
@@ -18,29 +19,13 @@ static SPACING_RULES: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
     .map(|(pattern, spaced)| (Regex::new(pattern).expect("the pattern is valid"), spaced))
 });
 
-/// A sentence shorter than four words is scored on the orders that it has.
-pub fn sentence_bleu(hypothesis: &str, reference: &str) -> f64 {
-    let overlaps = overlaps([(hypothesis, reference)]);
-    score(&overlaps[..overlaps.iter().filter(|overlap| overlap.in_hypothesis > 0).count()])
+/// Takes texts whose tokens are set apart by spaces.
+pub(crate) fn count(hypothesis: &str, reference: &str) -> Counts {
+    let [hypothesis, reference] = [hypothesis, reference].map(|text| words(text).collect::<Vec<_>>());
+    Counts::of_orders((1..=ORDERS).map(|order| Overlap::count(&hypothesis, &reference, order)))
 }
 
-/// Takes pairs of a hypothesis and its reference.
-pub fn corpus_bleu<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> f64 {
-    score(&overlaps(pairs))
-}
-
-fn overlaps<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> [Overlap; ORDERS] {
-    let mut totals = [Overlap::default(); ORDERS];
-    for (hypothesis, reference) in pairs {
-        let (hypothesis, reference) = (words(hypothesis), words(reference));
-        for (total, order) in totals.iter_mut().zip(1..) {
-            *total += Overlap::count(&hypothesis, &reference, order);
-        }
-    }
-    totals
-}
-
-fn score(overlaps: &[Overlap]) -> f64 {
+pub(crate) fn score(overlaps: &[Overlap]) -> f64 {
     let Some(words) = overlaps.first().filter(|words| words.shared > 0) else { return 0.0 };
     let mut smoothed = 1.0;
     let mut log_sum = 0.0;
@@ -57,13 +42,10 @@ fn score(overlaps: &[Overlap]) -> f64 {
     100.0 * (brevity + log_sum / overlaps.len() as f64).exp()
 }
 
-fn words(sentence: &str) -> Vec<String> {
+pub(crate) fn tokenize(sentence: &str) -> String {
     let escapes =
         [("<skipped>", ""), ("-\n", ""), ("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")];
     let plain =
         escapes.iter().fold(format!(" {} ", sentence.trim_end()), |text, (from, to)| text.replace(from, to));
-    let spaced = SPACING_RULES
-        .iter()
-        .fold(plain, |text, (rule, spaced)| rule.replace_all(&text, *spaced).into_owned());
-    spaced.split_whitespace().map(str::to_owned).collect()
+    SPACING_RULES.iter().fold(plain, |text, (rule, spaced)| rule.replace_all(&text, *spaced).into_owned())
 }

@@ -1,31 +1,50 @@
-//! Sentence vectors, as LaBSE (<https://arxiv.org/abs/2007.01852>) and other Sentence-BERT models make them.
+//! Sentence vectors, as LaBSE (<https://arxiv.org/abs/2007.01852>) and other Sentence-BERT models make them,
+//! and the states of the tokens on the way there.
 
+use std::ops::Range;
 use std::path::Path;
 
 use candle_core::{DType, Tensor};
 
 use crate::checkpoint::Checkpoint;
-use crate::length_order::in_sorted_batches;
+use crate::length_order::{in_sorted_batches, rows_of};
 use crate::model::{Stack, Weights};
 use crate::ops::Linear;
 use crate::{Backend, KeepGoing, ModelFiles, Result, Tokenizer, families};
 
-/// LaBSE's own limit. A vector stands for the start of a longer text.
-const MOST_TOKENS: usize = 256;
+/// LaBSE's own limit, less the two tokens of the frame. A longer text is read in windows.
+const WINDOW: usize = 254;
+/// The rest of a text is not read.
+const MOST_TOKENS: usize = 8 * WINDOW;
+const MOST_BYTES: usize = 16 * MOST_TOKENS;
 const BATCH: usize = 32;
 
 pub struct SentenceEncoder {
     tokenizer: Tokenizer,
     stack: Stack,
     width: usize,
+    depths: [usize; 3],
     /// LaBSE projects its first token. A model without a projection takes the mean of all.
     projection: Option<Linear>,
+}
+
+/// What one pass makes of a text.
+#[derive(Default)]
+pub struct Encoded {
+    /// Of unit length.
+    pub vector: Vec<f32>,
+    /// The bytes of each token.
+    pub spans: Vec<Range<usize>>,
+    /// The tokens' states, one after the other: halfway up, two thirds up, and at the top. Languages are
+    /// most alike in the middle layers (<https://arxiv.org/abs/2004.08728>).
+    pub states: [Vec<f32>; 3],
 }
 
 impl SentenceEncoder {
     pub fn load(folder: &Path, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
         let files = ModelFiles::open(folder)?;
-        let (spec, dense) = (families::encoder(&files)?, folder.join("2_Dense"));
+        let (checkpoint, dense) = (files.checkpoint()?, folder.join("2_Dense"));
+        let spec = families::encoder(&files, &checkpoint)?;
         let projection = || {
             Weights::new(&Checkpoint::in_folder(&dense)?, backend, keep_going).linear(
                 &[("linear".into(), spec.width)],
@@ -35,8 +54,9 @@ impl SentenceEncoder {
         };
         Ok(Self {
             tokenizer: Tokenizer::load(&files)?,
-            stack: Stack::load(&Weights::new(&files.checkpoint()?, backend, keep_going), &spec, false)?,
+            stack: Stack::load(&Weights::new(&checkpoint, backend, keep_going), &spec, false)?,
             width: spec.width,
+            depths: [spec.layers / 2, spec.layers * 2 / 3, spec.layers],
             projection: dense.exists().then(projection).transpose()?,
         })
     }
@@ -45,37 +65,72 @@ impl SentenceEncoder {
         self.width
     }
 
-    /// A vector of unit length for each text.
-    pub fn embed(&self, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Vec<f32>>> {
-        let [start, end] = [["[CLS]", "<s>"], ["[SEP]", "</s>"]]
-            .map(|names| names.into_iter().find_map(|name| self.tokenizer.id(name)));
-        let framed = |text: &&str| -> Result<Vec<u32>> {
-            Ok(start
-                .into_iter()
-                .chain(self.tokenizer.encode(text)?.into_iter().take(MOST_TOKENS - 2))
-                .chain(end)
-                .collect())
-        };
-        let sequences = texts.iter().map(framed).collect::<Result<Vec<_>>>()?;
-        in_sorted_batches(&sequences, BATCH, Vec::len, |batch| {
-            let batch: Vec<&[u32]> = batch.iter().map(|tokens| tokens.as_slice()).collect();
-            let vectors = self.pool(&self.stack.encode(&batch, keep_going)?, &batch)?;
-            Ok(vectors.broadcast_div(&vectors.sqr()?.sum_keepdim(1)?.sqrt()?)?.to_vec2()?)
-        })
+    pub fn encode(&self, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Encoded>> {
+        let [start, end] = self.tokenizer.frame()?;
+        let (mut wholes, mut windows) = (Vec::new(), Vec::new());
+        for (owner, text) in texts.iter().enumerate() {
+            let (mut tokens, mut spans) =
+                self.tokenizer.locate(&text[..text.floor_char_boundary(MOST_BYTES)])?;
+            tokens.truncate(MOST_TOKENS);
+            spans.truncate(MOST_TOKENS);
+            // Windows of equal length, so that the last is no scrap.
+            let count = tokens.len().div_ceil(WINDOW).max(1);
+            let window =
+                |index: usize| &tokens[index * tokens.len() / count..(index + 1) * tokens.len() / count];
+            windows.extend((0..count).map(|index| (owner, [&[start], window(index), &[end]].concat())));
+            wholes.push(Encoded { vector: vec![0.0; self.width], spans, ..Encoded::default() });
+        }
+        let parts = in_sorted_batches(
+            &windows,
+            BATCH,
+            |(_, tokens)| tokens.len(),
+            |batch| {
+                self.encode_batch(
+                    &batch.iter().map(|(_, tokens)| tokens.as_slice()).collect::<Vec<_>>(),
+                    keep_going,
+                )
+            },
+        )?;
+        for ((owner, _), part) in windows.iter().zip(parts) {
+            let whole = &mut wholes[*owner];
+            whole.vector.iter_mut().zip(part.vector).for_each(|(sum, value)| *sum += value);
+            whole.states.iter_mut().zip(part.states).for_each(|(all, more)| all.extend(more));
+        }
+        for Encoded { vector, .. } in &mut wholes {
+            let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+            vector.iter_mut().for_each(|value| *value /= length);
+        }
+        Ok(wholes)
+    }
+
+    fn encode_batch(&self, batch: &[&[u32]], keep_going: KeepGoing) -> Result<Vec<Encoded>> {
+        let mut kept: [Vec<f32>; 3] = Default::default();
+        let last = self.stack.encode_watched(batch, keep_going, |depth, states| {
+            for (_, kept) in self.depths.iter().zip(&mut kept).filter(|(wanted, _)| **wanted == depth) {
+                *kept = states.to_dtype(DType::F32)?.flatten_all()?.to_vec1()?;
+            }
+            Ok(())
+        })?;
+        let encoded = rows_of(batch).zip(self.pool(&last, batch)?.to_vec2()?).map(|(rows, vector)| {
+            let inside_frame = (rows.start + 1) * self.width..(rows.end - 1) * self.width;
+            let states = kept.each_ref().map(|all| all[inside_frame.clone()].to_vec());
+            Encoded { vector, states, spans: Vec::new() }
+        });
+        Ok(encoded.collect())
     }
 
     fn pool(&self, states: &Tensor, batch: &[&[u32]]) -> Result<Tensor> {
-        let starts = batch.iter().scan(0, |next, tokens| Some(std::mem::replace(next, *next + tokens.len())));
-        let Some(projection) = &self.projection else {
-            let mean = |(start, tokens): (usize, &&[u32])| {
-                states.narrow(0, start, tokens.len())?.to_dtype(DType::F32)?.mean(0)
-            };
-            return Ok(Tensor::stack(
-                &starts.zip(batch).map(mean).collect::<candle_core::Result<Vec<_>>>()?,
-                0,
-            )?);
-        };
-        let starts = Tensor::from_iter(starts.map(|start| start as u32), states.device())?;
-        Ok(projection.apply(&states.index_select(&starts, 0)?)?.to_dtype(DType::F32)?.tanh()?)
+        let Some(projection) = &self.projection else { return mean_of_each(states, batch) };
+        Ok(projection.apply(&first_of_each(states, batch)?)?.to_dtype(DType::F32)?.tanh()?)
     }
+}
+
+pub(crate) fn mean_of_each(states: &Tensor, batch: &[&[u32]]) -> Result<Tensor> {
+    let mean = |rows: Range<usize>| states.narrow(0, rows.start, rows.len())?.to_dtype(DType::F32)?.mean(0);
+    Ok(Tensor::stack(&rows_of(batch).map(mean).collect::<candle_core::Result<Vec<_>>>()?, 0)?)
+}
+
+pub(crate) fn first_of_each(states: &Tensor, batch: &[&[u32]]) -> Result<Tensor> {
+    let starts = Tensor::from_iter(rows_of(batch).map(|rows| rows.start as u32), states.device())?;
+    Ok(states.index_select(&starts, 0)?)
 }

@@ -1,5 +1,7 @@
 //! Batches of similar length.
 
+use std::ops::Range;
+
 use crate::Result;
 
 /// Bounds the memory of a batch of long sentences.
@@ -24,6 +26,11 @@ pub(crate) fn in_sorted_batches<T, R>(
     }
     results.sort_by_key(|(index, _)| **index);
     Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+/// The rows that each sequence has among the states of a batch.
+pub(crate) fn rows_of(batch: &[&[u32]]) -> impl Iterator<Item = Range<usize>> {
+    batch.iter().scan(0, |next, tokens| Some(std::mem::replace(next, *next + tokens.len())..*next))
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@
 mod backend;
 mod chat;
 mod checkpoint;
+mod comet;
 mod decode;
 mod encoder;
 mod error;
@@ -22,14 +23,15 @@ mod tokenizer;
 pub use backend::{Backend, Device, GpuMemory, Precision};
 pub use chat::ChatTemplate;
 pub use checkpoint::{ModelFiles, WEIGHT_FILES, read_json};
+pub use comet::{Comet, Triplet};
 pub use decode::{Ending, Generated, Request};
-pub use encoder::SentenceEncoder;
+pub use encoder::{Encoded, SentenceEncoder};
 pub use error::{Error, Result};
 pub use families::Architecture;
 pub use generator::{Generator, Search};
 pub use kernels::ceilings::Ceilings;
 pub use kernels::set_threads;
-pub use tokenizer::{LanguageList, Tokenizer};
+pub use tokenizer::{LanguageList, SentencePiece, Tokenizer};
 
 /// Asked between steps of a long computation; `false` ends it with [`Error::Cancelled`].
 pub type KeepGoing<'a> = &'a dyn Fn() -> bool;

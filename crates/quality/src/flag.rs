@@ -26,6 +26,18 @@ pub enum Flag {
     GuessedPlaceholders {
         placeholders: Vec<String>,
     },
+    WrongLanguage {
+        /// The English name of the language that it seems to be in.
+        language: String,
+    },
+    Repeats,
+    ChangedNumbers {
+        numbers: Vec<String>,
+    },
+    /// Missing or new.
+    WrongTags {
+        tags: Vec<String>,
+    },
 }
 
 impl Flag {
@@ -33,10 +45,13 @@ impl Flag {
     pub(crate) fn factor(&self) -> f64 {
         match self {
             Self::Empty => 0.0,
-            Self::Untranslated | Self::WrongScript => 0.2,
-            Self::Looped | Self::CutOff => 0.4,
-            Self::TooShort | Self::TooLong | Self::WrongPlaceholders { .. } => 0.7,
-            Self::MissingNumbers { .. } | Self::GuessedPlaceholders { .. } => 0.85,
+            Self::Untranslated | Self::WrongScript | Self::WrongLanguage { .. } => 0.2,
+            Self::Looped | Self::CutOff | Self::Repeats => 0.4,
+            Self::TooShort | Self::TooLong | Self::WrongPlaceholders { .. } | Self::WrongTags { .. } => 0.7,
+            Self::MissingNumbers { numbers } | Self::ChangedNumbers { numbers } => {
+                0.85_f64.powi(numbers.len().min(3) as i32)
+            }
+            Self::GuessedPlaceholders { .. } => 0.85,
         }
     }
 }
@@ -53,6 +68,12 @@ impl fmt::Display for Flag {
             Self::TooLong => ("the translation is much longer than the source", &[]),
             Self::MissingNumbers { numbers } => ("numbers are missing: ", numbers),
             Self::WrongPlaceholders { placeholders } => ("placeholders differ: ", placeholders),
+            Self::WrongLanguage { language } => {
+                ("the translation seems to be in ", std::slice::from_ref(language))
+            }
+            Self::Repeats => ("the translation repeats itself", &[]),
+            Self::ChangedNumbers { numbers } => ("numbers are not in the source: ", numbers),
+            Self::WrongTags { tags } => ("tags differ: ", tags),
             Self::GuessedPlaceholders { placeholders } => {
                 ("the model dropped these, so check their place: ", placeholders)
             }

@@ -1,36 +1,57 @@
-//! Checks for the faults that sentence vectors are blind to.
+//! Checks for the faults that an encoder is blind to.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use text::{Language, has_words, placeholders, without_placeholders};
+use text::{Language, TagKind, TaggedText, has_words, placeholders, without_placeholders};
 
 use crate::Flag;
+use crate::languages::{length_ratio, wrong_language};
 
 /// Shorter texts are often names, which rightly stay as they are, and vary widely in length.
 const LEAST_WORDS: usize = 3;
+/// Against what is usual for the two languages.
 const MOST_LENGTH_RATIO: f64 = 2.5;
+const LONGEST_LOOP: usize = 12;
 
-pub fn check(source: &str, translation: &str, target_language: &Language) -> Vec<Flag> {
+pub fn check(source: &str, translation: &str, from: &Language, to: &Language) -> Vec<Flag> {
     if translation.trim().is_empty() && !source.trim().is_empty() {
         return vec![Flag::Empty];
     }
-    let mut flags = check_copied_parts(source, translation);
-    let (source, translation) = (without_placeholders(source), without_placeholders(translation));
+    let (source, translation) = (text::nfc(source), text::nfc(translation));
+    let mut flags = check_copied_parts(&source, &translation);
+    let (source, translation) = (without_placeholders(&source), without_placeholders(&translation));
+    if loops(&translation) && !loops(&source) {
+        flags.push(Flag::Repeats);
+    }
     if words(&source).count() < LEAST_WORDS {
         return flags;
     }
-    if is_copied(&source, &translation) {
+    if is_copied(&source, &translation) && !from.is_same_language(to) {
         flags.push(Flag::Untranslated);
-    } else if target_language.share_in_script(&translation).is_some_and(|share| share < 0.3) {
+    } else if to.share_in_script(&translation).is_some_and(|share| share < 0.3) {
         flags.push(Flag::WrongScript);
+    } else if let Some(language) = wrong_language(&translation, from, to) {
+        flags.push(Flag::WrongLanguage { language: language.name().into() });
     }
-    let ratio = length(&translation) / length(&source);
+    let ratio = length_ratio(&source, &translation, from, to);
     if ratio < 1.0 / MOST_LENGTH_RATIO || !has_words(&translation) {
         flags.push(Flag::TooShort);
     } else if ratio > MOST_LENGTH_RATIO {
         flags.push(Flag::TooLong);
     }
     flags
+}
+
+/// A line's end may move or go. Other tags may only move.
+pub fn check_tags(source: &TaggedText, target: &TaggedText) -> Option<Flag> {
+    let only_in = |ours: &TaggedText, theirs: &TaggedText| -> Vec<String> {
+        let theirs: HashMap<u32, &str> =
+            theirs.tags.iter().map(|tag| (tag.id, tag.markup.as_str())).collect();
+        let tags = ours.tags.iter().filter(|tag| tag.kind != TagKind::LineBreak);
+        tags.filter(|tag| theirs.get(&tag.id) != Some(&&*tag.markup)).map(|tag| tag.markup.clone()).collect()
+    };
+    let tags = [only_in(source, target), only_in(target, source)].concat();
+    (!tags.is_empty()).then_some(Flag::WrongTags { tags })
 }
 
 /// Numbers and placeholders: the slips that people make too.
@@ -40,10 +61,11 @@ pub fn check_copied_parts(source: &str, translation: &str) -> Vec<Flag> {
     if !placeholders.is_empty() {
         flags.push(Flag::WrongPlaceholders { placeholders });
     }
-    let numbers = text::missing_numbers(&without_placeholders(source), &without_placeholders(translation));
-    if !numbers.is_empty() {
-        flags.push(Flag::MissingNumbers { numbers });
-    }
+    let (source, translation) = (without_placeholders(source), without_placeholders(translation));
+    let (missing, changed) =
+        (text::missing_numbers(&source, &translation), text::changed_numbers(&source, &translation));
+    flags.extend((!missing.is_empty()).then_some(Flag::MissingNumbers { numbers: missing }));
+    flags.extend((!changed.is_empty()).then_some(Flag::ChangedNumbers { numbers: changed }));
     flags
 }
 
@@ -74,9 +96,14 @@ fn is_copied(source: &str, translation: &str) -> bool {
     words(source).eq(words(translation)) || copied >= LEAST_WORDS && copied * 10 >= ordinary.len() * 7
 }
 
-/// In letters, of which an ideograph or a syllable block stands for about three.
-fn length(text: &str) -> f64 {
-    text.chars().map(|letter| if ('\u{2E80}'..='\u{D7AF}').contains(&letter) { 3.0 } else { 1.0 }).sum()
+/// Whether a word comes four times in a row, or a phrase three times. Yoruba doubles words by right.
+fn loops(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let words: Vec<&str> = words(&lower).collect();
+    (1..=LONGEST_LOOP).any(|period| {
+        let times = if period == 1 { 4 } else { 3 };
+        words.windows(times * period).any(|run| run[period..] == run[..run.len() - period])
+    })
 }
 
 #[cfg(test)]
@@ -90,23 +117,39 @@ mod tests {
             ("Bus 14 was late in 2019.", "اتوبوس ۱۴ در سال ۲۰۱۹ دیر آمد.", "fa"),
             ("Bus 14 was late today.", "बस १४ आज देर से आई।", "hi"),
             ("We met at 3.30 in New York City.", "Wir trafen uns um 15:30 in New York City.", "de"),
+            ("The shops close early on Sundays.", "I negozi chiudono presto la domenica.", "it"),
+            ("The shops close early on Sundays.", "دکان‌ها روزهای یکشنبه زودتر بسته می‌شوند.", "prs"),
+            ("Our children go to school every day.", "Awon omo wa maa n lo si ile iwe ni ojoojumo.", "yo"),
+            ("No, no, no, no, he said.", "Nein, nein, nein, nein, sagte er.", "de"),
             ("Nelson Mandela", "Nelson Mandela", "yo"),
             ("The library closes at six.", "图书馆六点关门。", "zh"),
         ] {
-            assert_eq!(check(source, translation, &language.parse().unwrap()), [], "{source}");
+            assert_eq!(
+                check(source, translation, &"en".parse().unwrap(), &language.parse().unwrap()),
+                [],
+                "{source}"
+            );
         }
     }
 
     #[test]
     fn each_fault_is_named() {
         let flags = |translation| {
-            check("Bus 14 was late for {name} again today.", translation, &"de".parse().unwrap())
+            check(
+                "Bus 14 was late for {name} again today.",
+                translation,
+                &"en".parse().unwrap(),
+                &"de".parse().unwrap(),
+            )
         };
         assert_eq!(flags(" "), [Flag::Empty]);
         assert_eq!(flags("Der Bus 14 was late for {name} again today."), [Flag::Untranslated]);
         assert_eq!(
             flags("Bus 41 kam für {name} wieder zu spät."),
-            [Flag::MissingNumbers { numbers: vec!["14".into()] }]
+            [
+                Flag::MissingNumbers { numbers: vec!["14".into()] },
+                Flag::ChangedNumbers { numbers: vec!["41".into()] }
+            ]
         );
         assert_eq!(
             flags("Bus 14 kam wieder zu spät."),
@@ -114,5 +157,32 @@ mod tests {
         );
         assert_eq!(flags("اتوبوس 14 برای {name} دیر آمد."), [Flag::WrongScript]);
         assert_eq!(flags("Bus 14 {name}"), [Flag::TooShort]);
+        assert_eq!(flags("Bus 14 kam für {name} zu spät zu spät zu spät."), [Flag::Repeats]);
+        assert_eq!(
+            flags("Le bus 14 était encore en retard pour {name} aujourd'hui."),
+            [Flag::WrongLanguage { language: "French".into() }]
+        );
+    }
+
+    #[test]
+    fn a_changed_number_is_found_in_any_digits() {
+        for (translation, new) in [("۷ اتوبوس در ۲۰ روز و ۲۰ شب", "۷"), ("३ बसें, २० दिन, २५ रातें", "२५")]
+        {
+            assert_eq!(
+                check_copied_parts("3 buses in 20 days and 20 nights", translation),
+                [Flag::ChangedNumbers { numbers: vec![new.into()] }]
+            );
+        }
+    }
+
+    #[test]
+    fn a_lost_tag_is_named() {
+        let tag = text::Tag { id: 1, kind: TagKind::Standalone, at: 0, markup: "<x/>".into() };
+        let source = TaggedText { text: "Go".into(), tags: vec![tag] };
+        assert_eq!(check_tags(&source, &source.carry_tags_to("Git".into())), None);
+        assert_eq!(
+            check_tags(&source, &TaggedText::plain("Git")),
+            Some(Flag::WrongTags { tags: vec!["<x/>".into()] })
+        );
     }
 }

@@ -10,20 +10,31 @@ mod placeholders;
 mod protect;
 mod sentences;
 mod tagged;
+mod words;
 
 pub use language::{Direction, Language, UnknownLanguage};
-pub use numbers::missing_numbers;
+pub use numbers::{changed_numbers, missing_numbers};
 pub use pieces::split_to_fit;
 pub use placeholders::{placeholders, without_placeholders};
 pub use protect::{Protected, Restored};
 pub use sentences::sentences;
 pub use tagged::{InvalidTags, Tag, TagKind, TaggedText};
+pub use words::words;
 
 use std::borrow::Cow;
+
+use icu_properties::props::CanonicalCombiningClass;
 
 /// The composed Unicode form, which models read and in which their output is compared.
 pub fn nfc(text: &str) -> Cow<'_, str> {
     icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(text)
+}
+
+/// Without accents, tone marks and vowel points, as people often type.
+pub fn without_marks(text: &str) -> String {
+    let classes = icu_properties::CodePointMapData::<CanonicalCombiningClass>::new();
+    let apart = icu_normalizer::DecomposingNormalizerBorrowed::new_nfd().normalize(text);
+    apart.chars().filter(|&letter| classes.get(letter) == CanonicalCombiningClass::NotReordered).collect()
 }
 
 /// Whether there is anything to translate: numbers, symbols and placeholders alone are not.

@@ -1,6 +1,6 @@
 //! Numbers, whatever their script and separators.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -21,6 +21,41 @@ pub fn missing_numbers(source: &str, translation: &str) -> Vec<String> {
         !(found.contains(&readings[0]) || readings[1..].iter().all(is_kept))
     });
     lost.map(str::to_owned).collect()
+}
+
+/// The numbers of `translation` that seem to stand in place of another in `source`.
+pub fn changed_numbers(source: &str, translation: &str) -> Vec<String> {
+    let lost = unmatched(source, translation);
+    let is_later_hour = |number: &&str| {
+        let hour = |number: &str| readings(number)[1].parse::<u8>().ok();
+        lost.iter().filter_map(|lost| hour(lost)).any(|early| early < 12 && hour(number) == Some(early + 12))
+    };
+    let new = unmatched(translation, source)
+        .into_iter()
+        .filter(|number| !lost.is_empty() && !is_later_hour(number));
+    new.map(str::to_owned).collect()
+}
+
+/// The numbers of `ours` for which `theirs` has no digits left.
+fn unmatched<'a>(ours: &'a str, theirs: &str) -> Vec<&'a str> {
+    let mut unused: HashMap<String, usize> = HashMap::new();
+    for number in NUMBER.find_iter(theirs) {
+        let readings = readings(number.as_str());
+        let distinct = if readings.len() > 2 { &readings[..] } else { &readings[..1] };
+        distinct
+            .iter()
+            .for_each(|digits| *unused.entry(digits.trim_start_matches('0').into()).or_default() += 1);
+    }
+    let mut take = |digits: &String| {
+        let left = unused.get_mut(digits.trim_start_matches('0'));
+        left.filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    let numbers = NUMBER.find_iter(ours).map(|number| number.as_str());
+    let is_unmatched = |number: &&str| {
+        let readings = readings(number);
+        !(take(&readings[0]) || readings[1..].iter().all(&mut take))
+    };
+    numbers.filter(is_unmatched).collect()
 }
 
 /// All of a number's digits in ASCII, and then each group of them: "3.30" may be a time.

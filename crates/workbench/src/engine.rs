@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arms::{ArmSource, Catalog, Hub, LocalArm, LocalModel, Progress, Repository};
-use nn::{Backend, ModelFiles, SentenceEncoder};
+use arms::{ArmSource, Hub, LocalArm, LocalModel, Progress, Repository};
+use nn::{Backend, ModelFiles};
 
 use crate::job::Reporter;
 use crate::residents::{Key, Residents};
+use crate::scoring::Scorers;
 use crate::{Error, Event, Home, Result, Settings};
 
 /// Clones share their loaded models, which stay in memory from one job to the next.
@@ -19,7 +20,7 @@ struct Shared {
     home: Home,
     hub: Hub,
     arms: Residents<LocalArm>,
-    encoders: Residents<SentenceEncoder>,
+    scorers: Scorers,
 }
 
 /// A model that is on the disk and has passed the checks that need no weights.
@@ -43,8 +44,8 @@ impl Workbench {
     }
 
     pub fn with_home(home: Home) -> Self {
-        let (arms, encoders) = Default::default();
-        Self(Arc::new(Shared { home, hub: Hub::from_environment(), arms, encoders }))
+        let (arms, scorers) = Default::default();
+        Self(Arc::new(Shared { home, hub: Hub::from_environment(), arms, scorers }))
     }
 
     pub fn home(&self) -> &Home {
@@ -135,15 +136,8 @@ impl Workbench {
         })
     }
 
-    pub(crate) fn encoder(&self, backend: &Backend, reporter: &Reporter) -> Result<Arc<SentenceEncoder>> {
-        let model = Catalog::built_in().encoder();
-        let folder = self.fetch(&model.id, &model.repository(), reporter).map_err(Error::model(&model.id))?;
-        // With no budget, the encoder for one backend takes the place of another's.
-        let loaded = self.0.encoders.get_or_load(&(0, backend.to_string()), model.memory_mb, 0, || {
-            reporter.send(Event::Loading { model: model.id.clone() });
-            SentenceEncoder::load(&folder, backend, &|| reporter.keep_going())
-        });
-        loaded.map_err(Error::model(&model.id))
+    pub(crate) fn scorers_in_memory(&self) -> &Scorers {
+        &self.0.scorers
     }
 
     /// Takes a model out of memory, and deletes what was converted from it.

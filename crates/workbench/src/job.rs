@@ -33,6 +33,10 @@ pub enum Event {
         total: u32,
         segments: Vec<Segment>,
     },
+    Scoring {
+        done: u32,
+        total: u32,
+    },
     /// Something went wrong, and the job goes on.
     Warning {
         message: String,

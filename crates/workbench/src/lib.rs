@@ -27,6 +27,7 @@ mod output;
 mod pipeline;
 mod project;
 mod residents;
+mod scoring;
 mod settings;
 mod source;
 mod trace;
@@ -40,12 +41,17 @@ pub use home::{Home, Preferences, RecentProject, Sample, Theme};
 pub use job::{Event, Job, JobControl};
 pub use languages::LanguageInfo;
 pub use learner::Standing;
+pub use metrics::Interval;
 pub use models::{AddedModel, Model, ModelCheck, ModelKind, Speed, Workload};
 pub use nn::{Ceilings, Device, Precision, set_threads};
 pub use output::OutputFile;
 pub use pipeline::Summary;
 pub use project::{Document, Exported, Project, Saved, Segment};
-pub use quality::{Estimate, Flag};
+pub use quality::{Directions, Estimate, Flag, Mark, Measured, detect_language};
+pub use scoring::{
+    Agreement, ArmFigures, Comparison, Difference, Figure, Lines, Pairs, Pick, PoolFolder, QeTraining,
+    RewardTraining, ScoreReport, Scoring, train_languages,
+};
 pub use settings::{Settings, TranslateRequest};
 pub use source::Source;
 pub use store::{Edit, EditKind, EditRecord, FORMAT_VERSION, Origin, Reward, Session, Status};

@@ -31,6 +31,9 @@ pub struct Candidate {
     pub quality: Option<Estimate>,
     /// What is probably wrong with it, in words.
     pub warnings: Vec<String>,
+    /// The reward model's score among the segment's candidates, from 0 to 1. None for a lone one.
+    #[serde(default)]
+    pub reward: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -42,7 +45,7 @@ pub struct ArmFailure {
 
 impl Candidate {
     pub(crate) fn score(&self) -> f64 {
-        self.quality.as_ref().map_or(0.0, |quality| quality.score)
+        self.reward.or(self.quality.as_ref().map(|quality| quality.score)).unwrap_or(0.0)
     }
 }
 

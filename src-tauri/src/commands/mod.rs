@@ -3,6 +3,7 @@
 pub mod editing;
 pub mod jobs;
 pub mod models;
+pub mod scores;
 pub mod setup;
 
 type Desk<'a> = tauri::State<'a, crate::desk::Desk>;

@@ -29,7 +29,7 @@ export interface Import {
   domain: string;
 }
 
-export type JobKind = "translate" | "compare" | "models";
+export type JobKind = "translate" | "compare" | "train" | "models";
 export type Pair = [from: string, to: string];
 export type Listener = (event: T.JobEvent) => void;
 
@@ -65,6 +65,15 @@ export const backend = {
   history: (segment: number): Promise<T.EditRecord[]> => invoke("history", { segment }),
   standings: (document: number): Promise<T.Standing[]> => invoke("standings", { document }),
   export: (document: number, path: string): Promise<T.Exported> => invoke("export", { document, path }),
+
+  measured: (scorer: string, from: string, to: string): Promise<T.Measured | null> =>
+    invoke("measured", { scorer, from, to }),
+  optionalScorers: (pair: Pair | null): Promise<T.Model[]> => invoke("optional_scorers", { pair }),
+  scoreReport: (document: number): Promise<T.ScoreReport> => invoke("score_report", { document }),
+  scoreAgainst: (document: number, path: string): Promise<T.Figure[]> =>
+    invoke("score_against", { document, path }),
+  trainRewardModel: (document: number, listen: Listener): Promise<T.RewardTraining> =>
+    invoke("train_reward_model", { document, events: new Channel(listen) }),
 
   translate: (
     document: number,

@@ -22,6 +22,12 @@ pulls: number, chosen: boolean, };
 
 export type ArmFailure = { arm: string, cause: string, };
 
+export type ArmFigures = { arm: string,
+/**
+ * The confirmed ones that it translated.
+ */
+segments: number, figures: Array<Figure>, };
+
 export type Candidate = { arm: string, text: string,
 /**
  * The source's tags, at their places in `text`.
@@ -30,13 +36,33 @@ tags: Array<Tag>, quality: Estimate | null,
 /**
  * What is probably wrong with it, in words.
  */
-warnings: Array<string>, };
+warnings: Array<string>,
+/**
+ * The reward model's score among the segment's candidates, from 0 to 1. None for a lone one.
+ */
+reward: number | null, };
 
 export type Choice = { policy: PolicyKind, reason: Reason, arms: Array<ArmEstimate>, };
 
 export type Device = "auto" | "cpu" | "cuda" | "metal";
 
+export type Difference = {
+/**
+ * The chance of so large a difference between two systems that are equally good.
+ */
+p: number, value: number, low: number, high: number, };
+
 export type Direction = "ltr" | "rtl";
+
+export type Directions = {
+/**
+ * Is all of the source in the translation?
+ */
+completeness: number,
+/**
+ * Is all of the translation in the source?
+ */
+faithfulness: number, };
 
 export type DocumentInfo = { id: number, name: string,
 /**
@@ -60,7 +86,7 @@ export type EditRecord = { kind: EditKind, target: TaggedText, status: Status, m
 
 export type Estimate = {
 /**
- * From 0 to 1: the similarity, lowered by each flag.
+ * From 0 to 1: the scorer's figure, lowered by each flag.
  */
 score: number,
 /**
@@ -70,9 +96,25 @@ similarity: number, flags: Array<Flag>,
 /**
  * The name under which it is shown and logged. Its number changes with its scale.
  */
-scorer: string, };
+scorer: string,
+/**
+ * None from a scorer that compared sentence vectors only.
+ */
+directions: Directions | null,
+/**
+ * The words of the translation that are probably wrong.
+ */
+doubtful: Array<Mark>,
+/**
+ * The words of the source that were probably left out.
+ */
+dropped: Array<Mark>,
+/**
+ * The mean log-probability of the arm's tokens, less what is usual for that arm.
+ */
+confidence: number | null, };
 
-export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "warning", message: string, };
+export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "scoring", done: number, total: number, } | { "kind": "warning", message: string, };
 
 export type Exported = {
 /**
@@ -80,11 +122,31 @@ export type Exported = {
  */
 untranslated: number, };
 
-export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": "wrong_script" } | { "kind": "looped" } | { "kind": "cut_off" } | { "kind": "too_short" } | { "kind": "too_long" } | { "kind": "missing_numbers", numbers: Array<string>, } | { "kind": "wrong_placeholders", placeholders: Array<string>, } | { "kind": "guessed_placeholders", placeholders: Array<string>, };
+export type Figure = { metric: string, score: number, interval: Interval | null,
+/**
+ * From the baseline's score.
+ */
+difference: Difference | null, };
+
+export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": "wrong_script" } | { "kind": "looped" } | { "kind": "cut_off" } | { "kind": "too_short" } | { "kind": "too_long" } | { "kind": "missing_numbers", numbers: Array<string>, } | { "kind": "wrong_placeholders", placeholders: Array<string>, } | { "kind": "guessed_placeholders", placeholders: Array<string>, } | { "kind": "wrong_language",
+/**
+ * The English name of the language that it seems to be in.
+ */
+language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, };
+
+export type Interval = { value: number, low: number, high: number, };
 
 export type Language = string;
 
 export type LanguageInfo = { tag: Language, name: string, direction: Direction, };
+
+export type Mark = { start: number, end: number, };
+
+export type Measured = {
+/**
+ * Its name.
+ */
+encoder: string, from: Language, to: Language, pearson: number, rows: number, };
 
 export type Model = {
 /**
@@ -164,6 +226,24 @@ export type RecentProject = { path: string, documents: Array<DocumentInfo>,
  */
 problem: string | null, };
 
+export type RewardTraining = {
+/**
+ * The confirmed ones with several candidates.
+ */
+segments: number,
+/**
+ * Of the estimates that it builds on.
+ */
+scorer: string,
+/**
+ * On segments that were held out.
+ */
+trained: number,
+/**
+ * Of the estimate with agreement between candidates, which ranks until a trained model does better.
+ */
+untrained: number, estimate_alone: number, is_in_use: boolean, };
+
 export type Sample = { path: string, from: string, to: string, settings: Settings, };
 
 export type Saved = { segment: Segment,
@@ -171,6 +251,12 @@ export type Saved = { segment: Segment,
  * Someone else wrote the segment first. The edit is in its history, but was not applied.
  */
 is_conflict: boolean, };
+
+export type ScoreReport = { arms: Array<ArmFigures>,
+/**
+ * None before the reward model's first training.
+ */
+reward_model: RewardTraining | null, };
 
 export type Segment = { id: number,
 /**
@@ -193,6 +279,10 @@ arm: string | null,
  * That candidate's score, for as long as the target is its text.
  */
 qe: number | null,
+/**
+ * That score, with its scorer and its reasons.
+ */
+estimate: Estimate | null,
 /**
  * What is probably wrong with the target as it is now.
  */

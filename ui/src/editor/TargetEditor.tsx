@@ -7,7 +7,8 @@ import type { LanguageInfo, Segment, TaggedText } from "../backend/types";
 import { useApp } from "../state/app";
 import { step, write } from "../state/editing";
 import { decorations } from "./decorations";
-import { fromEditable, toEditable } from "./tags";
+import { doubts, setDoubts } from "./doubts";
+import { editableRanges, fromEditable, toEditable } from "./tags";
 
 /** Marks a change that the user did not type. */
 const FROM_OUTSIDE = Annotation.define<boolean>();
@@ -64,6 +65,7 @@ export function TargetEditor({ segment, target, language }: Props): JSX.Element 
         }),
         placeholder(Object.assign(document.createElement("bdi"), { textContent: "Type the translation" })),
         decorations(tags, placeholders),
+        doubts,
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           const wasTyped = docChanged && !transactions.some((change) => change.annotation(FROM_OUTSIDE));
           if (wasTyped) write(fromEditable(state.doc.toString(), tags));
@@ -81,6 +83,12 @@ export function TargetEditor({ segment, target, language }: Props): JSX.Element 
     const changes = { from: 0, to: editor.state.doc.length, insert };
     editor.dispatch({ changes, selection: { anchor: insert.length }, annotations: FROM_OUTSIDE.of(true) });
   }, [text]);
+
+  useLayoutEffect(() => {
+    const { estimate, target: scored } = segment;
+    if (estimate && toEditable(scored) === text)
+      view.current?.dispatch({ effects: setDoubts.of(editableRanges(scored, estimate.doubtful)) });
+  }, [segment, text]);
 
   useLayoutEffect(() => {
     if (!hasDialog) view.current?.focus();

@@ -1,7 +1,7 @@
 // The editor holds one string, in which a private-use character stands for each tag.
 // This is also the edge where offsets in code points become JavaScript's own.
 
-import type { Tag, TaggedText } from "../backend/types";
+import type { Mark, Tag, TaggedText } from "../backend/types";
 
 const FIRST_MARKER = 0x100000;
 
@@ -45,6 +45,17 @@ export function pieces(editable: string, tags: Tag[], placeholders: string[]): P
     const tag = byMarker.get(text);
     return text === "" ? [] : [{ from, to, text, tag, isPlaceholder: index % 2 === 1 && !tag }];
   });
+}
+
+/** Where marks on a text lie in its editable string. */
+export function editableRanges({ text, tags }: TaggedText, marks: Mark[]): { from: number; to: number }[] {
+  const letters = marks.length > 0 ? Array.from(text) : [];
+  const offset = (point: number, isBefore: (tag: Tag) => boolean): number =>
+    [...letters.slice(0, point), ...tags.filter(isBefore).map(marker)].join("").length;
+  return marks.map(({ start, end }) => ({
+    from: offset(start, ({ at }) => at <= start),
+    to: offset(end, ({ at }) => at < end),
+  }));
 }
 
 export function tagLabel({ kind, id }: Tag): string {

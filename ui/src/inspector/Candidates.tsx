@@ -2,13 +2,15 @@ import { Plus } from "lucide-react";
 import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
-import type { LanguageInfo, Segment, Trace } from "../backend/types";
+import type { DocumentInfo, Segment, Trace } from "../backend/types";
 import { focusEditor } from "../editor/TargetEditor";
 import { Meter } from "../parts/Meter";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
 import { activity } from "../parts/wording";
+import { Reasons } from "../scores/Reasons";
+import { ScorerNote } from "../scores/ScorerNote";
 import { replace } from "../state/editing";
 import { attempt } from "../state/notices";
 import { isBlank, receive, useWork } from "../state/work";
@@ -16,20 +18,20 @@ import { isBlank, receive, useWork } from "../state/work";
 interface Props {
   segment: Segment;
   trace: Trace | null;
-  language: LanguageInfo;
+  document: DocumentInfo;
 }
 
-export function Candidates({ segment, trace, language }: Props): JSX.Element {
+export function Candidates({ segment, trace, document }: Props): JSX.Element {
   const candidates = trace?.candidates ?? [];
   const arms = useWork((work) => work.settings?.arms) ?? [];
   const untried = arms.filter(
     (arm) => !isBlank(segment.source) && !candidates.some((one) => one.arm === arm),
   );
-  const scorer = candidates.find(({ quality }) => quality)?.quality?.scorer;
+  const scorers = new Set(candidates.flatMap(({ quality }) => quality?.scorer ?? []));
   return (
     <section className="candidates">
       {candidates.length > 0 && <h3>Candidates</h3>}
-      {candidates.map(({ arm, text, tags, quality, warnings }, index) => (
+      {candidates.map(({ arm, text, tags, quality, warnings, reward }, index) => (
         <article key={arm} className="candidate" aria-current={arm === segment.arm}>
           <header>
             <strong title={arm}>{arm}</strong>
@@ -47,18 +49,29 @@ export function Candidates({ segment, trace, language }: Props): JSX.Element {
                 Use
               </button>
             )}
-            {quality && <Score value={quality.score} />}
+            {reward !== null && (
+              <span className="hint" title="How the reward model ranks it among these candidates">
+                reward {reward.toFixed(2)}
+              </span>
+            )}
+            {quality && <Score estimate={quality} />}
           </header>
-          <SegmentText content={{ text, tags }} language={language} placeholders={segment.placeholders} />
+          <SegmentText
+            content={{ text, tags }}
+            language={document.to}
+            placeholders={segment.placeholders}
+            marks={quality?.doubtful}
+          />
           <Warnings warnings={warnings} />
+          {quality && <Reasons estimate={quality} source={segment.source.text} />}
         </article>
       ))}
       {untried.map((arm) => (
         <TryArm key={arm} segment={segment.id} arm={arm} />
       ))}
-      {scorer !== undefined && (
-        <p className="hint">Scored by {scorer}: an estimate, not a check of grammar.</p>
-      )}
+      {[...scorers].map((scorer) => (
+        <ScorerNote key={scorer} scorer={scorer} document={document} />
+      ))}
     </section>
   );
 }

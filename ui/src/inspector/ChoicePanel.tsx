@@ -11,7 +11,7 @@ const REASONS: Record<Reason, string> = {
   best_estimate: "had the best expected reward.",
   exploring: "got a turn to prove itself: its exploration bonus lifted it to the top.",
   random: "was drawn at random.",
-  all_arms: "all ran, and the best score won.",
+  all_arms: "all ran, and the best of their translations won.",
 };
 
 export function ChoicePanel({ choice, failures }: { choice: Choice; failures: ArmFailure[] }): JSX.Element {

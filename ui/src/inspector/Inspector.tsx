@@ -47,7 +47,7 @@ export function Inspector({ document }: { document: DocumentInfo }): JSX.Element
             key={value.segment.id}
             segment={value.segment}
             trace={value.trace}
-            language={document.to}
+            document={document}
           />
           {value.trace?.choice && <ChoicePanel choice={value.trace.choice} failures={value.trace.failures} />}
           <Standings document={document.id} />

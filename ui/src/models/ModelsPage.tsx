@@ -1,5 +1,6 @@
 import { type JSX, useState } from "react";
 
+import { backend } from "../backend/commands";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
 import { LanguageField } from "../setup/LanguageField";
@@ -15,8 +16,13 @@ export function ModelsPage(): JSX.Element {
   const [from, setFrom] = useState(preferences.from ?? "");
   const [to, setTo] = useState(preferences.to ?? "");
   const { value: models, error } = useModelList(from, to);
+  const { value: scorers = [] } = useModelList(from, to, backend.optionalScorers);
   const isHere = models?.filter((model) => model.is_downloaded || model.kind !== "catalog") ?? [];
-  const groups = { Yours: isHere, "To download": models?.filter((model) => !isHere.includes(model)) ?? [] };
+  const groups = {
+    Yours: isHere,
+    "To download": models?.filter((model) => !isHere.includes(model)) ?? [],
+    "Optional scorers": scorers,
+  };
   return (
     <Modal title="Models" isWide>
       <div className="body">

@@ -1,19 +1,23 @@
 import { useCallback } from "react";
 
-import { backend } from "../backend/commands";
+import { backend, type Pair } from "../backend/commands";
 import type { Model } from "../backend/types";
 import { type Answer, useAnswer } from "../backend/useAnswer";
 import { useStartup } from "../state/app";
 import { useModels } from "../state/models";
 
 /** The models for a language pair, or all of them while a language is blank. */
-export function useModelList(from: string, to: string): Answer<Model[]> {
+export function useModelList(
+  from: string,
+  to: string,
+  list: (pair: Pair | null) => Promise<Model[]> = backend.models,
+): Answer<Model[]> {
   const { is_commercial, memory_mb } = useStartup().preferences;
   const changes = useModels((models) => models.changes);
   const ask = useCallback(async () => {
-    if (from === "" || to === "") return backend.models(null);
-    return backend.models([(await backend.language(from)).tag, (await backend.language(to)).tag]);
-  }, [from, to]);
+    if (from === "" || to === "") return list(null);
+    return list([(await backend.language(from)).tag, (await backend.language(to)).tag]);
+  }, [from, to, list]);
   return useAnswer(ask, `${changes} ${is_commercial} ${memory_mb}`);
 }
 

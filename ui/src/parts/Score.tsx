@@ -1,13 +1,12 @@
 import type { JSX } from "react";
 
-const GOOD = 0.85;
-const FAIR = 0.7;
+import type { Estimate } from "../backend/types";
+import { level } from "../scores/levels";
 
-export function Score({ value }: { value: number }): JSX.Element {
-  const level = value >= GOOD ? "good" : value >= FAIR ? "fair" : "poor";
+export function Score({ estimate: { score, scorer } }: { estimate: Estimate }): JSX.Element {
   return (
-    <span className={`score ${level}`} title="Quality estimate, from 0 to 1">
-      {value.toFixed(2)}
+    <span className={`score ${level(score)}`} title={`From 0 to 1, by ${scorer}`}>
+      {score.toFixed(2)}
     </span>
   );
 }

@@ -11,7 +11,7 @@ export const POLICIES: Record<PolicyKind, { name: string; about: string }> = {
   random: { name: "Random", about: "A baseline that ignores what it learns." },
   all: {
     name: "Every model",
-    about: "Runs them all on each sentence and keeps the best score. The slowest.",
+    about: "Runs them all on each sentence and keeps the best. The slowest.",
   },
 };
 
@@ -59,6 +59,8 @@ export function activity(event: JobEvent): { text: string; share?: number } {
         text: `Translating: ${event.done} of ${count(event.total, "segment")}`,
         share: event.done / event.total,
       };
+    case "scoring":
+      return { text: "Learning from your confirmed segments", share: event.done / event.total };
     case "warning":
       return { text: event.message };
   }

@@ -7,7 +7,7 @@ import type { Preferences } from "../backend/types";
 
 /** The set-up dialog is for a new file, or else for the open document. */
 export type Dialog =
-  { kind: "file"; path: string } | { kind: "settings" } | { kind: "shortcuts" } | { kind: "models" };
+  { kind: "file"; path: string } | { kind: "settings" | "shortcuts" | "models" | "scores" };
 
 interface App {
   startup: Startup | null;

@@ -3,6 +3,7 @@
 import { backend } from "../backend/commands";
 import type { Segment, TaggedText } from "../backend/types";
 import { attempt, notify } from "./notices";
+import { arrange, type Review, WHOLE_DOCUMENT } from "./review";
 import { currentSegment, type Draft, isBlank, needsReview, receive, useWork } from "./work";
 
 const AUTOSAVE_MILLISECONDS = 600;
@@ -78,16 +79,33 @@ export function saveAll(): Promise<boolean> {
 }
 
 export function goTo(index: number): void {
-  const { segments, current, job } = useWork.getState();
+  const { segments, current, job, rows } = useWork.getState();
   const segment = segments[index];
+  // An undo can lead to a segment that the filter hides.
+  if (segment && !rows.includes(index))
+    useWork.setState({ review: WHOLE_DOCUMENT, rows: [...segments.keys()] });
   if (!segment || index === current) return;
   useWork.setState({ current: index });
   void saveAll();
   if (job) attempt(backend.focus(segment.id));
 }
 
+/** A negative row counts from the end. */
+export function goToRow(row: number): void {
+  goTo(useWork.getState().rows.at(row) ?? -1);
+}
+
 export function step(by: number): void {
-  goTo(useWork.getState().current + by);
+  const { rows, current } = useWork.getState();
+  goTo(rows[rows.indexOf(current) + by] ?? -1);
+}
+
+export function review(change: Partial<Review>): void {
+  const work = useWork.getState();
+  const review = { ...work.review, ...change };
+  const rows = arrange(work.segments, review);
+  useWork.setState({ review, rows });
+  if (review.isWorstFirst || !rows.includes(work.current)) goToRow(0);
 }
 
 /** Confirms the text that is on the screen, and moves to the next segment that needs review. */
@@ -103,8 +121,9 @@ export function confirm(): void {
   setDraft(segment.id, seen);
   const latest = (): Draft => draftOf(useWork.getState().segments[work.current] ?? segment);
   attempt(inTurn(() => store(latest(), true)));
-  const others = [...work.segments.slice(work.current + 1), ...work.segments.slice(0, work.current)];
-  const next = others.find(needsReview);
+  const row = work.rows.indexOf(work.current);
+  const others = [...work.rows.slice(row + 1), ...work.rows.slice(0, row)];
+  const next = others.flatMap((index) => work.segments[index] ?? []).find(needsReview);
   if (next) goTo(next.number - 1);
 }
 

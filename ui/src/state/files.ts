@@ -28,6 +28,7 @@ export async function showDocument(find: () => Promise<Opened>): Promise<void> {
     opened,
     segments,
     settings,
+    rows: [...segments.keys()],
     current: Math.max(0, segments.findIndex(needsReview)),
   });
   showDialog(null);

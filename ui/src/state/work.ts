@@ -4,6 +4,7 @@ import { create } from "zustand";
 
 import type { Opened } from "../backend/commands";
 import type { Edit, JobEvent, Segment, Settings } from "../backend/types";
+import { type Review, WHOLE_DOCUMENT } from "./review";
 
 /** What the user has typed and the project does not have yet. */
 export type Draft = Omit<Edit, "confirm">;
@@ -15,6 +16,9 @@ export interface Work {
   settings: Settings | null;
   /** An index into `segments`. */
   current: number;
+  review: Review;
+  /** The indices that the grid shows. They stay as they were arranged, so that no row moves under an edit. */
+  rows: number[];
   drafts: ReadonlyMap<number, Draft>;
   saveFailure: string | null;
   /** The running job's last word. */
@@ -31,6 +35,8 @@ export const NO_WORK: Work = {
   segments: [],
   settings: null,
   current: 0,
+  review: WHOLE_DOCUMENT,
+  rows: [],
   drafts: new Map(),
   saveFailure: null,
   job: null,
@@ -54,8 +60,8 @@ export function receive(arrived: Segment[]): void {
   });
 }
 
-export function currentSegment({ segments, current }: Work): Segment | undefined {
-  return segments[current];
+export function currentSegment({ segments, current, rows }: Work): Segment | undefined {
+  return rows.length > 0 ? segments[current] : undefined;
 }
 
 export function isBlank({ text }: { text: string }): boolean {

@@ -10,8 +10,11 @@ const TYPICAL_ROW_PIXELS = 68;
 const CONTEXT_PIXELS = 120;
 
 export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
-  const count = useWork((work) => work.segments.length);
-  const current = useWork((work) => work.current);
+  const shown = useWork((work) => work.rows);
+  const count = shown.length;
+  const current = Math.max(0, shown.indexOf(useWork((work) => work.current)));
+  // Keyed by segment, so that an editor and a height never pass to another.
+  const getItemKey = useCallback((row: number) => shown[row] ?? row, [shown]);
   const scroller = useRef<HTMLDivElement>(null);
   // The row with the editor stays mounted when it is scrolled out of sight.
   const rangeExtractor = useCallback(
@@ -20,6 +23,7 @@ export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
   );
   const rows = useVirtualizer({
     count,
+    getItemKey,
     rangeExtractor,
     getScrollElement: () => scroller.current,
     estimateSize: () => TYPICAL_ROW_PIXELS,
@@ -27,7 +31,7 @@ export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
     scrollPaddingStart: CONTEXT_PIXELS,
     scrollPaddingEnd: CONTEXT_PIXELS,
   });
-  useEffect(() => rows.scrollToIndex(current), [rows, current]);
+  useEffect(() => rows.scrollToIndex(current), [rows, current, shown]);
 
   return (
     <div className="grid" role="table" aria-label="Segments" aria-rowcount={count}>
@@ -37,17 +41,18 @@ export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
         <span role="columnheader">{document.to.name}</span>
         <span role="columnheader">Score</span>
       </div>
+      {count === 0 && <p className="empty">No segment passes this filter.</p>}
       <div className="scroller" ref={scroller}>
         <div role="rowgroup" style={{ height: rows.getTotalSize() }}>
-          {rows.getVirtualItems().map(({ index, start }) => (
+          {rows.getVirtualItems().map(({ index, key, start }) => (
             <div
-              key={index}
+              key={key}
               ref={rows.measureElement}
               data-index={index}
               className="slot"
               style={{ top: start }}
             >
-              <Row index={index} document={document} />
+              <Row index={shown[index] ?? -1} document={document} />
             </div>
           ))}
         </div>

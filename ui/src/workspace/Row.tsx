@@ -26,9 +26,11 @@ export const Row = memo(function Row({
   const isTranslating = useWork((work) => work.job !== null);
   if (!segment) return null;
 
-  const { number, source, placeholders, qe, warnings } = segment;
+  const { number, source, placeholders, warnings } = segment;
+  const estimate = draft ? null : segment.estimate;
   const target = draft?.target ?? segment.target;
   const status = draft ? "edited" : segment.status;
+  const marks = status === "confirmed" && !isCurrent ? null : estimate;
   const Icon = ICONS[status];
   const enter = ({ target: clicked, clientX: x, clientY: y }: MouseEvent): void => {
     // Selecting some of the source, to copy it, must not move the caret.
@@ -50,7 +52,13 @@ export const Row = memo(function Row({
         {number}
       </span>
       <div className="source" role="cell">
-        <SegmentText content={source} language={document.from} placeholders={placeholders} />
+        <SegmentText
+          content={source}
+          language={document.from}
+          placeholders={placeholders}
+          marks={marks?.dropped}
+          markedAs="dropped"
+        />
       </div>
       <div className="target" role="cell" lang={document.to.tag} dir={document.to.direction}>
         {isCurrent ? (
@@ -58,12 +66,17 @@ export const Row = memo(function Row({
         ) : status === "untranslated" && isTranslating ? (
           <span className="pending" aria-label="Waiting for the models" />
         ) : (
-          <SegmentText content={target} language={document.to} placeholders={placeholders} />
+          <SegmentText
+            content={target}
+            language={document.to}
+            placeholders={placeholders}
+            marks={marks?.doubtful}
+          />
         )}
         <Warnings warnings={status === "confirmed" && !isCurrent ? [] : warnings} />
       </div>
       <div className="state" role="cell">
-        {qe !== null && !draft && <Score value={qe} />}
+        {estimate && <Score estimate={estimate} />}
         <span title={STATUSES[status]} aria-label={STATUSES[status]} role="img">
           <Icon />
         </span>

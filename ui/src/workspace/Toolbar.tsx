@@ -1,4 +1,4 @@
-import { ChevronLeft, Download, Keyboard, Redo2, SlidersHorizontal, Undo2 } from "lucide-react";
+import { ChevronLeft, Download, Gauge, Keyboard, Redo2, SlidersHorizontal, Undo2 } from "lucide-react";
 import type { JSX } from "react";
 
 import type { Opened } from "../backend/commands";
@@ -38,6 +38,9 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
       <IconButton icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" onClick={() => retraceAndType("redo")} />
       <IconButton icon={Keyboard} label="Keys" keys="F1" onClick={() => showDialog({ kind: "shortcuts" })} />
       <ThemeButton />
+      <button onClick={() => showDialog({ kind: "scores" })}>
+        <Gauge /> Scores
+      </button>
       <button onClick={() => showDialog({ kind: "settings" })}>
         <SlidersHorizontal /> Models
       </button>

@@ -4,6 +4,7 @@ import type { Opened } from "../backend/commands";
 import { Inspector } from "../inspector/Inspector";
 import { Grid } from "./Grid";
 import { JobBar } from "./JobBar";
+import { ReviewBar } from "./ReviewBar";
 import { StatusBar } from "./StatusBar";
 import { Toolbar } from "./Toolbar";
 
@@ -12,6 +13,7 @@ export function Workspace({ opened }: { opened: Opened }): JSX.Element {
     <div className="workspace">
       <Toolbar opened={opened} />
       <main>
+        <ReviewBar />
         <Grid document={opened.document} />
         <JobBar />
       </main>

@@ -38,6 +38,9 @@ pub(super) fn choose(names: &[String], repository: &Repository) -> Result<Vec<St
     {
         return Err(lacks(missing));
     }
+    if repository.is_bare {
+        return Ok(repository.extra_files.clone());
+    }
     let weights = (repository.file.clone().map(|file| vec![file]))
         .or_else(|| whole_or_shards(names, "model", "safetensors"))
         .or_else(|| whole_or_shards(names, "pytorch_model", "bin"))

@@ -22,6 +22,8 @@ pub struct Repository {
     pub file: Option<String>,
     /// Files that the model needs besides its config, tokenizer and weights.
     pub extra_files: Vec<String>,
+    /// The extra files are all that is wanted of it.
+    pub is_bare: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +46,16 @@ impl Repository {
         (is_plain_name(owner)
             && is_plain_name(model)
             && file.is_none_or(|file| is_plain_name(file) && is_gguf(file)))
-        .then(|| Self { name: name.into(), file: file.map(Into::into), extra_files: Vec::new() })
+        .then(|| Self {
+            name: name.into(),
+            file: file.map(Into::into),
+            extra_files: Vec::new(),
+            is_bare: false,
+        })
+    }
+
+    pub(crate) fn only(self, files: &[&str]) -> Self {
+        Self { extra_files: files.iter().map(|&file| file.into()).collect(), is_bare: true, ..self }
     }
 }
 

@@ -16,7 +16,14 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, workbench: &Workbench) -> Result<()> {
-        let models = workbench.models(self.pair.parse()?.as_ref().map(|(from, to)| (from, to)))?;
+        self.print(workbench.models(self.pair.parse()?.as_ref().map(|(from, to)| (from, to)))?)
+    }
+
+    pub fn run_for_scorers(self, workbench: &Workbench) -> Result<()> {
+        self.print(workbench.optional_scorers(self.pair.parse()?.as_ref().map(|(from, to)| (from, to))))
+    }
+
+    fn print(&self, models: Vec<Model>) -> Result<()> {
         if self.json {
             return print(json_lines(models)?);
         }
@@ -33,7 +40,7 @@ fn row(model: Model) -> [String; 6] {
     let about = match (model.kind, model.remote_host) {
         (_, Some(host)) => format!("{}; text is sent to {host}", model.summary),
         (ModelKind::Server, _) => model.summary,
-        _ if model.is_encoder => "scores translations".into(),
+        _ if model.is_encoder => model.summary,
         _ => model.languages,
     };
     [

@@ -23,6 +23,8 @@ pub struct Arguments {
 enum Action {
     /// Lists the catalog, and your own models and servers (the default)
     List(list::Arguments),
+    /// Lists the optional models that score translations: COMET, and other encoders
+    Scorers(list::Arguments),
     /// Downloads models now, for work without a network
     Download {
         /// Catalog ids or Hugging Face repositories [default: those recommended for the pair]
@@ -82,6 +84,7 @@ impl Arguments {
         let workbench = Workbench::new();
         match self.action.unwrap_or(Action::List(self.list)) {
             Action::List(list) => list.run(&workbench),
+            Action::Scorers(list) => list.run_for_scorers(&workbench),
             Action::Download { models, pair } => download(&workbench, models, &pair),
             Action::Check(check) => check.run(&workbench),
             Action::Speed(speed) => speed.run(&workbench),

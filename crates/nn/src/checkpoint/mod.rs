@@ -64,16 +64,18 @@ impl Checkpoint {
                     format!("the shard {shard} lies outside the folder"),
                 ));
             }
-            let path = folder.join(&shard);
-            let mut file = BufReader::new(File::open(&path).in_file(&path)?);
-            let places = if shard.ends_with(".safetensors") {
-                safetensors::places(&mut file)
-            } else {
-                pytorch::places(&mut file)
-            };
-            checkpoint.add(&path, places.in_file(&path)?)?;
+            checkpoint.add_file(&folder.join(&shard))?;
         }
         Ok(checkpoint)
+    }
+
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let mut file = BufReader::new(File::open(path).in_file(path)?);
+        let places = match path.extension().is_some_and(|extension| extension == "safetensors") {
+            true => safetensors::places(&mut file),
+            false => pytorch::places(&mut file),
+        };
+        self.add(path, places.in_file(path)?)
     }
 
     fn add(&mut self, path: &Path, places: impl IntoIterator<Item = (String, Place)>) -> Result<()> {

@@ -72,8 +72,13 @@ fn read_legacy(file: &mut (impl BufRead + Seek)) -> Option<Contents> {
 }
 
 fn views((pickle, root): (Pickle, Id)) -> Vec<View> {
-    let entries = pickle.items(root).as_chunks().0;
-    entries.iter().filter_map(|&[name, tensor]| view(&pickle, name, tensor)).collect()
+    let entries = |dict| pickle.items(dict).as_chunks::<2>().0;
+    // Lightning keeps the tensors beside the state of the training.
+    let nested = entries(root).iter().find(|[key, _]| pickle.text(*key) == Some("state_dict"));
+    entries(nested.map_or(root, |[_, dict]| *dict))
+        .iter()
+        .filter_map(|&[name, tensor]| view(&pickle, name, tensor))
+        .collect()
 }
 
 fn view(pickle: &Pickle, name: Id, tensor: Id) -> Option<View> {
@@ -99,7 +104,7 @@ fn view(pickle: &Pickle, name: Id, tensor: Id) -> Option<View> {
         let sizes = |id| pickle.items(id).iter().take(3).map(size).collect::<Option<Vec<_>>>();
         let shape = sizes(shape)?;
         let is_by_column = match (&shape[..], &sizes(strides)?[..]) {
-            ([_], [1]) | ([1, _], [_, 1]) => false,
+            ([1], _) | ([_], [1]) | ([1, _], [_, 1]) => false,
             ([_, columns], [stride, 1]) if stride == columns => false,
             ([rows, _], [1, stride]) if stride == rows => true,
             _ => return None,

@@ -85,7 +85,7 @@ impl<'a> Batch<'a> {
         if !tokens.is_empty() {
             self.common_rows = self.past.take_rows(tokens.len());
             let feed = Feed { tokens, rows: &self.common_rows, source: &[] };
-            self.model.decoder.apply(&[feed], Some((&mut self.past, &self.sources)), self.keep_going)?;
+            self.model.decoder.apply(&[feed], (&mut self.past, &self.sources), self.keep_going)?;
         }
         Ok(())
     }
@@ -163,8 +163,7 @@ impl<'a> Batch<'a> {
                 last_rows.push(fed as u32 - 1);
             }
         }
-        let states =
-            self.model.decoder.apply(&feeds, Some((&mut self.past, &self.sources)), self.keep_going)?;
+        let states = self.model.decoder.apply(&feeds, (&mut self.past, &self.sources), self.keep_going)?;
         Ok(if fed > feeds.len() {
             states.index_select(&Tensor::new(last_rows, states.device())?, 0)?
         } else {

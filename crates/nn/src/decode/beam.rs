@@ -17,8 +17,8 @@ pub(crate) struct Hypothesis {
 pub(crate) struct Beam<'a> {
     /// Best first; none once the search is over.
     pub running: Vec<Hypothesis>,
-    /// Best first, each with its mean log-probability.
-    ended: Vec<(f32, Generated)>,
+    /// Best first.
+    ended: Vec<Generated>,
     width: usize,
     /// Where the forced tokens begin in a hypothesis, and where the output does.
     forced: Range<usize>,
@@ -70,24 +70,28 @@ impl<'a> Beam<'a> {
             }
             let mut child = Hypothesis { log_probability, ..parent.clone() };
             child.tokens.push(token);
-            match self.ending(&child.tokens[self.forced.end..]) {
+            match self.ending(&child.tokens[self.forced.end..], log_probability / length as f32) {
                 None => self.running.push(child),
-                Some(ended) if rank < self.width => self.ended.push((log_probability / length as f32, ended)),
+                Some(ended) if rank < self.width => self.ended.push(ended),
                 Some(_) => {}
             }
         }
         // A loop is likely by nature, so it ranks below every output that ended well.
         let is_sound = |ended: &Generated| ended.ending != Ending::Looped;
-        self.ended.sort_by(|a, b| is_sound(&b.1).cmp(&is_sound(&a.1)).then(b.0.total_cmp(&a.0)));
+        self.ended.sort_by(|a, b| {
+            is_sound(b).cmp(&is_sound(a)).then(b.log_probability.total_cmp(&a.log_probability))
+        });
         self.ended.truncate(self.width);
         let best_running =
             self.running.first().map_or(f32::NEG_INFINITY, |best| best.log_probability / length as f32);
-        if self.ended.len() == self.width && self.ended.iter().all(|(score, _)| *score >= best_running) {
+        if self.ended.len() == self.width
+            && self.ended.iter().all(|ended| ended.log_probability >= best_running)
+        {
             self.running.clear();
         }
     }
 
-    fn ending(&self, output: &[u32]) -> Option<Generated> {
+    fn ending(&self, output: &[u32], log_probability: f32) -> Option<Generated> {
         let (length, ending) = if output.last().is_some_and(|token| self.end_tokens.contains(token)) {
             (output.len() - 1, Ending::Finished)
         } else if let Some(length) = self.guard.as_ref().and_then(|guard| guard.cut(output)) {
@@ -97,12 +101,12 @@ impl<'a> Beam<'a> {
         } else {
             return None;
         };
-        Some(Generated { tokens: output[..length].to_vec(), ending })
+        Some(Generated { tokens: output[..length].to_vec(), ending, log_probability })
     }
 
     pub fn into_best(self) -> Generated {
-        let nothing = Generated { tokens: Vec::new(), ending: Ending::CutOff };
-        self.ended.into_iter().next().map_or(nothing, |(_, best)| best)
+        let nothing = Generated { tokens: Vec::new(), ending: Ending::CutOff, log_probability: 0.0 };
+        self.ended.into_iter().next().unwrap_or(nothing)
     }
 }
 
@@ -138,15 +142,25 @@ mod tests {
             _ => vec![(END, 0.5)],
         };
         assert_eq!(search(1, 9, model).tokens, [2]);
-        assert_eq!(search(2, 9, model), Generated { tokens: vec![3], ending: Ending::Finished });
+        assert_eq!(
+            search(2, 9, model),
+            Generated {
+                tokens: vec![3],
+                ending: Ending::Finished,
+                log_probability: (0.4_f32.ln() + 0.9_f32.ln()) / 2.0
+            }
+        );
     }
 
     #[test]
     fn an_endless_output_is_stopped_and_says_why() {
-        assert_eq!(search(1, 99, |_| vec![(7, 0.9)]), Generated { tokens: vec![7], ending: Ending::Looped });
         assert_eq!(
-            search(1, 3, |last| vec![(last + 2, 0.9)]),
-            Generated { tokens: vec![2, 4, 6], ending: Ending::CutOff }
+            search(1, 99, |_| vec![(7, 1.0)]),
+            Generated { tokens: vec![7], ending: Ending::Looped, log_probability: 0.0 }
+        );
+        assert_eq!(
+            search(1, 3, |last| vec![(last + 2, 1.0)]),
+            Generated { tokens: vec![2, 4, 6], ending: Ending::CutOff, log_probability: 0.0 }
         );
     }
 }

@@ -23,6 +23,8 @@ pub struct Generated {
     /// Without the start, forced and end tokens.
     pub tokens: Vec<u32>,
     pub ending: Ending,
+    /// The mean over its tokens.
+    pub log_probability: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

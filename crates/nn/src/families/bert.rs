@@ -1,13 +1,15 @@
-//! BERT (<https://arxiv.org/abs/1810.04805>), the body of LaBSE.
+//! BERT (<https://arxiv.org/abs/1810.04805>), the body of LaBSE, and XLM-R, the body of COMET.
 
 use serde::Deserialize;
 
 use super::settings::Size;
-use crate::Result;
+use crate::checkpoint::Checkpoint;
 use crate::spec::{AttentionNames, Biases, FeedForwardNames, Heads, Names, NormKind, Positions, StackSpec};
+use crate::{Error, Result};
 
 #[derive(Deserialize)]
 pub(super) struct Config {
+    model_type: Kind,
     vocab_size: Size,
     hidden_size: Size,
     intermediate_size: Size,
@@ -18,7 +20,40 @@ pub(super) struct Config {
     layer_norm_eps: f32,
 }
 
-pub(super) fn spec(config: &Config) -> Result<StackSpec> {
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Kind {
+    Bert,
+    XlmRoberta,
+}
+
+impl Config {
+    /// For XLM-R in a checkpoint that has no config. Its heads are 64 wide in every size.
+    pub fn of_xlm_roberta(checkpoint: &Checkpoint, prefix: &str) -> Result<Self> {
+        let size = |module: &str, axis: usize| -> Result<Size> {
+            let shape = checkpoint.shape(&format!("{prefix}{module}.weight"))?;
+            shape.get(axis).copied().unwrap_or(0).try_into().map_err(Error::Unsupported)
+        };
+        let has_layer = |index: &usize| size(&format!("encoder.layer.{index}.output.dense"), 0).is_ok();
+        let hidden_size = size("embeddings.word_embeddings", 1)?;
+        Ok(Self {
+            model_type: Kind::XlmRoberta,
+            vocab_size: size("embeddings.word_embeddings", 0)?,
+            hidden_size,
+            intermediate_size: size("encoder.layer.0.output.dense", 1)?,
+            num_hidden_layers: Size((0..).take_while(has_layer).count()),
+            num_attention_heads: Size(hidden_size.0.div_ceil(64)),
+            max_position_embeddings: size("embeddings.position_embeddings", 0)?,
+            hidden_act: "gelu".into(),
+            layer_norm_eps: 1e-5,
+        })
+    }
+}
+
+/// `prefix` is what the checkpoint puts before the name of each tensor.
+pub(super) fn spec(config: &Config, prefix: &str) -> Result<StackSpec> {
+    let named = |name: &str| format!("{prefix}{name}");
+    let first = if config.model_type == Kind::XlmRoberta { 2 } else { 0 };
     let projections = ["self.query", "self.key", "self.value", "output.dense"];
     Ok(StackSpec {
         width: config.hidden_size.0,
@@ -33,16 +68,16 @@ pub(super) fn spec(config: &Config) -> Result<StackSpec> {
         biases: Biases::ALL,
         embedding_scale: 1.0,
         positions: Positions::Learned {
-            table: "embeddings.position_embeddings".into(),
-            first: 0,
-            count: config.max_position_embeddings.0,
+            table: named("embeddings.position_embeddings"),
+            first,
+            count: config.max_position_embeddings.0.saturating_sub(first),
         },
         window: None,
         names: Names {
-            embedding: "embeddings.word_embeddings".into(),
-            sentence_embedding: Some("embeddings.token_type_embeddings".into()),
-            embedding_norm: Some("embeddings.LayerNorm".into()),
-            layers: "encoder.layer".into(),
+            embedding: named("embeddings.word_embeddings"),
+            sentence_embedding: Some(named("embeddings.token_type_embeddings")),
+            embedding_norm: Some(named("embeddings.LayerNorm")),
+            layers: named("encoder.layer"),
             self_attention: AttentionNames::new("attention.output.LayerNorm", "attention", projections),
             feed_forward: FeedForwardNames::new("output.LayerNorm", &["intermediate.dense"], "output.dense"),
             ..Names::default()

@@ -65,6 +65,12 @@ pub(crate) fn generator(files: &ModelFiles, checkpoint: &Checkpoint) -> Result<G
     Ok(spec)
 }
 
-pub(crate) fn encoder(files: &ModelFiles) -> Result<StackSpec> {
-    bert::spec(&files.config()?)
+pub(crate) fn encoder(files: &ModelFiles, checkpoint: &Checkpoint) -> Result<StackSpec> {
+    let has = |prefix: &&str| checkpoint.has(&format!("{prefix}embeddings.word_embeddings.weight"));
+    bert::spec(&files.config()?, ["bert.", "roberta."].into_iter().find(has).unwrap_or_default())
+}
+
+pub(crate) fn comet_encoder(checkpoint: &Checkpoint) -> Result<StackSpec> {
+    const PREFIX: &str = "encoder.model.";
+    bert::spec(&bert::Config::of_xlm_roberta(checkpoint, PREFIX)?, PREFIX)
 }

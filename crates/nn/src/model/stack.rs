@@ -54,12 +54,22 @@ impl Stack {
 
     /// The states of all tokens, one sequence after the other.
     pub fn encode(&self, sequences: &[&[u32]], keep_going: KeepGoing) -> Result<Tensor> {
+        self.encode_watched(sequences, keep_going, |_, _| Ok(()))
+    }
+
+    /// `watch` is given each depth with its states, from 0 for the embedding.
+    pub fn encode_watched(
+        &self,
+        sequences: &[&[u32]],
+        keep_going: KeepGoing,
+        watch: impl FnMut(usize, &Tensor) -> Result<()>,
+    ) -> Result<Tensor> {
         let mut free_rows = 0..;
         let rows: Vec<Vec<u32>> =
             sequences.iter().map(|tokens| free_rows.by_ref().take(tokens.len()).collect()).collect();
         let feeds: Vec<Feed> =
             sequences.iter().zip(&rows).map(|(tokens, rows)| Feed { tokens, rows, source: &[] }).collect();
-        self.apply(&feeds, None, keep_going)
+        self.run(&feeds, None, keep_going, watch)
     }
 
     /// Keeps what an encoder made, as this decoder reads it.
@@ -80,12 +90,22 @@ impl Stack {
         self.layers.len() * 2 * self.spec.heads.total_key_width() * self.backend.dtype().size_in_bytes()
     }
 
-    /// The states of the new tokens. A decoder has the caches of its past and of its sources.
+    /// The states of a decoder's new tokens, given the caches of its past and of its sources.
     pub fn apply(
+        &self,
+        feeds: &[Feed],
+        caches: (&mut Cache, &Cache),
+        keep_going: KeepGoing,
+    ) -> Result<Tensor> {
+        self.run(feeds, Some(caches), keep_going, |_, _| Ok(()))
+    }
+
+    fn run(
         &self,
         feeds: &[Feed],
         mut caches: Option<(&mut Cache, &Cache)>,
         keep_going: KeepGoing,
+        mut watch: impl FnMut(usize, &Tensor) -> Result<()>,
     ) -> Result<Tensor> {
         let tokens: Vec<u32> = feeds.iter().flat_map(|feed| feed.tokens).copied().collect();
         if let Some(token) = tokens.iter().find(|&&token| token as usize >= self.spec.vocabulary) {
@@ -108,12 +128,14 @@ impl Stack {
             if !keep_going() {
                 return Err(Error::Cancelled);
             }
+            watch(index, &states)?;
             let (past, source) = caches
                 .as_mut()
                 .map(|(past, sources)| (&mut past.layers[index], &sources.layers[index]))
                 .unzip();
             states = layer.apply(&step, &states, past, source)?;
         }
+        watch(self.layers.len(), &states)?;
         self.final_norm.as_ref().map_or(Ok(states.clone()), |norm| norm.apply(&self.backend, &states))
     }
 

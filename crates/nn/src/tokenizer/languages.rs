@@ -1,4 +1,4 @@
-//! The languages of the multilingual families, in the order of their token ids.
+//! The languages of the multilingual families. Those that have tokens are in the order of their ids.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -6,6 +6,8 @@ pub enum LanguageList {
     M2m100,
     Mbart50,
     Nllb,
+    #[serde(rename = "xlm-r")]
+    XlmR,
 }
 
 impl LanguageList {
@@ -14,6 +16,7 @@ impl LanguageList {
             Self::M2m100 => include_str!("languages/m2m100.txt"),
             Self::Mbart50 => include_str!("languages/mbart50.txt"),
             Self::Nllb => include_str!("languages/nllb.txt"),
+            Self::XlmR => include_str!("languages/xlm-r.txt"),
         };
         list.split_whitespace()
     }

@@ -7,13 +7,16 @@ mod sentencepiece;
 mod vocabulary;
 
 use std::borrow::Cow;
+use std::ops::Range;
+use std::path::Path;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
 pub use self::languages::LanguageList;
 use self::pieces::Pieces;
+pub use self::sentencepiece::SentencePiece;
 use crate::error::InFile;
-use crate::{ModelFiles, Result};
+use crate::{Error, ModelFiles, Result};
 
 const WHOLE_TOKENIZER: &str = "tokenizer.json";
 
@@ -30,14 +33,19 @@ enum Kind {
 
 impl Tokenizer {
     pub fn load(files: &ModelFiles) -> Result<Self> {
-        let mut kind = match files.llama_cpp_metadata() {
-            Some(metadata) => converted::load(metadata)?,
-            None if files.has(WHOLE_TOKENIZER) => {
-                let path = files.path(WHOLE_TOKENIZER);
-                Kind::Whole(tokenizers::Tokenizer::from_file(&path).in_file(&path)?.into())
-            }
-            None => Kind::Pieces(Pieces::load(files)?.into()),
-        };
+        match files.llama_cpp_metadata() {
+            Some(metadata) => Self::new(converted::load(metadata)?),
+            None if files.has(WHOLE_TOKENIZER) => Self::read(&files.path(WHOLE_TOKENIZER)),
+            None => Self::new(Kind::Pieces(Pieces::load(files)?.into())),
+        }
+    }
+
+    /// From a `tokenizer.json`.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::new(Kind::Whole(tokenizers::Tokenizer::from_file(path).in_file(path)?.into()))
+    }
+
+    fn new(mut kind: Kind) -> Result<Self> {
         let controls: Vec<(String, u32)> = match &mut kind {
             Kind::Whole(tokenizer) => {
                 tokenizer.with_padding(None).with_truncation(None)?;
@@ -60,6 +68,32 @@ impl Tokenizer {
             Kind::Whole(tokenizer) => Ok(tokenizer.encode_fast(self.defuse(text), false)?.get_ids().to_vec()),
             Kind::Pieces(pieces) => Ok(pieces.encode(text)),
         }
+    }
+
+    /// The tokens of the text, and the bytes that each stands for.
+    pub(crate) fn locate(&self, text: &str) -> Result<(Vec<u32>, Vec<Range<usize>>)> {
+        let Kind::Whole(tokenizer) = &self.kind else {
+            return Err(Error::Unsupported(format!("it needs a {WHOLE_TOKENIZER}")));
+        };
+        // Spaces in place of a control token's name keep the offsets true.
+        let mut plain = text.to_owned();
+        for control in self.controls.0.find_iter(text) {
+            plain.replace_range(control.range(), &" ".repeat(control.len()));
+        }
+        let encoding = tokenizer.encode(plain, false)?;
+        Ok((
+            encoding.get_ids().to_vec(),
+            encoding.get_offsets().iter().map(|&(start, end)| start..end).collect(),
+        ))
+    }
+
+    /// The tokens that open and close the input of an encoder.
+    pub(crate) fn frame(&self) -> Result<[u32; 2]> {
+        let find = |names: [&str; 2]| {
+            let missing = || Error::Unsupported(format!("its tokenizer has no {}", names.join(" or ")));
+            names.into_iter().find_map(|name| self.id(name)).ok_or_else(missing)
+        };
+        Ok([find(["[CLS]", "<s>"])?, find(["[SEP]", "</s>"])?])
     }
 
     /// Like [`Self::encode`], but the name of a control token stands for that token.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arms::{ArmSource, Catalog};
+use arms::{ArmSource, Catalog, Role};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -26,7 +26,12 @@ impl Workbench {
                 let repository = workbench.source(name)?.repository();
                 let repository =
                     repository.ok_or_else(|| Error::Invalid(format!("{name} needs no download")))?;
-                workbench.fetch(name, &repository, reporter).map_err(Error::model(name))?;
+                let is_comet = Catalog::built_in()
+                    .find(name)
+                    .is_some_and(|model| matches!(model.role, Role::Estimator | Role::Metric));
+                for part in [repository].into_iter().chain(is_comet.then(Catalog::comet_tokenizer)) {
+                    workbench.fetch(name, &part, reporter).map_err(Error::model(name))?;
+                }
             }
             Ok(())
         })
@@ -83,7 +88,7 @@ impl Workbench {
         }
     }
 
-    /// Unlike an arm, it may be the encoder.
+    /// Unlike an arm, it may be a scorer.
     fn source(&self, name: &str) -> Result<ArmSource> {
         match Catalog::built_in().find(name) {
             Some(model) => Ok(ArmSource::Catalog(model)),

@@ -66,6 +66,7 @@ impl Workbench {
         let covers = |model: &&CatalogModel| match model.role {
             Role::Encoder => model.id == Catalog::built_in().encoder().id,
             Role::Translator => pair.is_none_or(|(from, to)| model.covers(from, to)),
+            Role::Estimator | Role::Metric => false,
         };
         let describe = |model: &CatalogModel| Model {
             is_recommended: rank(&model.id).is_some(),
@@ -80,6 +81,16 @@ impl Workbench {
         models.extend(rules.servers.iter().map(describe_server));
         models.sort_by_key(|model| (rank(&model.id).unwrap_or(usize::MAX), model.kind == ModelKind::Catalog));
         Ok(models)
+    }
+
+    /// The models that score, which [`Self::models`] leaves out: the other encoders, and COMET.
+    pub fn optional_scorers(&self, pair: Option<(&Language, &Language)>) -> Vec<Model> {
+        let is_listed = |model: &&CatalogModel| match model.role {
+            Role::Encoder => model.id != Catalog::built_in().encoder().id,
+            Role::Estimator | Role::Metric => pair.is_none_or(|(from, to)| model.covers(from, to)),
+            Role::Translator => false,
+        };
+        Catalog::built_in().models.iter().filter(is_listed).map(|model| self.describe(model)).collect()
     }
 
     fn describe(&self, model: &CatalogModel) -> Model {
@@ -97,7 +108,7 @@ impl Workbench {
             download_mb: model.download_mb,
             memory_mb: model.memory_mb,
             is_downloaded: self.hub().downloaded(&repository).is_some(),
-            is_encoder: model.role == Role::Encoder,
+            is_encoder: model.role != Role::Translator,
             languages: in_words(&from, &to),
             from,
             to,

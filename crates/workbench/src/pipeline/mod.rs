@@ -3,8 +3,8 @@
 //! `queue` says which segments go next, `round` takes them through the steps, `plan` names the arms,
 //! `pool` holds those that still work, and `run` is the job around it all.
 
+mod assessor;
 mod lease;
-mod meanings;
 mod outputs;
 mod plan;
 mod pool;

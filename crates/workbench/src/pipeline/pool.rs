@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use arms::{Arm, ArmSource, Catalog, CopyArm, FileArm, ServerArm, Task};
+use arms::{Arm, ArmSource, CopyArm, FileArm, ServerArm, Task};
 use nn::Backend;
 
 use super::plan::Plan;
@@ -66,7 +66,7 @@ impl<'a> Pool<'a> {
             return Err(Error::NoArm(failures));
         }
         failures.iter().for_each(|failure| report(reporter, failure));
-        let budget_mb = memory_mb.saturating_sub(Catalog::built_in().encoder().memory_mb);
+        let budget_mb = memory_mb.saturating_sub(workbench.scorers_memory_mb(&task.from, &task.to)?);
         Ok(Self { workbench, task, reporter, budget_mb, members: members.into(), failures: failures.into() })
     }
 

@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::time::Instant;
 
-use arms::{Catalog, Hints, Input, Output};
+use arms::{Hints, Input, Output};
 use nn::KeepGoing;
-use quality::{Estimate, Flag};
+use quality::{Flag, Pair};
 use store::{NewCandidate, Proposal, Segment};
 use text::TaggedText;
 
 use super::Summary;
-use super::meanings::{Meanings, Pair};
+use super::assessor::{Assessor, Meaning, Offer};
 use super::pool::Pool;
 use crate::learner::Learner;
 use crate::{Candidate, Project, Result, Trace};
@@ -20,8 +20,8 @@ pub(super) struct Pipeline<'a> {
     pub project: &'a Project,
     pub session: i64,
     pub pool: Pool<'a>,
-    /// Without them, nothing is scored.
-    pub meanings: Option<Meanings>,
+    /// Without one, nothing is scored.
+    pub assessor: Option<Assessor>,
     pub learner: RefCell<Learner<'a>>,
     pub seed: u32,
     pub summary: RefCell<Summary>,
@@ -38,22 +38,21 @@ pub(super) enum Pace {
 pub(super) struct Draft {
     pub segment: Segment,
     pub trace: Trace,
-    source: String,
-    context: Vec<f32>,
+    meaning: Meaning,
     outputs: Vec<(String, Output)>,
 }
 
 impl Draft {
     fn new(segment: Segment) -> Self {
-        let source = text::nfc(&segment.source.text).into_owned();
-        Self { segment, source, trace: Trace::default(), context: Vec::new(), outputs: Vec::new() }
+        Self { segment, trace: Trace::default(), meaning: Meaning::default(), outputs: Vec::new() }
     }
 
-    fn pairs(&self) -> impl Iterator<Item = Pair<'_>> {
-        self.outputs.iter().map(|(_, output)| Pair {
-            source: &self.source,
-            source_vector: &self.context,
-            translation: &output.text,
+    fn offers(&self) -> impl Iterator<Item = Offer<'_>> {
+        let (source, source_reading) = (&self.segment.source.text, self.meaning.reading.as_deref());
+        self.outputs.iter().map(move |(arm, output)| Offer {
+            arm,
+            pair: Pair { source, source_reading, translation: &output.text },
+            log_probability: output.log_probability,
         })
     }
 
@@ -77,11 +76,12 @@ impl Pipeline<'_> {
     }
 
     fn embed_sources(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
-        let Some(meanings) = &self.meanings else { return Ok(()) };
+        let Some(assessor) = &self.assessor else { return Ok(()) };
         let open: Vec<&mut Draft> = drafts.iter_mut().filter(|draft| draft.needs_an_arm()).collect();
-        let sources: Vec<_> = open.iter().map(|draft| (draft.segment.id, draft.source.as_str())).collect();
-        let vectors = meanings.of_sources(self.project, &sources, keep_going)?;
-        open.into_iter().zip(vectors).for_each(|(draft, vector)| draft.context = vector);
+        let sources: Vec<_> =
+            open.iter().map(|draft| (draft.segment.id, draft.segment.source.text.as_str())).collect();
+        let meanings = assessor.meanings(self.project, &sources, keep_going)?;
+        open.into_iter().zip(meanings).for_each(|(draft, meaning)| draft.meaning = meaning);
         Ok(())
     }
 
@@ -97,7 +97,7 @@ impl Pipeline<'_> {
         let mut round = self.learner.borrow_mut().start_round()?;
         for draft in drafts {
             let seed = u64::from(self.seed) << 32 ^ draft.segment.id.cast_unsigned();
-            draft.trace.choice = Some(round.choose(&names, &draft.context, seed));
+            draft.trace.choice = Some(round.choose(&names, &draft.meaning.vector, seed));
             draft.trace.failures = self.pool.failures();
         }
         Ok(())
@@ -133,22 +133,25 @@ impl Pipeline<'_> {
     }
 
     fn score(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
-        let pairs: Vec<Pair> = drafts.iter().flat_map(Draft::pairs).collect();
-        let similarities =
-            self.meanings.as_ref().map(|meanings| meanings.similarities(&pairs, keep_going)).transpose()?;
-        let (mut similarities, encoder) =
-            (similarities.into_iter().flatten(), &Catalog::built_in().encoder().name);
-        for Draft { segment, source, outputs, trace, .. } in drafts {
+        let offers: Vec<Offer> = drafts.iter().flat_map(Draft::offers).collect();
+        let estimates =
+            self.assessor.as_ref().map(|assessor| assessor.estimates(&offers, keep_going)).transpose()?;
+        let mut estimates = estimates.into_iter().flatten();
+        for Draft { segment, outputs, trace, .. } in drafts {
             for (arm, output) in outputs.drain(..) {
-                let mut flags = decoding_flags(&output);
-                if self.meanings.is_some() || output.text.trim().is_empty() {
-                    flags.extend(quality::check(source, &text::nfc(&output.text), &self.pool.task().to));
+                let (mut quality, mut flags) = (estimates.next(), decoding_flags(&output));
+                match &mut quality {
+                    Some(estimate) => {
+                        flags.into_iter().for_each(|flag| estimate.add_flag(flag));
+                        flags = estimate.flags.clone();
+                    }
+                    None => flags.extend(output.text.trim().is_empty().then_some(Flag::Empty)),
                 }
                 let warnings = flags.iter().map(ToString::to_string).collect();
-                let quality = similarities.next().map(|cosine| Estimate::new(encoder, cosine, flags));
                 let TaggedText { text, tags } = segment.source.carry_tags_to(output.text);
-                trace.candidates.push(Candidate { arm, text, tags, quality, warnings });
+                trace.candidates.push(Candidate { arm, text, tags, quality, warnings, reward: None });
             }
+            self.assessor.as_ref().inspect(|assessor| assessor.ranker.reward(&mut trace.candidates));
             trace.candidates.sort_by(|a, b| b.score().total_cmp(&a.score()));
         }
         Ok(())
@@ -165,6 +168,7 @@ impl Pipeline<'_> {
         self.project.with_store(|store| {
             let mut trace: Trace = store.trace(draft.segment.id)?.unwrap_or_default();
             trace.candidates.extend(draft.trace.candidates.iter().cloned());
+            self.assessor.as_ref().inspect(|assessor| assessor.ranker.reward(&mut trace.candidates));
             store.propose(self.session, &[proposal(draft, &trace, false)])?;
             Ok(trace)
         })
@@ -193,7 +197,7 @@ fn decoding_flags(output: &Output) -> Vec<Flag> {
 
 fn proposal<'a>(draft: &'a Draft, trace: &'a Trace, fills_target: bool) -> Proposal<'a, Trace> {
     // Every arm gets a bare number right, so it says nothing about any.
-    let teaches = text::has_words(&draft.source);
+    let teaches = text::has_words(&draft.segment.source.text);
     let candidates = draft.trace.candidates.iter().map(|Candidate { arm, text, quality, .. }| NewCandidate {
         arm,
         text,
@@ -205,6 +209,6 @@ fn proposal<'a>(draft: &'a Draft, trace: &'a Trace, fills_target: bool) -> Propo
         candidates: candidates.collect(),
         fills_target,
         trace: Some(trace),
-        context: Some(draft.context.as_slice()).filter(|context| !context.is_empty()),
+        context: Some(draft.meaning.vector.as_slice()).filter(|context| !context.is_empty()),
     }
 }

@@ -7,8 +7,8 @@ use arms::Task;
 use store::{Segment, Status};
 
 use super::Summary;
+use super::assessor::Assessor;
 use super::lease::Lease;
-use super::meanings::Meanings;
 use super::plan::Plan;
 use super::pool::Pool;
 use super::queue::Queue;
@@ -16,6 +16,7 @@ use super::round::{Pace, Pipeline};
 use crate::job::Reporter;
 use crate::learner::Learner;
 use crate::project::TRANSLATE;
+use crate::scoring::{Judge, Ranker};
 use crate::{Document, Error, Event, Project, Result, Settings, Trace, TranslateRequest, Workbench};
 
 /// In batches. A policy learns only between rounds, and a kill loses the round that is running.
@@ -98,12 +99,19 @@ fn in_session<T>(
             Task { from, to, search: settings.search(&backend)?, segment_count: document.segments as usize };
         let pool = Pool::open(workbench, plan, task, &backend, reporter)?;
         let is_scored = !request.skip_scores || pool.names().len() > 1;
-        let meanings =
-            is_scored.then(|| workbench.encoder(&backend, reporter)).transpose()?.map(Meanings::new);
+        let assess = || -> Result<Assessor> {
+            let judge = Judge::open(workbench, None, (&scope.from, &scope.to), &backend, reporter)?;
+            if purpose == TRANSLATE {
+                workbench.learn_from_reviews(project, &scope, &judge, &backend, reporter)?;
+            }
+            let ranker = Ranker::load(project, &scope, &judge)?;
+            Ok(Assessor::new(judge, ranker))
+        };
+        let assessor = is_scored.then(assess).transpose()?;
         let learner = Learner::load(project, scope, settings.policy)?.into();
         let seconds = [("load".into(), started.elapsed().as_secs_f64())].into();
         let summary = Summary { backend: backend.to_string(), seconds, ..Summary::default() }.into();
-        Ok(Pipeline { project, session, pool, meanings, learner, seed: settings.seed, summary })
+        Ok(Pipeline { project, session, pool, assessor, learner, seed: settings.seed, summary })
     };
     let result = prepare().and_then(|pipeline| work(&pipeline));
     let outcome = result.as_ref().map_or_else(ToString::to_string, |_| "finished".into());
@@ -121,7 +129,7 @@ impl Run<'_, '_> {
     fn drain(&self) -> Result<()> {
         let batch = self.pipeline.pool.task().search.batch;
         // Small rounds come first, so that something shows at once and a poor arm is found out early.
-        let (mut size, largest) = match self.pipeline.meanings {
+        let (mut size, largest) = match self.pipeline.assessor {
             Some(_) if self.pipeline.pool.is_crowded() => (batch, LARGEST_CROWDED_ROUND * batch),
             Some(_) => (self.pipeline.pool.names().len(), LARGEST_SCORED_ROUND * batch),
             None => (UNSCORED_ROUND * batch, UNSCORED_ROUND * batch),

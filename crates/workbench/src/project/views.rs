@@ -43,6 +43,8 @@ pub struct Segment {
     pub arm: Option<String>,
     /// That candidate's score, for as long as the target is its text.
     pub qe: Option<f64>,
+    /// That score, with its scorer and its reasons.
+    pub estimate: Option<Estimate>,
     /// What is probably wrong with the target as it is now.
     pub warnings: Vec<String>,
 }
@@ -77,14 +79,16 @@ impl From<store::Segment> for Segment {
             Some(estimate) => estimate.flags.iter().map(ToString::to_string).collect(),
             None if target.is_blank() => Vec::new(),
             None => quality::check_copied_parts(&source.text, &target.text)
-                .iter()
-                .map(ToString::to_string)
+                .into_iter()
+                .chain(quality::check_tags(&source, &target))
+                .map(|flag| flag.to_string())
                 .collect(),
         };
         Self {
             number: position.map_or(0, |position| position + 1),
             placeholders: text::placeholders(&source.text).map(|span| source.text[span].into()).collect(),
-            qe: estimate.map(|estimate| estimate.score),
+            qe: estimate.as_ref().map(|estimate| estimate.score),
+            estimate,
             id,
             source,
             target,

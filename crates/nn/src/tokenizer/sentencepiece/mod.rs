@@ -21,7 +21,7 @@ pub(super) const SPACE: &str = "\u{2581}";
 /// How much less likely an unknown character is than the rarest piece.
 const UNKNOWN_PENALTY: f32 = 10.0;
 
-pub(super) struct SentencePiece {
+pub struct SentencePiece {
     pieces: Vec<Piece>,
     /// Where each piece that text can match is in `pieces`.
     index: HashMap<String, u32>,
@@ -31,7 +31,7 @@ pub(super) struct SentencePiece {
     longest_bytes: usize,
     unknown_score: f32,
     /// SentencePiece adds scores in f32 and `tokenizers` in f64, so they break exact ties differently.
-    pub adds_in_f32: bool,
+    pub(super) adds_in_f32: bool,
 }
 
 impl SentencePiece {
@@ -44,7 +44,7 @@ impl SentencePiece {
             .ok_or_else(|| Error::file(path, "the file is cut short, or is not a SentencePiece model"))
     }
 
-    pub fn new(Model { pieces, trainer, normaliser }: Model) -> Self {
+    pub(super) fn new(Model { pieces, trainer, normaliser }: Model) -> Self {
         let of_text =
             || (0..).zip(&pieces).filter(|(_, piece)| matches!(piece.kind(), NORMAL | USER_DEFINED));
         Self {
@@ -60,7 +60,7 @@ impl SentencePiece {
     }
 
     /// Each piece in order, with whether it is a control token.
-    pub fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
         self.pieces.iter().map(|piece| (piece.text.as_str(), matches!(piece.kind(), CONTROL | UNKNOWN)))
     }
 

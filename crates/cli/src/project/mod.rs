@@ -1,14 +1,17 @@
+mod review;
+mod trace;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use serde_json::json;
-use workbench::{Document, Edit, FORMAT_VERSION, Project, Segment, Trace, Workbench};
+use workbench::{Document, Edit, FORMAT_VERSION, Project, Segment, Workbench};
 
 use crate::input::unless_dash;
 use crate::output::{count, json_lines, note, print, score, table};
 use crate::progress::follow;
-use crate::rows::{Row, segments_as_json};
+use crate::rows::Row;
 
 /// Reviews, edits and exports the work in a project
 #[derive(clap::Args)]
@@ -22,7 +25,9 @@ enum Action {
     /// Lists the documents and their progress
     Info(Place),
     /// Lists a document's segments
-    Segments(Place),
+    Segments(review::Listing),
+    /// Scores each arm against the confirmed translations, or the document against a reference
+    Scores(review::Scores),
     /// Shows why a segment got its translation: the policy's choice and the candidates
     Show(SegmentPlace),
     /// Replaces a segment's translation
@@ -67,7 +72,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct Place {
+pub struct Place {
     /// The project file
     project: PathBuf,
     /// Which document, by its number or name, if the project has several
@@ -75,7 +80,7 @@ struct Place {
     document: Option<String>,
     /// One JSON object a row, instead of a table
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 #[derive(clap::Args)]
@@ -90,20 +95,18 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         match self.action {
             Action::Info(at) => info(&at),
-            Action::Segments(at) => at.with(|project, document| match at.json {
-                true => print(segments_as_json(project, document)?),
-                false => at.print_segments(project.segments(document)?),
+            Action::Segments(listing) => listing.run(),
+            Action::Scores(scores) => scores.run(),
+            Action::Show(at) => at.with(|project, one| {
+                trace::show(&project.trace(one.id)?.unwrap_or_default(), &one, at.place.json)
             }),
-            Action::Show(at) => {
-                at.with(|project, one| at.print_trace(&project.trace(one.id)?.unwrap_or_default()))
-            }
             Action::Edit { at, text, confirm } => {
                 at.with(|project, one| at.save(project, one, Some(text), confirm))
             }
             Action::Confirm(at) => at.with(|project, one| at.save(project, one, None, true)),
             Action::Compare { at, arm } => at.with(|project, one| {
                 workbench::set_threads(None);
-                at.print_trace(&follow(Workbench::new().compare(project, one.id, &arm))?)
+                trace::show(&follow(Workbench::new().compare(project, one.id, &arm))?, &one, at.place.json)
             }),
             Action::Undo(at) => at.with(|project, id| {
                 at.print_segments([project.undo(id)?.context("there is nothing to undo")?])
@@ -130,7 +133,7 @@ impl Arguments {
 
 impl Place {
     /// Runs `action` on the project and the document's id.
-    fn with(&self, action: impl FnOnce(&Project, i64) -> Result<()>) -> Result<()> {
+    pub fn with(&self, action: impl FnOnce(&Project, i64) -> Result<()>) -> Result<()> {
         let project = Project::open(&self.project)?;
         let mut documents = project.documents()?;
         if let Some(wanted) = &self.document {
@@ -182,31 +185,6 @@ impl SegmentPlace {
         }
         saved.segment.warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
         self.place.print_segments([saved.segment])
-    }
-
-    fn print_trace(&self, trace: &Trace) -> Result<()> {
-        if self.place.json {
-            return print(json_lines([trace])?);
-        }
-        if let Some(choice) = &trace.choice {
-            let arms = choice.arms.iter().map(|arm| {
-                let name = format!("{}{}", arm.arm, if arm.chosen { " (chosen)" } else { "" });
-                [score(arm.estimate), format!("{:+.3}", arm.bonus), arm.pulls.to_string(), name]
-            });
-            print(format!(
-                "Policy: {}\n{}\n",
-                choice.policy,
-                table(["estimate", "bonus", "pulls", "arm"], arms)
-            ))?;
-        }
-        let candidates = trace.candidates.iter().map(|candidate| {
-            let warnings: String = candidate.warnings.iter().map(|warning| format!(" [{warning}]")).collect();
-            let qe = score(candidate.quality.as_ref().map(|quality| quality.score));
-            [qe, candidate.arm.clone(), format!("{}{warnings}", candidate.text)]
-        });
-        print(table(["qe", "arm", "candidate"], candidates))?;
-        let scorer = trace.candidates.iter().find_map(|candidate| candidate.quality.as_ref());
-        print(scorer.map(|quality| format!("\nqe: {}\n", quality.scorer)).unwrap_or_default())
     }
 }
 

@@ -1,0 +1,184 @@
+//! Plain data files: lines, and tables with a header row.
+
+use std::io::Read;
+
+use crate::{Error, MOST_SEGMENTS, read_text};
+
+pub const MOST_LINE_BYTES: usize = 100_000;
+/// A title or a note may stand above the header.
+const MOST_LINES_BEFORE_HEADER: usize = 20;
+
+/// As they are, blank ones too.
+pub fn read_lines(input: impl Read) -> Result<Vec<String>, Error> {
+    let (content, _) = read_text(input)?;
+    let lines: Vec<&str> = content.lines().take(MOST_SEGMENTS + 1).collect();
+    if let Some(index) = lines.iter().position(|line| line.len() > MOST_LINE_BYTES) {
+        return Err(Error::LongLine { line: index + 1 });
+    }
+    match lines.len() {
+        0 => Err(Error::NoRows),
+        count if count > MOST_SEGMENTS => Err(Error::TooManySegments),
+        _ => Ok(lines.into_iter().map(String::from).collect()),
+    }
+}
+
+/// Tab-separated values without quoting, or what a spreadsheet saves with commas or semicolons.
+pub struct Table {
+    /// In lower case.
+    header: Vec<String>,
+    /// Each with its line. Blank ones are left out.
+    rows: Vec<(usize, Vec<String>)>,
+}
+
+impl Table {
+    /// The header is the first line that names all of `needed`, in any letter case.
+    pub fn read(input: impl Read, needed: &[&str]) -> Result<Self, Error> {
+        let lines = read_lines(input)?;
+        let readings = (0..lines.len().min(MOST_LINES_BEFORE_HEADER))
+            .flat_map(|at| [b'\t', b';', b','].map(|mark| (at, mark)));
+        let headers = readings.map(|(at, mark)| {
+            let names = records(&lines[at], mark, true).next().map(|(_, names)| names).unwrap_or_default();
+            (at, mark, names.iter().map(|name| name.trim().to_lowercase()).collect::<Vec<_>>())
+        });
+        let named = |header: &[String]| {
+            needed.iter().filter(|name| header.iter().any(|found| found == *name)).count()
+        };
+        let (at, mark, header) =
+            headers.min_by_key(|(.., header)| needed.len() - named(header)).ok_or(Error::NoRows)?;
+        let mut table = Self { header, rows: Vec::new() };
+        needed.iter().try_for_each(|name| table.place(name).map(drop))?;
+        let is_quoted = mark != b'\t' || lines[at].starts_with('"');
+        for (line, cells) in records(&lines[at + 1..].join("\n"), mark, is_quoted) {
+            let filled = cells.iter().rposition(|cell| !cell.trim().is_empty());
+            match filled {
+                None => {}
+                Some(last) if last < table.header.len() => table.rows.push((at + 1 + line, cells)),
+                Some(last) => return Err(table.ragged(at + 1 + line, last + 1)),
+            }
+        }
+        Ok(table)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.header.iter().any(|found| found == name)
+    }
+
+    pub fn texts(&self, name: &str) -> Result<Vec<&str>, Error> {
+        let place = self.place(name)?;
+        self.rows
+            .iter()
+            .map(|(line, cells)| {
+                cells.get(place).map(String::as_str).ok_or_else(|| self.ragged(*line, cells.len()))
+            })
+            .collect()
+    }
+
+    /// With a decimal point or a decimal comma.
+    pub fn numbers(&self, name: &str) -> Result<Vec<f64>, Error> {
+        let number = |(text, (line, _)): (&str, &(usize, _))| {
+            let number = text
+                .trim()
+                .replace(',', ".")
+                .replace('−', "-")
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite());
+            number.ok_or_else(|| Error::Cell { line: *line, column: name.into(), expected: "a number" })
+        };
+        self.texts(name)?.into_iter().zip(&self.rows).map(number).collect()
+    }
+
+    /// Where each row is in the file, from 1.
+    pub fn lines(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().map(|(line, _)| *line)
+    }
+
+    fn place(&self, name: &str) -> Result<usize, Error> {
+        match (0..self.header.len()).filter(|&place| self.header[place] == name).collect::<Vec<_>>()[..] {
+            [] => Err(Error::MissingColumn(name.into())),
+            [place] => Ok(place),
+            _ => Err(Error::RepeatedColumn(name.into())),
+        }
+    }
+
+    fn ragged(&self, line: usize, cells: usize) -> Error {
+        Error::Ragged { line, cells, columns: self.header.len() }
+    }
+}
+
+/// Each with its line, from 1.
+fn records(text: &str, mark: u8, is_quoted: bool) -> Box<dyn Iterator<Item = (usize, Vec<String>)> + '_> {
+    if !is_quoted {
+        return Box::new((1..).zip(
+            text.split('\n').map(move |line| line.split(char::from(mark)).map(String::from).collect()),
+        ));
+    }
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(mark)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    Box::new(reader.into_records().flatten().map(|record| {
+        (
+            record.position().map_or(0, |position| position.line() as usize),
+            record.iter().map(String::from).collect(),
+        )
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn pairs(file: &str) -> Result<Vec<(String, String)>, String> {
+        let read = || {
+            let table = Table::read(file.as_bytes(), &["source", "translation"])?;
+            let rows = table.texts("source")?.into_iter().zip(table.texts("translation")?);
+            Ok(rows.map(|(source, translation)| (source.into(), translation.into())).collect())
+        };
+        read().map_err(|error: Error| error.to_string())
+    }
+
+    #[test]
+    fn a_table_reads_alike_however_it_was_saved() {
+        for file in [
+            "source\ttranslation\n\"Go\"; now\tGit\nStop\t\n",
+            "\u{FEFF}Scores, May\r\n\r\n Translation \tid\tSOURCE\r\nGit\t1\t\"Go\"; now\t\r\n\t\t\r\n\t2\tStop",
+            "Source;Translation\n\"\"\"Go\"\"; now\";Git\n;\nStop;\n",
+            "\"source\",\"translation\"\n\"\"\"Go\"\"; now\",\"Git\"\n\"Stop\",\"\"\n",
+        ] {
+            assert_eq!(
+                pairs(file),
+                Ok(vec![("\"Go\"; now".into(), "Git".into()), ("Stop".into(), String::new())])
+            );
+        }
+    }
+
+    #[test]
+    fn a_fault_is_named_with_its_column_or_line() {
+        for (file, cause) in [
+            ("source\ttarget\na\tb", "no column \"translation\""),
+            ("source\ttranslation\tSource\na\tb\tc", "two columns \"source\""),
+            ("source\ttranslation\n\na\tb\tc", "line 3: 3 where the header has 2"),
+            ("source\ttranslation\na", "line 2: 1 where the header has 2"),
+            ("", "is empty"),
+        ] {
+            assert!(pairs(file).unwrap_err().contains(cause), "{file}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(128) })]
+
+        #[test]
+        fn any_cells_come_back_as_they_were(rows in prop::collection::vec(("[\"a;, é]{0,6}x", "\\PC{0,8}"), 0..5), noise in "[\"\t;,\r\na]{0,30}") {
+            let body: String = rows.iter().map(|(source, translation)| format!("{source}\t{translation}\n")).collect();
+            prop_assert_eq!(pairs(&format!("source\ttranslation\n{body}")), Ok(rows));
+            let outcome = pairs(&format!("source;translation\n{noise}"));
+            prop_assert!(outcome.is_ok() || outcome.unwrap_err().contains("line"));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The bootstrap (<https://aclanthology.org/W04-3250>): how much a figure owes to the choice of sentences.
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
+use ts_rs::TS;
+
+const RESAMPLES: usize = 1000;
+const SEED: u64 = 0;
+
+/// A figure, and the range that holds it in 95% of resamples.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Interval {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// A figure on all rows, and on each resample. Equally many rows are always resampled alike, so two figures
+/// of the same rows are paired.
+pub struct Resamples {
+    value: f64,
+    resampled: Vec<f64>,
+}
+
+impl Resamples {
+    pub fn of<Row: Copy>(rows: &[Row], figure: impl Fn(&[Row]) -> f64) -> Self {
+        let mut random = ChaCha8Rng::seed_from_u64(SEED);
+        let mut resample =
+            || rows.iter().map(|_| rows[random.random_range(0..rows.len())]).collect::<Vec<_>>();
+        Self { value: figure(rows), resampled: (0..RESAMPLES).map(|_| figure(&resample())).collect() }
+    }
+
+    /// How far this lies above `other`.
+    pub fn minus(&self, other: &Self) -> Self {
+        let resampled = self.resampled.iter().zip(&other.resampled).map(|(ours, theirs)| ours - theirs);
+        Self { value: self.value - other.value, resampled: resampled.collect() }
+    }
+
+    pub fn interval(&self) -> Interval {
+        let mut sorted = self.resampled.clone();
+        sorted.sort_by(f64::total_cmp);
+        let tail = RESAMPLES / 40;
+        Interval { value: self.value, low: sorted[tail], high: sorted[RESAMPLES - 1 - tail] }
+    }
+
+    /// The chance of a figure this far from zero, on either side, if the true one is zero.
+    pub fn p_value(&self) -> f64 {
+        let as_far = self.resampled.iter().filter(|&other| (other - self.value).abs() >= self.value.abs());
+        (as_far.count() + 1) as f64 / (RESAMPLES + 1) as f64
+    }
+}

@@ -1,0 +1,109 @@
+//! A translation's quality, as far as it can be told without a reference.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Flag;
+
+/// Projects store it: add fields only with a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// From 0 to 1: the scorer's figure, lowered by each flag.
+    pub score: f64,
+    /// The cosine of the two sentence vectors.
+    pub similarity: f64,
+    pub flags: Vec<Flag>,
+    /// The name under which it is shown and logged. Its number changes with its scale.
+    pub scorer: String,
+    /// None from a scorer that compared sentence vectors only.
+    #[serde(default)]
+    pub directions: Option<Directions>,
+    /// The words of the translation that are probably wrong.
+    #[serde(default)]
+    pub doubtful: Vec<Mark>,
+    /// The words of the source that were probably left out.
+    #[serde(default)]
+    pub dropped: Vec<Mark>,
+    /// The mean log-probability of the arm's tokens, less what is usual for that arm.
+    #[serde(default)]
+    pub confidence: Option<f64>,
+}
+
+/// Each from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Directions {
+    /// Is all of the source in the translation?
+    pub completeness: f64,
+    /// Is all of the translation in the source?
+    pub faithfulness: f64,
+}
+
+/// A run of words, in code points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Mark {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Estimate {
+    /// From the cosine of two sentence vectors alone, with the name of the model that made them.
+    pub fn new(encoder: &str, cosine: f32, flags: Vec<Flag>) -> Self {
+        Self {
+            similarity: on_scale(cosine),
+            ..Self::of_score(format!("{encoder} similarity + rule checks (v1)"), cosine, flags)
+        }
+    }
+
+    /// From one figure, with no reasons but the flags.
+    pub fn of_score(scorer: String, score: f32, flags: Vec<Flag>) -> Self {
+        let (doubtful, dropped) = Default::default();
+        let score = on_scale(score) * flags.iter().map(Flag::factor).product::<f64>();
+        Self { score, similarity: 0.0, flags, scorer, directions: None, doubtful, dropped, confidence: None }
+    }
+
+    /// With another model's score in place of its own, and the same reasons.
+    pub fn rescored(self, model: &str, score: f32) -> Self {
+        let Self { score, scorer, flags, .. } = Self::of_score(Self::scorer_with(model), score, self.flags);
+        Self { score, scorer, flags, ..self }
+    }
+
+    /// The name of the scorer that [`Self::rescored`] gives.
+    pub fn scorer_with(model: &str) -> String {
+        format!("{model} + rule checks (v1)")
+    }
+
+    pub fn add_flag(&mut self, flag: Flag) {
+        // The repeats that are left of a stopped loop are the same fault.
+        if !(flag == Flag::Looped && self.flags.contains(&Flag::Repeats)) {
+            self.score *= flag.factor();
+        }
+        self.flags.push(flag);
+    }
+}
+
+impl Mark {
+    /// The words that it covers in `text`.
+    pub fn words(self, text: &str) -> String {
+        text.chars().take(self.end).skip(self.start).collect()
+    }
+}
+
+pub(crate) fn on_scale(value: f32) -> f64 {
+    if value.is_nan() { 0.0 } else { f64::from(value).clamp(0.0, 1.0) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copied_source_scores_low_whatever_a_model_says() {
+        let estimate = Estimate::new("LaBSE", 1.0, vec![Flag::Untranslated]);
+        assert!(estimate.similarity > 0.99 && estimate.score < 0.3);
+        assert!(estimate.clone().rescored("CometKiwi", 1.2).score < 0.3);
+        assert_eq!(estimate.rescored("CometKiwi", f32::NAN).score, 0.0);
+    }
+}

@@ -1,0 +1,112 @@
+//! How well each word of two texts is matched in the other, on a scale that is the same for every encoder.
+
+use std::array::from_fn;
+
+use nn::{KeepGoing, SentenceEncoder};
+use serde::Deserialize;
+
+use super::reading::{Reading, Word, dot};
+use crate::linear::mean;
+
+/// The similarities that an encoder gives to unrelated sentences and to translations: of words at each depth,
+/// and last of sentence vectors.
+pub(super) struct Yardstick {
+    unrelated: [f32; 4],
+    translated: [f32; 4],
+}
+
+pub(super) struct Alignment<'a> {
+    pub source: Side<'a>,
+    pub translation: Side<'a>,
+    /// Of the sentence vectors.
+    pub similarity: f32,
+}
+
+pub(super) struct Side<'a> {
+    pub words: &'a [Word],
+    /// For each word.
+    pub matches: Vec<Match>,
+}
+
+/// A word's partner is the one of the other text that is most like it in the middle layers.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Match {
+    pub partner: usize,
+    pub strength: f32,
+    /// The best similarity at each depth, with whichever word.
+    pub by_depth: [f32; 3],
+    /// How far the partner stands out among all words.
+    pub lead: f32,
+    /// How much more the partner is like another word.
+    pub rivalry: f32,
+}
+
+impl Yardstick {
+    const RAW: Self = Self { unrelated: [0.0; 4], translated: [1.0; 4] };
+
+    pub fn measure(encoder: &SentenceEncoder, keep_going: KeepGoing) -> nn::Result<Self> {
+        #[derive(Deserialize)]
+        struct File {
+            pairs: Vec<[String; 2]>,
+        }
+        let file: File = toml::from_str(include_str!("../../../../models/qe/yardstick.toml"))
+            .expect("the pairs are valid");
+        let texts: Vec<&str> = file.pairs.iter().flatten().map(String::as_str).collect();
+        let readings = Reading::of_all(encoder, &texts, keep_going)?;
+        let pairs = readings.as_chunks::<2>().0;
+        let levels = |shifts: &[usize]| -> [f32; 4] {
+            let paired = shifts.iter().flat_map(|shift| pairs.iter().zip(pairs.iter().cycle().skip(*shift)));
+            let alignments: Vec<Alignment> =
+                paired.map(|([source, _], [_, other])| Self::RAW.align(source, other)).collect();
+            from_fn(|level| mean(alignments.iter().map(|alignment| alignment.level(level))))
+        };
+        Ok(Self { unrelated: levels(&[1, 2, 3]), translated: levels(&[0]) })
+    }
+
+    pub fn align<'a>(&self, source: &'a Reading, translation: &'a Reading) -> Alignment<'a> {
+        let compare =
+            |a: &Word, b: &Word| from_fn(|depth| self.scaled(depth, dot(&a.states[depth], &b.states[depth])));
+        let (rows, columns) = (source.words.len(), translation.words.len());
+        let table: Vec<[f32; 3]> =
+            source.words.iter().flat_map(|a| translation.words.iter().map(move |b| compare(a, b))).collect();
+        let mut forward: Vec<Match> =
+            (0..rows).map(|row| best_of((0..columns).map(|column| table[row * columns + column]))).collect();
+        let mut backward: Vec<Match> =
+            (0..columns).map(|column| best_of((0..rows).map(|row| table[row * columns + column]))).collect();
+        note_rivals(&mut forward, &backward);
+        note_rivals(&mut backward, &forward);
+        Alignment {
+            source: Side { words: &source.words, matches: forward },
+            translation: Side { words: &translation.words, matches: backward },
+            similarity: self.scaled(3, dot(&source.vector, &translation.vector)),
+        }
+    }
+
+    /// Beyond a little over 1, texts are alike because they were not translated.
+    fn scaled(&self, level: usize, cosine: f32) -> f32 {
+        let range = (self.translated[level] - self.unrelated[level]).max(1e-6);
+        ((cosine - self.unrelated[level]) / range).clamp(-1.0, 1.3)
+    }
+}
+
+impl Alignment<'_> {
+    fn level(&self, level: usize) -> f32 {
+        let matches = self.source.matches.iter().chain(&self.translation.matches);
+        mean(matches.map(|found| found.by_depth.get(level).copied().unwrap_or(self.similarity)))
+    }
+}
+
+fn best_of(similarities: impl Iterator<Item = [f32; 3]> + Clone) -> Match {
+    let strengths = similarities.clone().map(|[half, two_thirds, _]| (half + two_thirds) / 2.0);
+    let Some((partner, strength)) = strengths.clone().enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+        return Match::default();
+    };
+    let by_depth = from_fn(|depth| similarities.clone().map(|each| each[depth]).fold(f32::MIN, f32::max));
+    Match { partner, strength, by_depth, lead: strength - mean(strengths), rivalry: 0.0 }
+}
+
+fn note_rivals(ours: &mut [Match], theirs: &[Match]) {
+    for found in ours {
+        found.rivalry = theirs.get(found.partner).map_or(0.0, |back| back.strength - found.strength);
+    }
+}

@@ -1,0 +1,63 @@
+//! The trained part of the estimator. `models/qe/README.md` is its card.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::reading::Word;
+use crate::linear::{Feature, Linear};
+use crate::{Estimate, Mark};
+
+static SHIPPED: LazyLock<Head> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../../models/qe/head.json")).expect("the head is valid")
+});
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    pub(super) overall: Linear,
+    /// Whether all of one text is in the other. It serves both directions.
+    pub(super) direction: Linear,
+    pub(super) doubtful: Marker,
+    pub(super) dropped: Marker,
+    /// What an arm's confidence adds to the logit of the score.
+    pub(super) confidence: f32,
+}
+
+/// Marks the words whose logit of being sound is below the threshold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Marker {
+    pub soundness: Linear,
+    pub threshold: f32,
+}
+
+impl Head {
+    pub fn shipped() -> &'static Self {
+        &SHIPPED
+    }
+
+    /// Takes the arm's mean log-probability for this translation, less what is usual for the arm.
+    pub fn weigh_confidence(&self, estimate: &mut Estimate, confidence: f64) {
+        let odds = (f64::from(self.confidence) * confidence.clamp(-1.0, 1.0)).exp();
+        estimate.score = estimate.score * odds / (1.0 - estimate.score + estimate.score * odds);
+        estimate.confidence = Some(confidence);
+    }
+}
+
+impl Marker {
+    /// Neighbours share a mark. It neither begins nor ends with punctuation.
+    pub fn marks(&self, words: &[Word], features: &[Vec<Feature>]) -> Vec<Mark> {
+        let judged: Vec<(&Word, bool)> = words
+            .iter()
+            .zip(features)
+            .map(|(word, features)| (word, self.soundness.logit(features) < self.threshold))
+            .collect();
+        let runs = judged.chunk_by(|a, b| a.1 == b.1 && b.0.place.start <= a.0.place.end + 1);
+        let mark = |run: &[(&Word, bool)]| {
+            let mut words =
+                run.iter().map(|(word, _)| word).filter(|word| word.form.starts_with(char::is_alphanumeric));
+            let first = words.next()?;
+            Some(Mark { start: first.place.start, end: words.next_back().unwrap_or(first).place.end })
+        };
+        runs.filter(|run| run[0].1).filter_map(mark).collect()
+    }
+}

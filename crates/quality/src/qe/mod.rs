@@ -1,0 +1,152 @@
+//! The built-in quality estimate: one pass of a sentence encoder over each text, an alignment of their words,
+//! and a small head. It scores both directions, as Zen-Translator's does.
+
+mod alignment;
+mod damage;
+mod features;
+mod head;
+mod measured;
+mod reading;
+mod training;
+
+use std::collections::HashMap;
+
+use nn::{KeepGoing, SentenceEncoder};
+use text::Language;
+
+use self::alignment::Yardstick;
+use self::features::Features;
+pub use self::head::Head;
+pub use self::measured::Measured;
+pub use self::reading::Reading;
+use self::reading::dot;
+pub use self::training::{Lessons, RatedPair, TaggedPair, TrainingSet, Written};
+use crate::estimate::on_scale;
+use crate::linear::{Linear, sigmoid};
+use crate::{Directions, Estimate, Flag};
+
+/// Bounds the memory of the tokens' states.
+const PAIRS_AT_ONCE: usize = 128;
+
+pub struct Estimator {
+    name: String,
+    encoder: SentenceEncoder,
+    yardstick: Yardstick,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub source: &'a str,
+    pub translation: &'a str,
+    /// Saves reading the source again.
+    pub source_reading: Option<&'a Reading>,
+}
+
+/// A pair, with all that the encoder says of it.
+struct Examined<'a> {
+    source: &'a Reading,
+    translation: &'a Reading,
+    features: Features,
+}
+
+impl<'a> Pair<'a> {
+    pub fn new(source: &'a str, translation: &'a str) -> Self {
+        Self { source, translation, source_reading: None }
+    }
+}
+
+impl Estimator {
+    /// `name` is the encoder's.
+    pub fn new(name: &str, encoder: SentenceEncoder, keep_going: KeepGoing) -> nn::Result<Self> {
+        Ok(Self { name: name.into(), yardstick: Yardstick::measure(&encoder, keep_going)?, encoder })
+    }
+
+    /// The name of the estimates that the shipped head makes with this encoder.
+    pub fn scorer_with(encoder: &str) -> String {
+        format!("{encoder} + built-in QE (v2)")
+    }
+
+    /// Of a sentence vector.
+    pub fn width(&self) -> usize {
+        self.encoder.width()
+    }
+
+    pub fn read(&self, texts: &[&str], keep_going: KeepGoing) -> nn::Result<Vec<Reading>> {
+        Reading::of_all(&self.encoder, texts, keep_going)
+    }
+
+    /// With the rule checks.
+    pub fn estimate(
+        &self,
+        head: &Head,
+        pairs: &[Pair],
+        from: &Language,
+        to: &Language,
+        keep_going: KeepGoing,
+    ) -> nn::Result<Vec<Estimate>> {
+        self.examine(pairs, from, to, keep_going, |pair, Examined { source, translation, features }| {
+            let is_empty = pair.translation.trim().is_empty();
+            let flags = if is_empty {
+                vec![Flag::Empty]
+            } else {
+                crate::check(pair.source, pair.translation, from, to)
+            };
+            // The head knows nothing of texts without words. The rules alone judge those.
+            let fixed = if is_empty {
+                Some(0.0)
+            } else {
+                (!text::has_words(pair.source) && !text::has_words(pair.translation)).then_some(1.0)
+            };
+            let judged = |model: &Linear, features| fixed.unwrap_or_else(|| sigmoid(model.logit(features)));
+            let direction = |side| on_scale(judged(&head.direction, side));
+            Estimate {
+                similarity: if is_empty { 0.0 } else { on_scale(dot(&source.vector, &translation.vector)) },
+                directions: Some(Directions {
+                    completeness: direction(&features.source.whole),
+                    faithfulness: direction(&features.translation.whole),
+                }),
+                doubtful: head.doubtful.marks(&translation.words, &features.translation.words),
+                dropped: head.dropped.marks(&source.words, &features.source.words),
+                ..Estimate::of_score(
+                    Self::scorer_with(&self.name),
+                    judged(&head.overall, &features.overall),
+                    flags,
+                )
+            }
+        })
+    }
+
+    fn examine<T>(
+        &self,
+        pairs: &[Pair],
+        from: &Language,
+        to: &Language,
+        keep_going: KeepGoing,
+        mut judge: impl FnMut(&Pair, Examined) -> T,
+    ) -> nn::Result<Vec<T>> {
+        let mut verdicts = Vec::with_capacity(pairs.len());
+        for pairs in pairs.chunks(PAIRS_AT_ONCE) {
+            let mut readings: HashMap<&str, &Reading> =
+                pairs.iter().filter_map(|pair| Some((pair.source, pair.source_reading?))).collect();
+            let mut unread: Vec<&str> =
+                pairs.iter().flat_map(|pair| [pair.source, pair.translation]).collect();
+            unread.retain(|text| !readings.contains_key(text));
+            unread.sort_unstable();
+            unread.dedup();
+            let new = self.read(&unread, keep_going)?;
+            readings.extend(unread.into_iter().zip(&new));
+            verdicts.extend(pairs.iter().map(|pair| {
+                let (source, translation) = (readings[pair.source], readings[pair.translation]);
+                let features = Features::new(
+                    &self.yardstick.align(source, translation),
+                    pair.source,
+                    pair.translation,
+                    from,
+                    to,
+                );
+                judge(pair, Examined { source, translation, features })
+            }));
+        }
+        Ok(verdicts)
+    }
+}

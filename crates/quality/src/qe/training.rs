@@ -1,0 +1,224 @@
+//! Training the head on people's scores and word tags.
+
+use std::ops::Range;
+
+use nn::KeepGoing;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use text::Language;
+
+use super::damage::{Damaged, damage};
+use super::features::Features;
+use super::head::Marker;
+use super::{Estimator, Head, Pair};
+use crate::linear::{Feature, Linear, free, raising, sigmoid};
+
+const RIDGE: f32 = 0.01;
+const GOOD_SCORE: f32 = 0.7;
+/// One good pair in this many gets a damaged copy.
+const DAMAGE_EVERY: usize = 3;
+/// Scores that differ by less are not ranked.
+const LEAST_DIFFERENCE: f32 = 0.15;
+/// The lead in logits that the better of two translations should have, and that loss's weight.
+const MARGIN: f32 = 0.5;
+const RANKING_WEIGHT: f32 = 0.1;
+const GROUP: &str = "group ";
+
+pub struct RatedPair {
+    pub source: String,
+    pub translation: String,
+    /// From 0 to 1.
+    pub score: f32,
+}
+
+pub struct TaggedPair {
+    pub source: String,
+    pub translation: String,
+    /// The code points of the translation's wrong words.
+    pub wrong: Vec<Range<usize>>,
+}
+
+/// What an arm wrote, with its mean log-probability and its score against a reference.
+pub struct Written {
+    pub pair: RatedPair,
+    pub log_probability: f32,
+}
+
+pub struct TrainingSet {
+    pub from: Language,
+    pub to: Language,
+    pub rated: Vec<RatedPair>,
+    pub tagged: Vec<TaggedPair>,
+    pub written: Vec<Written>,
+}
+
+/// What encoders have made of training sets.
+#[derive(Default)]
+pub struct Lessons {
+    groups: usize,
+    overall: Rows,
+    /// Rows of `overall`, the better one first.
+    rankings: Vec<(usize, usize)>,
+    direction: Rows,
+    doubtful: Rows,
+    dropped: Rows,
+    /// With each row's log-probability.
+    written: (Rows, Vec<f32>),
+}
+
+#[derive(Default)]
+struct Rows {
+    features: Vec<Vec<Feature>>,
+    targets: Vec<f32>,
+}
+
+impl Rows {
+    /// Returns the row's number.
+    fn add(&mut self, features: &[Feature], group: &Feature, target: f32) -> usize {
+        self.features.push([features, std::slice::from_ref(group)].concat());
+        self.targets.push(target);
+        self.targets.len() - 1
+    }
+
+    fn fit(&self) -> Linear {
+        Linear::fit_to(&self.features, &self.targets, RIDGE).without_groups(GROUP)
+    }
+
+    /// With the threshold that gives the best Matthews coefficient.
+    fn marker(&self) -> Marker {
+        let soundness = self.fit();
+        let logits: Vec<f32> = self.features.iter().map(|row| soundness.logit(row)).collect();
+        let agreement = |threshold: f32| {
+            let answers =
+                logits.iter().zip(&self.targets).map(|(&logit, &target)| (logit < threshold, target < 0.5));
+            metrics::matthews(&answers.collect::<Vec<_>>())
+        };
+        let tried = (-20..=20_i8)
+            .map(|tenths| f32::from(tenths) / 10.0)
+            .map(|threshold| (agreement(threshold), threshold));
+        Marker { threshold: tried.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |best| best.1), soundness }
+    }
+}
+
+impl Lessons {
+    pub fn add(&mut self, estimator: &Estimator, set: &TrainingSet, keep_going: KeepGoing) -> nn::Result<()> {
+        self.groups += 1;
+        let group = free(format!("{GROUP}{}", self.groups), 1.0_f32);
+        let examine = |pairs: Vec<Pair>| {
+            estimator.examine(&pairs, &set.from, &set.to, keep_going, |_, examined| {
+                let starts = [examined.source, examined.translation]
+                    .map(|text| text.words.iter().map(|word| word.place.start).collect::<Vec<_>>());
+                (examined.features, starts)
+            })
+        };
+        let (mut random, first) = (ChaCha8Rng::seed_from_u64(0), self.overall.targets.len());
+        for (index, (pair, (features, _))) in
+            set.rated.iter().zip(examine(set.rated.iter().map(RatedPair::pair).collect())?).enumerate()
+        {
+            self.add_rated(&features, &group, pair.score, [1.0; 2]);
+            let mut rows = [index, random.random_range(0..set.rated.len())];
+            rows.sort_by(|&a, &b| set.rated[b].score.total_cmp(&set.rated[a].score));
+            if set.rated[rows[0]].score - set.rated[rows[1]].score > LEAST_DIFFERENCE {
+                self.rankings.push((first + rows[0], first + rows[1]));
+            }
+        }
+        let good =
+            set.rated.iter().enumerate().filter(|(_, pair)| pair.score >= GOOD_SCORE).step_by(DAMAGE_EVERY);
+        let damaged: Vec<(usize, Damaged)> = good
+            .filter_map(|(index, pair)| {
+                Some((index, damage(pair, set.rated.choose(&mut random)?, &mut random)))
+            })
+            .collect();
+        let examined =
+            examine(damaged.iter().map(|(_, copy)| Pair::new(&copy.source, &copy.translation)).collect())?;
+        for ((intact, copy), (features, [starts, _])) in damaged.iter().zip(examined) {
+            let row = self.add_rated(&features, &group, set.rated[*intact].score, copy.kept);
+            self.rankings.push((first + intact, row));
+            // Where words were put into the translation, none of the source's are missing.
+            if copy.dropped.is_some() || copy.kept[1] < 1.0 {
+                for (word, start) in features.source.words.iter().zip(starts) {
+                    self.dropped.add(
+                        word,
+                        &group,
+                        f32::from(!copy.dropped.as_ref().is_some_and(|span| span.contains(&start))),
+                    );
+                }
+            }
+        }
+        let examined =
+            examine(set.tagged.iter().map(|pair| Pair::new(&pair.source, &pair.translation)).collect())?;
+        for (pair, (features, [_, starts])) in set.tagged.iter().zip(examined) {
+            for (word, start) in features.translation.words.iter().zip(starts) {
+                self.doubtful.add(
+                    word,
+                    &group,
+                    f32::from(!pair.wrong.iter().any(|span| span.contains(&start))),
+                );
+            }
+        }
+        for (written, (features, _)) in
+            set.written.iter().zip(examine(set.written.iter().map(|written| written.pair.pair()).collect())?)
+        {
+            self.written.0.add(&features.overall, &group, written.pair.score);
+            self.written.1.push(written.log_probability);
+        }
+        Ok(())
+    }
+
+    /// A reader who misses a third of a text marks it down by more than a third, hence the squares.
+    fn add_rated(&mut self, features: &Features, group: &Feature, score: f32, kept: [f32; 2]) -> usize {
+        for (side, kept) in [&features.source, &features.translation].into_iter().zip(kept) {
+            self.direction.add(&side.whole, group, score * kept.powi(2));
+        }
+        self.overall.add(&features.overall, group, score * (kept[0] * kept[1]).powi(2))
+    }
+
+    pub fn train(&self) -> Head {
+        let regression_and_ranking = |logits: &[f32]| {
+            let mut slopes: Vec<f32> = logits
+                .iter()
+                .zip(&self.overall.targets)
+                .map(|(&logit, target)| sigmoid(logit) - target)
+                .collect();
+            for &(better, worse) in
+                self.rankings.iter().filter(|&&(better, worse)| logits[better] - logits[worse] < MARGIN)
+            {
+                slopes[better] -= RANKING_WEIGHT;
+                slopes[worse] += RANKING_WEIGHT;
+            }
+            slopes
+        };
+        let overall =
+            Linear::fit(&self.overall.features, RIDGE, regression_and_ranking).without_groups(GROUP);
+        Head {
+            direction: self.direction.fit(),
+            doubtful: self.doubtful.marker(),
+            dropped: self.dropped.marker(),
+            confidence: self.confidence(&overall),
+            overall,
+        }
+    }
+
+    /// People's scores come without the models' probabilities. So this asks how much of the head's logit a unit
+    /// of log-probability is worth in predicting a score against a reference, and allows it at most 1.
+    fn confidence(&self, overall: &Linear) -> f32 {
+        let (rows, log_probabilities) = &self.written;
+        let both = |(row, &log_probability): (&Vec<Feature>, &f32)| {
+            vec![raising("head", overall.logit(row)), raising("arm", log_probability)]
+        };
+        let fitted = Linear::fit_to(
+            &rows.features.iter().zip(log_probabilities).map(both).collect::<Vec<_>>(),
+            &rows.targets,
+            RIDGE,
+        );
+        let weight = |name: &str| fitted.weights.get(name).copied().unwrap_or(0.0);
+        (weight("arm") / weight("head").max(1e-6)).min(1.0)
+    }
+}
+
+impl RatedPair {
+    fn pair(&self) -> Pair<'_> {
+        Pair::new(&self.source, &self.translation)
+    }
+}

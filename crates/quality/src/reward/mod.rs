@@ -1,0 +1,208 @@
+//! The reward model of SmartGen (<https://arxiv.org/abs/2501.15219>, equation 1), which ranks the candidates
+//! of one segment. It is linear, so that a few dozen references are enough to train it.
+
+mod features;
+mod phrasebook;
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use self::features::{AGREEMENT, ESTIMATE, describe};
+pub use self::phrasebook::Phrasebook;
+use crate::Estimate;
+use crate::linear::{Feature, Linear, free, mean, sigmoid};
+
+/// With the reference, these are the preferred set.
+const BEST_BY_BLEU: usize = 3;
+/// Shared among the examples, so that few of them make a cautious model.
+const RIDGE: f32 = 4.0;
+const FOLDS: usize = 4;
+/// These stand for what only training rows have, and get no say afterwards.
+const REFERENCE: &str = "training: the reference";
+const SHOWN: &str = "training: the reference was edited from it";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RewardModel(Linear);
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub arm: &'a str,
+    pub text: &'a str,
+    pub estimate: &'a Estimate,
+}
+
+/// A segment that has a reference.
+pub struct Example {
+    /// The candidates' features, and last the reference's.
+    rows: Vec<Vec<Feature>>,
+    /// For each candidate.
+    bleu: Vec<f64>,
+    shown: Option<usize>,
+}
+
+/// Of the pairs of a segment's candidates that differ in BLEU, how many a ranker put in that order.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PairwiseAccuracy {
+    pairs: u32,
+    /// A tie counts half.
+    right: f64,
+}
+
+/// Before any training: the estimate, and agreement between the candidates.
+impl Default for RewardModel {
+    fn default() -> Self {
+        Self(Linear { bias: -4.0, weights: [(ESTIMATE.into(), 3.0), (AGREEMENT.into(), 5.0)].into() })
+    }
+}
+
+impl RewardModel {
+    pub fn train(examples: &[&Example]) -> Self {
+        let (mut rows, mut preferences) = (Vec::new(), Vec::new());
+        for example in examples {
+            let first = rows.len();
+            let (preferred, rejected) = example.sets();
+            let weight = example.rows.len() as f32 / (preferred.len() * rejected.len()) as f32;
+            for better in preferred {
+                preferences.extend(rejected.iter().map(|worse| (first + better, first + worse, weight)));
+            }
+            rows.extend(example.rows.iter().cloned());
+            example.shown.inspect(|shown| rows[first + shown].push(free(SHOWN, true)));
+        }
+        let mut model = Linear::fit(&rows, RIDGE / examples.len().max(1) as f32, |rewards| {
+            let mut slopes = vec![0.0; rewards.len()];
+            for &(better, worse, weight) in &preferences {
+                let pull = weight * sigmoid(rewards[worse] - rewards[better]);
+                slopes[better] -= pull;
+                slopes[worse] += pull;
+            }
+            slopes
+        });
+        model.weights.retain(|name, _| name != SHOWN && name != REFERENCE);
+        // Only differences were learned. An ordinary candidate is set at one half.
+        model.bias -= mean(examples.iter().flat_map(|example| example.rewards(&model)));
+        Self(model)
+    }
+
+    /// Of models that were each trained without the examples that they are tried on.
+    pub fn cross_validate(examples: &[&Example]) -> PairwiseAccuracy {
+        let mut accuracy = PairwiseAccuracy::default();
+        let size = examples.len().div_ceil(FOLDS).max(1);
+        for (fold, held_out) in examples.chunks(size).enumerate() {
+            let rest = [&examples[..fold * size], &examples[fold * size + held_out.len()..]].concat();
+            accuracy += Self::train(&rest).accuracy(held_out);
+        }
+        accuracy
+    }
+
+    pub fn accuracy(&self, examples: &[&Example]) -> PairwiseAccuracy {
+        let mut accuracy = PairwiseAccuracy::default();
+        for example in examples {
+            accuracy += example.accuracy_of(&example.rewards(&self.0).map(f64::from).collect::<Vec<_>>());
+        }
+        accuracy
+    }
+
+    /// The ranker that goes by the estimate alone, as a baseline.
+    pub fn estimate_alone() -> Self {
+        Self(Linear { bias: -2.0, weights: [(ESTIMATE.into(), 4.0)].into() })
+    }
+
+    /// The example's candidate that it ranks first.
+    pub fn pick(&self, example: &Example) -> usize {
+        example.rewards(&self.0).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+    }
+
+    /// From 0 to 1, for the candidates of one segment. The first `voters` are the arms' own, and the rest were
+    /// made from them.
+    pub fn rewards(&self, entries: &[Entry], voters: usize, phrasebook: &Phrasebook) -> Vec<f64> {
+        let rows = describe(entries, voters, phrasebook, None);
+        let reward = |(row, entry): (&Vec<Feature>, &Entry)| match entry.text.trim() {
+            "" => 0.0,
+            _ => sigmoid(self.0.logit(row)).into(),
+        };
+        rows.iter().zip(entries).map(reward).collect()
+    }
+}
+
+impl Example {
+    /// `shown` is the candidate that the reference was edited from. The phrasebook must have the reference.
+    pub fn new(
+        candidates: &[Entry],
+        reference: (&str, &Estimate),
+        shown: Option<usize>,
+        phrasebook: &Phrasebook,
+    ) -> Self {
+        Self { shown, ..Self::of(candidates, reference, phrasebook, Some(reference.0)) }
+    }
+
+    /// For trying a model, with a phrasebook that lacks the reference.
+    pub fn held_out(candidates: &[Entry], reference: &str, phrasebook: &Phrasebook) -> Self {
+        Self::of(
+            candidates,
+            (reference, &Estimate::of_score(String::new(), 1.0, Vec::new())),
+            phrasebook,
+            None,
+        )
+    }
+
+    fn of(
+        candidates: &[Entry],
+        (text, estimate): (&str, &Estimate),
+        phrasebook: &Phrasebook,
+        own: Option<&str>,
+    ) -> Self {
+        let entries = [candidates, &[Entry { arm: "", text, estimate }]].concat();
+        let mut rows = describe(&entries, candidates.len(), phrasebook, own);
+        // People write unlike any arm. Without this, the model would learn that disagreeing is good.
+        rows[candidates.len()].pop();
+        rows[candidates.len()].push(free(REFERENCE, true));
+        let bleu =
+            candidates.iter().map(|entry| metrics::sentence_bleu(&text::nfc(entry.text), &text::nfc(text)));
+        Self { rows, bleu: bleu.collect(), shown: None }
+    }
+
+    /// The preferred rows and the rejected ones. Of few candidates, only the better half is preferred.
+    fn sets(&self) -> (Vec<usize>, Vec<usize>) {
+        let mut preferred: Vec<usize> = (0..self.bleu.len()).collect();
+        preferred.sort_by(|&a, &b| self.bleu[b].total_cmp(&self.bleu[a]));
+        let mut rejected = preferred.split_off(BEST_BY_BLEU.min(preferred.len() / 2));
+        rejected.retain(|&row| preferred.last().is_none_or(|&last| self.bleu[row] < self.bleu[last]));
+        preferred.push(self.bleu.len());
+        (preferred, rejected)
+    }
+
+    fn rewards(&self, model: &Linear) -> impl Iterator<Item = f32> {
+        self.rows[..self.bleu.len()].iter().map(|row| model.logit(row))
+    }
+
+    fn accuracy_of(&self, rewards: &[f64]) -> PairwiseAccuracy {
+        let mut accuracy = PairwiseAccuracy::default();
+        for (better, better_bleu) in rewards.iter().zip(&self.bleu) {
+            for (worse, _) in rewards.iter().zip(&self.bleu).filter(|(_, bleu)| *bleu < better_bleu) {
+                accuracy += PairwiseAccuracy {
+                    pairs: 1,
+                    right: f64::from(better > worse) + 0.5 * f64::from(better == worse),
+                };
+            }
+        }
+        accuracy
+    }
+}
+
+impl PairwiseAccuracy {
+    /// One half, which is chance, where there are no pairs.
+    pub fn share(self) -> f64 {
+        if self.pairs == 0 { 0.5 } else { self.right / f64::from(self.pairs) }
+    }
+}
+
+impl AddAssign for PairwiseAccuracy {
+    fn add_assign(&mut self, other: Self) {
+        self.pairs += other.pairs;
+        self.right += other.right;
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,73 @@
+//! Confirmed segments with their candidates: what a project has to learn from.
+
+use rusqlite::params;
+use serde_json::Value;
+
+use crate::columns::{Queries, json};
+use crate::{Origin, Result, Scope, Segment, Store, rewards, segments};
+
+pub struct Reviewed {
+    pub segment: Segment,
+    /// Oldest first.
+    pub candidates: Vec<ReviewedCandidate>,
+}
+
+pub struct ReviewedCandidate {
+    pub id: i64,
+    pub arm: String,
+    pub text: String,
+    pub quality: Value,
+    /// Whether the person started from it.
+    pub is_shown: bool,
+    /// The scorer of its last reward.
+    pub scorer: Option<String>,
+}
+
+impl Store {
+    /// The `most` that were confirmed last, in the order of their documents.
+    pub fn reviewed(&self, scope: &Scope, most: u32) -> Result<Vec<Reviewed>> {
+        let sql = "SELECT s.id FROM segments s JOIN documents d ON d.id = document
+                   WHERE status = 'confirmed' AND source_language = ? AND target_language = ? AND domain = ?
+                   ORDER BY (SELECT max(id) FROM edits WHERE segment = s.id) DESC LIMIT ?";
+        let values = params![scope.from.tag(), scope.to.tag(), scope.domain, most];
+        let mut ids: Vec<i64> = self.connection.all(sql, values, |row| row.get(0))?;
+        ids.sort_unstable();
+        let read = |id| {
+            let segment = self.segment(id)?;
+            let sql =
+                "SELECT *, (SELECT scorer FROM rewards WHERE candidate = c.id ORDER BY id DESC) AS scorer
+                       FROM candidates c WHERE segment = ? ORDER BY id";
+            let candidates = self.connection.all(sql, [id], |row| {
+                Ok(ReviewedCandidate {
+                    id: row.get("id")?,
+                    arm: row.get("arm")?,
+                    text: row.get("text")?,
+                    quality: json(row, "quality")?,
+                    is_shown: segment.shown == row.get("id")?,
+                    scorer: row.get("scorer")?,
+                })
+            })?;
+            Ok(Reviewed { segment, candidates })
+        };
+        ids.into_iter().map(read).collect()
+    }
+
+    /// Logs another scorer's post-edit rewards, each given with its segment and its candidate. They take the
+    /// place of the earlier ones. One whose segment has changed since it was read is dropped.
+    pub fn rescore(&mut self, scorer: &str, scores: &[(&Segment, i64, f64)]) -> Result<()> {
+        self.write(|transaction| {
+            for &(segment, candidate, score) in scores {
+                if segments::get(transaction, segment.id)?.revision == segment.revision {
+                    rewards::add(
+                        transaction,
+                        candidate,
+                        Origin::PostEdit,
+                        Some((score, scorer)),
+                        segment.shown,
+                    )?;
+                }
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! The scorers that estimate quality in one language pair.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use arms::Role;
+use nn::{Backend, KeepGoing};
+use quality::{Estimate, Estimator, Head, Pair, Reading};
+use text::Language;
+
+use super::cache::cached;
+use super::scorers::NamedComet;
+use crate::job::Reporter;
+use crate::{Error, Event, Project, Result, Workbench};
+
+/// Between two reports of progress.
+const STRIDE: usize = 128;
+
+#[derive(Clone)]
+pub(crate) struct Judge {
+    pub head: Head,
+    /// Where estimates and sentence vectors are kept from one job to the next.
+    pub cache: Option<Project>,
+    from: Language,
+    to: Language,
+    estimator: Arc<Estimator>,
+    encoder_name: String,
+    /// Its score takes the place of the head's.
+    comet: Option<NamedComet>,
+}
+
+impl Judge {
+    /// `encoder` names the one to use, and then no COMET model is.
+    pub fn open(
+        workbench: &Workbench,
+        encoder: Option<&str>,
+        (from, to): (&Language, &Language),
+        backend: &Backend,
+        reporter: &Reporter,
+    ) -> Result<Self> {
+        let (found, comet) = match encoder {
+            Some(name) => (workbench.find_scorer(name, reporter)?, None),
+            None => {
+                (workbench.find_encoder(reporter)?, workbench.installed_comet(Role::Estimator, from, to)?)
+            }
+        };
+        Ok(Self {
+            estimator: workbench.load_estimator(&found, backend, reporter)?,
+            comet: workbench.load_optional_comet(comet, backend, reporter)?,
+            encoder_name: found.name,
+            head: Head::shipped().clone(),
+            cache: None,
+            from: from.clone(),
+            to: to.clone(),
+        })
+    }
+
+    /// The name that its estimates bear.
+    pub fn scorer(&self) -> String {
+        self.comet.as_ref().map_or_else(
+            || Estimator::scorer_with(&self.encoder_name),
+            |comet| Estimate::scorer_with(&comet.name),
+        )
+    }
+
+    /// Of a sentence vector.
+    pub fn width(&self) -> usize {
+        self.estimator.width()
+    }
+
+    /// Each text's sentence vector, and its reading unless the cache had the vector.
+    pub fn read(&self, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<(Vec<f32>, Option<Reading>)>> {
+        let mut readings = HashMap::new();
+        let vectors = cached(self.cache.as_ref(), &self.encoder_name, texts, ToString::to_string, |texts| {
+            let new = self.estimator.read(texts, keep_going).map_err(Error::model(&self.encoder_name))?;
+            let vectors = new.iter().map(|reading| reading.vector.clone()).collect();
+            readings.extend(texts.iter().copied().zip(new));
+            Ok(vectors)
+        })?;
+        Ok(vectors.into_iter().zip(texts).map(|(vector, text)| (vector, readings.remove(text))).collect())
+    }
+
+    pub fn estimate(&self, pairs: &[Pair], keep_going: KeepGoing) -> Result<Vec<Estimate>> {
+        let maker = format!("{}, {} to {}", self.scorer(), self.from, self.to);
+        let key = |pair: &Pair| serde_json::json!([pair.source, pair.translation]).to_string();
+        cached(self.cache.as_ref(), &maker, pairs, key, |pairs| self.estimate_afresh(pairs, keep_going))
+    }
+
+    fn estimate_afresh(&self, pairs: &[Pair], keep_going: KeepGoing) -> Result<Vec<Estimate>> {
+        let estimates = self.estimator.estimate(&self.head, pairs, &self.from, &self.to, keep_going);
+        let estimates = estimates.map_err(Error::model(&self.encoder_name))?;
+        let Some(comet) = &self.comet else { return Ok(estimates) };
+        let scores = comet.score(
+            &pairs.iter().map(|pair| (pair.source, pair.translation, None)).collect::<Vec<_>>(),
+            keep_going,
+        )?;
+        Ok(estimates
+            .into_iter()
+            .zip(scores)
+            .map(|(estimate, score)| estimate.rescored(&comet.name, score))
+            .collect())
+    }
+
+    /// A COMET model's score is left as it is.
+    pub fn weigh_confidence(&self, estimate: &mut Estimate, confidence: f64) {
+        if self.comet.is_none() {
+            self.head.weigh_confidence(estimate, confidence);
+        }
+    }
+
+    /// Takes sources with their translations, and reports its progress.
+    pub fn estimate_all(&self, texts: &[(&str, &str)], reporter: &Reporter) -> Result<Vec<Estimate>> {
+        with_progress(texts, reporter, |texts| {
+            let pairs: Vec<Pair> =
+                texts.iter().map(|&(source, translation)| Pair::new(source, translation)).collect();
+            self.estimate(&pairs, &|| reporter.keep_going())
+        })
+    }
+}
+
+pub(super) fn with_progress<Row, Score>(
+    rows: &[Row],
+    reporter: &Reporter,
+    score: impl Fn(&[Row]) -> Result<Vec<Score>>,
+) -> Result<Vec<Score>> {
+    let mut scores = Vec::with_capacity(rows.len());
+    for some in rows.chunks(STRIDE) {
+        reporter.send(Event::Scoring { done: scores.len() as u32, total: rows.len() as u32 });
+        scores.extend(score(some)?);
+    }
+    Ok(scores)
+}

@@ -1,0 +1,26 @@
+//! Scores outside the pipeline, and the scorers that the pipeline uses.
+//!
+//! `scorers` loads the models, a `Judge` estimates with them, and a `Ranker` is a project's reward model.
+//! The rest scores and trains on the user's files.
+
+mod cache;
+mod files;
+mod judge;
+mod pairs;
+mod pool;
+mod ranker;
+mod references;
+mod report;
+mod scorers;
+mod training;
+
+pub use files::{Lines, Pairs};
+pub(crate) use judge::Judge;
+pub use pairs::{Agreement, Scoring};
+pub use pool::{Pick, PoolFolder};
+pub(crate) use ranker::Ranker;
+pub use ranker::RewardTraining;
+pub use references::{Comparison, Difference, Figure};
+pub use report::{ArmFigures, ScoreReport};
+pub(crate) use scorers::Scorers;
+pub use training::{QeTraining, train_languages};

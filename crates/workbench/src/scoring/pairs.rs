@@ -1,0 +1,124 @@
+//! Estimating the quality of a table of translations, and comparing the estimates with people's.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use metrics::{Interval, Resamples};
+use quality::Estimate;
+use serde::Serialize;
+use text::Language;
+
+use super::judge::with_progress;
+use super::{Judge, Pairs};
+use crate::job::Reporter;
+use crate::{Error, Job, Result, Settings, Workbench};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scoring {
+    pub from: Language,
+    pub to: Language,
+    /// A catalog id or a folder, of an encoder or a COMET model. None stands for those that a job would use.
+    pub scorer: Option<String>,
+    /// A file that training wrote, in place of the shipped head.
+    pub head: Option<PathBuf>,
+    /// For the device and the precision.
+    pub settings: Settings,
+}
+
+/// How well estimates agree with people.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Agreement {
+    pub scorer: String,
+    pub rows: u32,
+    pub pearson: Option<Interval>,
+    pub spearman: Option<Interval>,
+    /// Matthews' coefficient of the marked words and the tagged ones.
+    pub mcc: Option<Interval>,
+}
+
+impl Scoring {
+    pub fn new(from: Language, to: Language) -> Self {
+        Self { from, to, scorer: None, head: None, settings: Settings::default() }
+    }
+}
+
+impl Workbench {
+    /// One estimate a row.
+    pub fn estimate(&self, pairs: Arc<Pairs>, scoring: Scoring) -> Job<Vec<Estimate>> {
+        let workbench = self.clone();
+        Job::spawn(move |reporter| workbench.estimate_pairs(&pairs, &scoring, reporter))
+    }
+
+    /// Takes people's scores from the column `z` or else `score`, and their tags from `word_tags`.
+    pub fn measure(&self, pairs: Pairs, scoring: Scoring) -> Job<Agreement> {
+        let workbench = self.clone();
+        Job::spawn(move |reporter| {
+            let tags = pairs.has("word_tags").then(|| pairs.word_tags()).transpose()?;
+            let column = if pairs.has("z") { "z" } else { "score" };
+            let people = (pairs.has(column) || tags.is_none()).then(|| pairs.numbers(column)).transpose()?;
+            let estimates = workbench.estimate_pairs(&pairs, &scoring, reporter)?;
+            let [first, _, ..] = &estimates[..] else {
+                return Err(Error::Invalid("a correlation needs at least two rows".into()));
+            };
+            let scores: Option<Vec<(f64, f64)>> =
+                people.map(|people| estimates.iter().map(|estimate| estimate.score).zip(people).collect());
+            let correlation = |of: fn(&[(f64, f64)]) -> f64| {
+                scores.as_ref().map(|scores| Resamples::of(scores, of).interval())
+            };
+            let mcc = tags.map(|tags| {
+                let answers = |(words, estimate): (&Vec<(std::ops::Range<usize>, bool)>, &Estimate)| -> Vec<(bool, bool)> {
+                    let is_marked = |start, end| estimate.doubtful.iter().any(|mark| mark.start < end && start < mark.end);
+                    words.iter().map(|(word, is_wrong)| (is_marked(word.start, word.end), *is_wrong)).collect()
+                };
+                let sentences: Vec<Vec<(bool, bool)>> = tags.iter().zip(&estimates).map(answers).collect();
+                Resamples::of(&sentences.iter().map(Vec::as_slice).collect::<Vec<_>>(), |some| metrics::matthews(&some.concat())).interval()
+            });
+            let (pearson, spearman) = (correlation(metrics::pearson), correlation(metrics::spearman));
+            Ok(Agreement {
+                scorer: first.scorer.clone(),
+                rows: estimates.len() as u32,
+                pearson,
+                spearman,
+                mcc,
+            })
+        })
+    }
+
+    fn estimate_pairs(&self, pairs: &Pairs, scoring: &Scoring, reporter: &Reporter) -> Result<Vec<Estimate>> {
+        let Scoring { from, to, scorer, head, settings } = scoring;
+        let (texts, backend) = (pairs.texts()?, Self::backend(settings)?);
+        let own_head = head.as_deref().map(nn::read_json).transpose().map_err(Error::Backend)?;
+        let named = scorer.as_ref().map(|name| self.find_scorer(name, reporter)).transpose()?;
+        if let Some(found) = named.filter(|found| found.is_comet()) {
+            let comet = self.load_comet(&found, &backend, reporter)?;
+            return with_progress(&texts, reporter, |texts| {
+                let rows: Vec<_> =
+                    texts.iter().map(|&(source, translation)| (source, translation, None)).collect();
+                let estimate = |(score, (source, translation)): (f32, &(&str, &str))| {
+                    Estimate::of_score(
+                        Estimate::scorer_with(&comet.name),
+                        score,
+                        quality::check(source, translation, from, to),
+                    )
+                };
+                Ok(comet
+                    .score(&rows, &|| reporter.keep_going())?
+                    .into_iter()
+                    .zip(texts)
+                    .map(estimate)
+                    .collect())
+            });
+        }
+        let mut judge = Judge::open(self, scorer.as_deref(), (from, to), &backend, reporter)?;
+        judge.head = own_head.unwrap_or(judge.head);
+        let mut estimates = judge.estimate_all(&texts, reporter)?;
+        if let Some(head) = head {
+            estimates
+                .iter_mut()
+                .for_each(|estimate| estimate.scorer += &format!(", with {}", head.display()));
+        }
+        Ok(estimates)
+    }
+}

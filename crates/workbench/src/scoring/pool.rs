@@ -1,0 +1,144 @@
+//! Recorded outputs of several systems, and how well each ranker picks among them.
+
+use std::fs;
+use std::path::Path;
+
+use metrics::{Counts, Interval, Metric, Resamples};
+use quality::{Entry, Estimate, Example, Phrasebook, RewardModel};
+use serde::Serialize;
+
+use super::{Judge, Lines, Scoring};
+use crate::job::Reporter;
+use crate::{Error, Job, Project, Result, Workbench};
+
+/// A part of a pool: `source.txt`, `reference.txt` and `systems/*.txt`, line by line and in NFC.
+pub struct PoolFolder {
+    pub(crate) sources: Vec<String>,
+    pub(crate) references: Vec<String>,
+    pub(crate) systems: Vec<(String, Vec<String>)>,
+}
+
+/// What comes of taking a ranker's first choice for every segment.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Pick {
+    pub ranker: String,
+    pub bleu: f64,
+    #[serde(rename = "chrf++")]
+    pub chrf: f64,
+    /// In BLEU, over the estimate alone.
+    pub lead: Interval,
+    pub pairwise_accuracy: f64,
+}
+
+impl PoolFolder {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let listing = folder.join("systems");
+        let mut paths: Vec<_> = fs::read_dir(&listing)
+            .map_err(Error::file(&listing))?
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt")));
+        paths.sort();
+        if paths.is_empty() {
+            return Err(Error::Invalid(format!("{} has no .txt files", listing.display())));
+        }
+        let mut systems = paths.iter().map(|path| Lines::read(path)).collect::<Result<Vec<_>>>()?;
+        let (mut sources, mut references) =
+            (Lines::read(&folder.join("source.txt"))?, Lines::read(&folder.join("reference.txt"))?);
+        Lines::align(systems.iter_mut().chain([&mut sources, &mut references]))?;
+        let composed = |file: Lines| file.lines.iter().map(|line| text::nfc(line).into_owned()).collect();
+        let names =
+            paths.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+        Ok(Self {
+            sources: composed(sources),
+            references: composed(references),
+            systems: names.zip(systems.into_iter().map(composed)).collect(),
+        })
+    }
+
+    /// `make` is given each segment's candidates and reference, and the reference's estimate if that was wanted.
+    fn examples(
+        &self,
+        judge: &Judge,
+        with_reference: bool,
+        reporter: &Reporter,
+        make: impl Fn(&[Entry], &str, &[Estimate]) -> Example,
+    ) -> Result<Vec<Example>> {
+        let columns: Vec<&Vec<String>> = self
+            .systems
+            .iter()
+            .map(|(_, lines)| lines)
+            .chain(with_reference.then_some(&self.references))
+            .collect();
+        let pairs = self.sources.iter().enumerate().flat_map(|(row, source)| {
+            columns.iter().map(move |lines| (source.as_str(), lines[row].as_str()))
+        });
+        let estimates = judge.estimate_all(&pairs.collect::<Vec<_>>(), reporter)?;
+        let example = |(row, estimates): (usize, &[Estimate])| {
+            let entries = self.systems.iter().zip(estimates).map(|((arm, lines), estimate)| Entry {
+                arm,
+                text: &lines[row],
+                estimate,
+            });
+            make(&entries.collect::<Vec<_>>(), &self.references[row], &estimates[self.systems.len()..])
+        };
+        Ok(estimates.chunks(columns.len()).enumerate().map(example).collect())
+    }
+}
+
+impl Workbench {
+    /// Trains a reward model on `fit`, and tries it on `test` beside the rankers that need no training.
+    /// `cache` keeps the estimates for another time.
+    pub fn try_reward_model(
+        &self,
+        fit: PoolFolder,
+        test: PoolFolder,
+        scoring: Scoring,
+        cache: Option<Project>,
+    ) -> Job<Vec<Pick>> {
+        let workbench = self.clone();
+        Job::spawn(move |reporter| {
+            let (pair, backend) = ((&scoring.from, &scoring.to), Self::backend(&scoring.settings)?);
+            let mut judge = Judge::open(&workbench, scoring.scorer.as_deref(), pair, &backend, reporter)?;
+            judge.cache = cache;
+            let phrasebook = Phrasebook::new(fit.references.iter().map(String::as_str));
+            let lessons = fit.examples(&judge, true, reporter, |entries, reference, own| {
+                Example::new(entries, (reference, &own[0]), None, &phrasebook)
+            })?;
+            let trials = test.examples(&judge, false, reporter, |entries, reference, _| {
+                Example::held_out(entries, reference, &phrasebook)
+            })?;
+            let counts = |model: &RewardModel, metric: Metric| -> Vec<Counts> {
+                trials
+                    .iter()
+                    .enumerate()
+                    .map(|(row, trial)| {
+                        metric.count(&test.systems[model.pick(trial)].1[row], &test.references[row])
+                    })
+                    .collect()
+            };
+            let bleu = |model: &RewardModel| {
+                Resamples::of(&counts(model, Metric::Bleu), |some| {
+                    Metric::Bleu.score(&some.iter().copied().sum())
+                })
+            };
+            let baseline = bleu(&RewardModel::estimate_alone());
+            let describe = |(ranker, model): (&str, RewardModel)| Pick {
+                ranker: ranker.into(),
+                bleu: bleu(&model).interval().value,
+                chrf: Metric::ChrfPlusPlus.score(&counts(&model, Metric::ChrfPlusPlus).into_iter().sum()),
+                lead: bleu(&model).minus(&baseline).interval(),
+                pairwise_accuracy: model.accuracy(&trials.iter().collect::<Vec<_>>()).share(),
+            };
+            let trained = RewardModel::train(&lessons.iter().collect::<Vec<_>>());
+            let rankers = [
+                ("estimate", RewardModel::estimate_alone()),
+                ("estimate and agreement", RewardModel::default()),
+                ("reward model", trained),
+            ];
+            Ok(rankers.map(describe).into())
+        })
+    }
+}

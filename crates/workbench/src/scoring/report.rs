@@ -1,0 +1,66 @@
+//! How a project's machine translations compare with what people confirmed.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::ranker::{MOST_REFERENCES, rivals};
+use super::{Comparison, Figure, Lines, Ranker, RewardTraining};
+use crate::{Project, Result};
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct ScoreReport {
+    pub arms: Vec<ArmFigures>,
+    /// None before the reward model's first training.
+    pub reward_model: Option<RewardTraining>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct ArmFigures {
+    pub arm: String,
+    /// The confirmed ones that it translated.
+    pub segments: u32,
+    pub figures: Vec<Figure>,
+}
+
+impl Project {
+    /// For the document's language pair and domain.
+    pub fn score_report(&self, document: i64) -> Result<ScoreReport> {
+        let scope = self.document(document)?.scope();
+        let reviewed = self.with_store(|store| store.reviewed(&scope, MOST_REFERENCES))?;
+        let mut by_arm: BTreeMap<&str, (Vec<String>, Vec<String>)> = BTreeMap::new();
+        for one in &reviewed {
+            for candidate in rivals(one) {
+                let (hypotheses, references) = by_arm.entry(&candidate.arm).or_default();
+                hypotheses.push(text::nfc(&candidate.text).into());
+                references.push(text::nfc(&one.segment.target.text).into());
+            }
+        }
+        let describe = |(arm, (hypotheses, references)): (&str, (Vec<String>, Vec<String>))| {
+            let [hypotheses, references] =
+                [hypotheses, references].map(|lines| Lines { name: arm.into(), lines });
+            Ok(ArmFigures {
+                arm: arm.into(),
+                segments: references.lines.len() as u32,
+                figures: with_intervals(hypotheses, references)?,
+            })
+        };
+        Ok(ScoreReport {
+            arms: by_arm.into_iter().map(describe).collect::<Result<_>>()?,
+            reward_model: Ranker::last_training(self, &scope)?,
+        })
+    }
+
+    /// The document's translation as it now is, against a reference that has a line for each segment.
+    pub fn score_against(&self, document: i64, reference: Lines) -> Result<Vec<Figure>> {
+        let lines = self.segments(document)?.into_iter().map(|segment| segment.target.text).collect();
+        with_intervals(Lines { name: "the translation, at a line a segment,".into(), lines }, reference)
+    }
+}
+
+fn with_intervals(hypotheses: Lines, reference: Lines) -> Result<Vec<Figure>> {
+    Comparison { wants_intervals: true, ..Comparison::new(hypotheses, reference) }.figures()
+}

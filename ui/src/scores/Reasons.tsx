@@ -1,0 +1,43 @@
+import type { JSX } from "react";
+
+import type { Estimate, Mark } from "../backend/types";
+import { Meter } from "../parts/Meter";
+
+/** Below this, a model's own doubt about a sentence is worth a mention. */
+const UNSURE = -0.15;
+
+/** What a score rests on, besides the rule checks and the marks in the translation. */
+export function Reasons({ estimate, source }: { estimate: Estimate; source: string }): JSX.Element {
+  const { directions, dropped, confidence } = estimate;
+  const words = ({ start, end }: Mark): string => Array.from(source).slice(start, end).join("");
+  return (
+    <div className="reasons">
+      {directions && (
+        <div className="directions">
+          <Direction name="Complete" asks="Is all of the source in it?" value={directions.completeness} />
+          <Direction name="Faithful" asks="Is all of it in the source?" value={directions.faithfulness} />
+        </div>
+      )}
+      {dropped.length > 0 && (
+        <p>
+          Perhaps left out:{" "}
+          {dropped.map((mark) => (
+            <bdi key={mark.start} className="dropped">
+              {words(mark)}
+            </bdi>
+          ))}
+        </p>
+      )}
+      {confidence !== null && confidence < UNSURE && <p>The model was less sure than it usually is.</p>}
+    </div>
+  );
+}
+
+function Direction({ name, asks, value }: { name: string; asks: string; value: number }): JSX.Element {
+  return (
+    <span title={asks}>
+      {name} {value.toFixed(2)}
+      <Meter label={asks} solid={value} />
+    </span>
+  );
+}

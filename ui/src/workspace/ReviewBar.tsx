@@ -1,0 +1,50 @@
+import type { JSX } from "react";
+
+import { focusEditor } from "../editor/TargetEditor";
+import { count } from "../parts/wording";
+import { review } from "../state/editing";
+import { FILTERS, type Review } from "../state/review";
+import { useWork } from "../state/work";
+
+export function ReviewBar(): JSX.Element {
+  const { filter, isWorstFirst } = useWork((work) => work.review);
+  const shown = useWork((work) => work.rows.length);
+  const all = useWork((work) => work.segments.length);
+  const change = (how: Partial<Review>): void => {
+    review(how);
+    focusEditor();
+  };
+  return (
+    <div className="review">
+      <select
+        aria-label="Show"
+        value={filter}
+        onChange={({ target }) => change({ filter: target.value as Review["filter"] })}
+      >
+        {Object.entries(FILTERS).map(([id, { name }]) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <label className="check">
+        <input
+          type="checkbox"
+          name="worst-first"
+          checked={isWorstFirst}
+          onChange={({ target }) => change({ isWorstFirst: target.checked })}
+        />
+        Worst first
+      </label>
+      {(isWorstFirst || filter !== "all") && (
+        <button className="quiet" title="Rows stay in place while you edit" onClick={() => change({})}>
+          Refresh
+        </button>
+      )}
+      <span className="hint">
+        {shown < all && `${shown.toLocaleString("en")} of `}
+        {count(all, "segment")}
+      </span>
+    </div>
+  );
+}
