@@ -63,6 +63,7 @@ fn main() -> tauri::Result<()> {
             scores::train_reward_model,
             jobs::translate,
             jobs::compare,
+            jobs::open_lab,
             jobs::cancel,
             jobs::focus,
         ])

@@ -5,6 +5,7 @@
 mod bad_input;
 mod comet;
 mod documents;
+mod ensemble;
 mod estimates;
 mod families;
 mod jobs;
@@ -12,6 +13,7 @@ mod models;
 mod parity;
 mod projects;
 mod public_data;
+mod replay;
 mod reward_model;
 mod scores;
 mod servers;

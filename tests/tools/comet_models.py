@@ -1,6 +1,6 @@
 """Make COMET checkpoints with random heads, and record what the `unbabel-comet` package gives on them.
 
-With no argument it writes small ones to tests/fixtures/comet. Given a folder, it writes ones there that have the
+With no argument it writes small ones to tests/fixtures/comet. Given a folder, it writes ones there with the
 real weights of xlm-roberta-base; the headless tests then check those too if COMET_MODELS names the folder.
 Needs: pip install unbabel-comet 'setuptools<80'
 """
@@ -80,7 +80,10 @@ def record(model: Any, folder: Path) -> None:
     # One is longer than the model's positions.
     rows[0]["mt"] = " ".join(["a 1"] * 300)
     scores = model.predict(rows, gpus=0, progress_bar=False, num_workers=0).scores
-    scored = (json.dumps({**row, "score": score}, ensure_ascii=False) for row, score in zip(rows, scores, strict=True))
+    scored = (
+        json.dumps({**row, "score": score}, ensure_ascii=False)
+        for row, score in zip(rows, scores, strict=True)
+    )
     (folder / "expected.jsonl").write_text("\n".join(scored) + "\n")
 
 

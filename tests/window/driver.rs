@@ -144,6 +144,24 @@ impl Window {
         assert!(capture.status().unwrap().success());
     }
 
+    pub fn resize(&self, width: u32, height: u32) {
+        xdotool(&[
+            "windowsize",
+            "--sync",
+            &find_window("Tarjuman").unwrap(),
+            &width.to_string(),
+            &height.to_string(),
+        ])
+        .unwrap();
+    }
+
+    /// Waits for the Lab's window, and ends its program.
+    pub fn close_lab(&self) {
+        let lab = eventually("the Lab", || find_window("Tarjuman Lab"));
+        xdotool(&["windowkill", &lab]).unwrap();
+        self.take_keyboard();
+    }
+
     /// Quits as a user does, and waits until the program has ended.
     pub fn quit(self) {
         let process = xdotool(&["getwindowpid", &find_window("Tarjuman").unwrap()]).unwrap();

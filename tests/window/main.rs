@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod driver;
+mod ensemble;
 mod models;
 mod scores;
 

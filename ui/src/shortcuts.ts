@@ -7,7 +7,7 @@ import { showDialog, useApp } from "./state/app";
 import { confirm, goToRow, replace, retrace, saveAll, step } from "./state/editing";
 import { chooseFile, exportDocument } from "./state/files";
 import { attempt } from "./state/notices";
-import { currentSegment, useWork } from "./state/work";
+import { currentSegment, toggleSideBySide, useWork } from "./state/work";
 
 interface Shortcut {
   keys: string;
@@ -23,8 +23,9 @@ function copySource(): void {
 
 async function takeCandidate(number: number): Promise<void> {
   const segment = currentSegment(useWork.getState());
-  const candidate = segment && (await backend.trace(segment.id))?.candidates[number - 1];
-  if (candidate && currentSegment(useWork.getState())?.id === segment.id) {
+  const trace = segment && (await backend.trace(segment.id));
+  const candidate = number === 0 ? trace?.fusion?.candidate : trace?.candidates[number - 1];
+  if (candidate && currentSegment(useWork.getState())?.id === segment?.id) {
     replace({ text: candidate.text, tags: candidate.tags }, candidate.arm);
   }
 }
@@ -45,6 +46,8 @@ export const SHORTCUTS: Shortcut[] = [
     does: "Start from that candidate",
     run: ({ code }) => attempt(takeCandidate(Number(code.at(-1)))),
   },
+  { keys: "Ctrl+0", does: "Start from the fused translation", run: () => attempt(takeCandidate(0)) },
+  { keys: "F2", does: "Show or hide the side-by-side view", run: toggleSideBySide },
   { keys: "Ctrl+Shift+S", does: "Copy the source into the target", run: copySource },
   { keys: "Shift+Enter", does: "Break the line" },
   { keys: "Ctrl+Z", does: "Undo", run: () => retrace("undo") },
@@ -59,7 +62,7 @@ export const SHORTCUTS: Shortcut[] = [
 
 /** On a Persian or Hindi layout, a letter's key is known by its place. */
 export function keysOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
-  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^Key(.)$/.exec(code)?.[1];
+  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^(?:Key|Digit)(.)$/.exec(code)?.[1];
   const name = /^Digit[1-9]$/.test(code) ? "1…9" : (letter ?? key.replace("Arrow", ""));
   return [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && "Shift", name]
     .filter(Boolean)

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md and docs/scores.md. `cargo xtask bench` runs it."""
+"""Prints the tables of the manual. `cargo xtask bench` runs it."""
 
 import importlib
 import platform
@@ -21,6 +21,7 @@ PARTS = {
     "detect": ("scores", "detection"),
     "reward": ("scores", "ranking"),
     "qe-cost": ("scores", "cost"),
+    "savings": ("savings", "report"),
     "gpu": ("shapes", "on_gpu"),
 }
 

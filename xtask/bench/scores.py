@@ -50,7 +50,9 @@ def agreement(_: Path) -> None:
         rated = min(path for path in (DATA / "qe" / pair).iterdir() if path.stem in ["dev", "test"])
         [found], tagged = ask(pair, "qe", "measure", rated), DATA / "postedit" / pair / "dev.tsv"
         mcc = interval(ask(pair, "qe", "measure", tagged)[0]["mcc"]) if tagged.exists() else ""
-        row(pair, found["scorer"], found["rows"], interval(found["pearson"]), interval(found["spearman"]), mcc)
+        row(
+            pair, found["scorer"], found["rows"], interval(found["pearson"]), interval(found["spearman"]), mcc
+        )
 
 
 def detection(folder: Path) -> None:

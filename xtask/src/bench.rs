@@ -22,3 +22,13 @@ pub fn run(shell: &Shell, parts: &[String]) -> Result<()> {
     let python = setup::python(shell, PEERS)?;
     Ok(cmd!(shell, "{python} xtask/bench/main.py {parts...}").run()?)
 }
+
+pub fn evaluate(shell: &Shell, flags: &[String]) -> Result<()> {
+    cargo(cmd!(shell, "cargo build --release --locked --bin tarjuman")).run()?;
+    let pools = ["yo", "ig", "sw", "hi", "de"].map(|language| format!("../shared/data/pools/en-{language}"));
+    Ok(cmd!(
+        shell,
+        "target/release/tarjuman evaluate {pools...} --cache target/estimates.tarjuman {flags...}"
+    )
+    .run()?)
+}

@@ -9,7 +9,8 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
     setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
     setup::front_end(shell)?;
     npm(shell).arg("test").run()?;
-    cargo(cmd!(shell, "cargo test --workspace --locked --no-run")).run()?;
+    // The window's tests start the Lab, which has no test of its own to have it built.
+    cargo(cmd!(shell, "cargo build --workspace --all-targets --locked")).run()?;
     if shell.var_os("TARJUMAN_ENCODER").is_none()
         && cmd!(shell, "target/debug/tarjuman models download labse").run().is_err()
     {

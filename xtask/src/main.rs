@@ -12,9 +12,9 @@ use xshell::{Shell, cmd};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Installs what is missing, builds both programs, and opens the window on the sample
+    /// Installs what is missing, builds the programs, and opens the window on the sample
     Start,
-    /// Installs what is missing, and builds both programs into target/release
+    /// Installs what is missing, and builds the programs into target/release
     Build,
     /// Installs what is missing, and runs all tests
     Test {
@@ -25,8 +25,15 @@ enum Task {
     Lint,
     /// Measures speed, memory and BLEU beside the peers; see docs/performance.md
     Bench {
-        /// Some of: speed, bleu, start, encoder, shapes, pipeline, gpu [default: all but gpu]
+        /// Some of: speed, bleu, start, encoder, shapes, pipeline, metrics, qe, damage, detect, reward, qe-cost,
+        /// savings, gpu [default: all but gpu]
         parts: Vec<String>,
+    },
+    /// Replays every policy on the public pools; see docs/ensemble.md
+    Eval {
+        /// For `tarjuman evaluate`
+        #[arg(allow_hyphen_values = true)]
+        flags: Vec<String>,
     },
     /// Builds target/cuda/release/tarjuman for an NVIDIA GPU, on a machine that need not have one
     Cuda {
@@ -47,6 +54,7 @@ fn main() -> Result<()> {
         Task::Build => build(&shell),
         Task::Test { filter } => checks::test(&shell, filter),
         Task::Bench { parts } => bench::run(&shell, &parts),
+        Task::Eval { flags } => bench::evaluate(&shell, &flags),
         Task::Cuda { capability } => cuda::build(&shell, capability),
         Task::Lint => checks::lint(&shell),
     }
@@ -56,6 +64,9 @@ fn build(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, setup::FOR_BUILDING)?;
     setup::front_end(shell)?;
     let gpu = setup::gpu_feature(shell).map(|feature| format!("--features={feature}"));
-    Ok(setup::cargo(cmd!(shell, "cargo build --release --locked -p tarjuman -p tarjuman-desktop {gpu...}"))
-        .run()?)
+    Ok(setup::cargo(cmd!(
+        shell,
+        "cargo build --release --locked -p tarjuman -p tarjuman-desktop -p tarjuman-lab {gpu...}"
+    ))
+    .run()?)
 }

@@ -8,8 +8,14 @@ use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
 
 /// Debian packages.
-pub const FOR_BUILDING: &[&str] =
-    &["build-essential", "pkg-config", "libwebkit2gtk-4.1-dev", "fonts-noto-core"];
+pub const FOR_BUILDING: &[&str] = &[
+    "build-essential",
+    "pkg-config",
+    "libwebkit2gtk-4.1-dev",
+    "fonts-noto-core",
+    "libxkbcommon-x11-0",
+    "libgl1",
+];
 pub const FOR_TESTING: &[&str] = &["xvfb", "xauth", "webkit2gtk-driver", "xdotool", "imagemagick"];
 
 pub fn succeeds(command: Cmd) -> bool {

@@ -19,7 +19,7 @@ use text::Language;
 pub use catalog::{Catalog, CatalogModel, Limits, Role, Verified};
 pub use error::{Error, Result};
 pub use hub::{Hub, Progress, Repository};
-pub use instruction::Hints;
+pub use instruction::{Hints, message as prompt};
 pub use local::{LocalArm, LocalModel};
 pub use recorded::{CopyArm, FileArm};
 pub use self_check::{KnownTokens, Probe};
@@ -33,6 +33,11 @@ pub trait Arm: Send + Sync {
 
     /// One output for each input.
     fn translate(&self, task: &Task, inputs: &[Input], keep_going: nn::KeepGoing) -> Result<Vec<Output>>;
+
+    /// Whether it can be told to improve a translation.
+    fn takes_instructions(&self) -> bool {
+        false
+    }
 
     /// Whether equal texts get equal outputs, wherever they stand.
     fn is_repeatable(&self) -> bool {

@@ -43,6 +43,10 @@ impl LocalModel {
         self.frame(from, to).map(drop)
     }
 
+    pub fn takes_instructions(&self) -> bool {
+        matches!(self.framing, Framing::Chat(_))
+    }
+
     /// What the generator is given for a text.
     pub fn request(&self, from: &Language, to: &Language, text: &str) -> Result<Request> {
         self.frame(from, to)?.request(text, Hints::NONE)

@@ -27,6 +27,10 @@ pub struct FileArm {
 }
 
 impl FileArm {
+    pub fn new(lines: &[String]) -> Self {
+        Self { lines: lines.iter().map(|line| TaggedText::plain(line.trim())).collect() }
+    }
+
     pub fn read(path: &Path, language: &Language) -> Result<Self> {
         let read = File::open(path)
             .map_err(Into::into)

@@ -1,11 +1,13 @@
 //! `tarjuman`: the workbench on the command line.
 
+mod evaluate;
 mod input;
 mod models;
 mod output;
 mod progress;
 mod project;
 mod qe;
+mod replay;
 mod rows;
 mod score;
 mod segments;
@@ -13,6 +15,7 @@ mod settings;
 mod text;
 mod train;
 mod translate;
+mod warm_up;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -25,6 +28,8 @@ use clap::Parser;
 enum Command {
     Translate(translate::Arguments),
     Segments(segments::Arguments),
+    Replay(replay::Arguments),
+    Evaluate(evaluate::Arguments),
     Score(score::Arguments),
     Qe(qe::Arguments),
     Text(text::Arguments),
@@ -37,6 +42,8 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Translate(arguments) => arguments.run(),
         Command::Segments(arguments) => arguments.run(),
+        Command::Replay(arguments) => arguments.run(),
+        Command::Evaluate(arguments) => arguments.run(),
         Command::Score(arguments) => arguments.run(),
         Command::Qe(arguments) => arguments.run(),
         Command::Text(arguments) => arguments.run(),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use strum::{ParseError, VariantNames};
-use workbench::{Device, PolicyKind, Precision, Settings};
+use workbench::{Device, PolicyKind, Precision, Preset, Settings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Models (a project remembers these)")]
@@ -14,9 +14,11 @@ pub struct SettingFlags {
     /// Repeat it for several [default: the catalog's choice for the pair]
     #[arg(long = "arm", value_name = "ARM")]
     arms: Vec<String>,
-    /// How an arm is chosen for each segment [default: ucb]
-    #[arg(long, value_name = "NAME", value_parser = one_of::<PolicyKind>(), ignore_case = true)]
-    policy: Option<PolicyKind>,
+    #[command(flatten)]
+    method: MethodFlags,
+    /// The instruction model that smartgen++ corrects with [default: the first among the arms, or span repair]
+    #[arg(long, value_name = "ARM")]
+    enhancer: Option<String>,
     /// The width of the search; 1 is greedy [default: 1]
     #[arg(long, value_name = "N", value_parser = within(Settings::BEAMS))]
     beam: Option<u32>,
@@ -25,9 +27,6 @@ pub struct SettingFlags {
     batch: Option<u32>,
     #[command(flatten)]
     backend: BackendFlags,
-    /// For the policies that draw at random [default: 0]
-    #[arg(long, value_name = "N")]
-    seed: Option<u32>,
 }
 
 impl SettingFlags {
@@ -36,11 +35,40 @@ impl SettingFlags {
         if !self.arms.is_empty() {
             settings.arms.clone_from(&self.arms);
         }
-        settings.policy = self.policy.unwrap_or(settings.policy);
+        settings.enhancer = self.enhancer.clone().or(settings.enhancer);
         settings.beam = self.beam.unwrap_or(settings.beam);
         settings.batch = self.batch.or(settings.batch);
+        self.backend.over(self.method.over(settings))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct MethodFlags {
+    /// How the arms are chosen for each segment [default: ucb]
+    #[arg(long, value_name = "NAME", value_parser = one_of::<PolicyKind>(), ignore_case = true)]
+    policy: Option<PolicyKind>,
+    /// The policy's settings: tuned, or as in its paper [default: default]
+    #[arg(long, value_parser = one_of::<Preset>(), ignore_case = true)]
+    preset: Option<Preset>,
+    /// The most arms in a group of smartgen and smartgen++ [default: 3]
+    #[arg(long, value_name = "N", value_parser = within(Settings::GROUP_SIZES))]
+    k: Option<u32>,
+    /// From 0, the quickest, to 100, where no sentence stops early [default: 60]
+    #[arg(long, value_name = "N", value_parser = within(Settings::EFFORTS))]
+    effort: Option<u32>,
+    /// For the policies that draw at random [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+}
+
+impl MethodFlags {
+    pub fn over(&self, mut settings: Settings) -> Settings {
+        settings.policy = self.policy.unwrap_or(settings.policy);
+        settings.preset = self.preset.unwrap_or(settings.preset);
+        settings.k = self.k.unwrap_or(settings.k);
+        settings.effort = self.effort.unwrap_or(settings.effort);
         settings.seed = self.seed.unwrap_or(settings.seed);
-        self.backend.over(settings)
+        settings
     }
 }
 

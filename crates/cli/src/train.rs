@@ -7,8 +7,9 @@ use workbench::{PoolFolder, Project, QeTraining, RewardTraining, Scoring, Workbe
 use crate::output::{Destination, json_lines, print, range, score, table};
 use crate::progress::follow;
 use crate::project::Place;
+use crate::warm_up::WarmUp;
 
-/// Trains the small models that score translations
+/// Trains a policy, or the small models that score translations
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
@@ -17,6 +18,8 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    /// Warms a project's policies up: runs every arm on parallel text, and learns from all of them
+    Policy(WarmUp),
     /// Trains the head of the built-in quality estimate; the defaults make the shipped one
     Qe {
         /// A folder with qe/PAIR/train.tsv and postedit/PAIR/train.tsv
@@ -64,6 +67,7 @@ impl Arguments {
         workbench::set_threads(None);
         let workbench = Workbench::new();
         match self.action {
+            Action::Policy(warm_up) => warm_up.run(&workbench),
             Action::Qe { data, pairs, encoders, arm, rows, destination } => {
                 let mut training = QeTraining::default();
                 (training.data, training.pairs, training.encoders) = (data, pairs, encoders);

@@ -1,13 +1,19 @@
-//! Policies that choose an arm for each sentence, and the rewards that they learn from.
+//! Choosing arms for each sentence, and making one translation of their several.
 //!
-//! Arms are only names here. A policy is a pure function of its observations, in order, so any state can
-//! be rebuilt from the reward log.
+//! Arms are only names here. What is learned is a function of the observations, so any state can be rebuilt
+//! from the reward log.
 
 mod bandits;
+mod dqn;
+mod fusion;
+mod method;
 mod policy;
 mod rewards;
 
-pub use policy::{ArmEstimate, Choice, Observation, Policy, PolicyKind, Reason, Round};
+pub use dqn::{ArmValue, Dqn, Group, Outcome};
+pub use fusion::{Fuser, Passage, Span, Voice};
+pub use method::{Method, PolicyKind, Preset, Stop};
+pub use policy::{ArmEstimate, Choice, Observation, Policy, Reason, Round};
 pub use rewards::{CalibratedReward, CandidateRewards, PostEdit, SETTLING_REWARDS, calibrate};
 
 #[cfg(test)]

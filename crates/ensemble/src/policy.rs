@@ -5,28 +5,10 @@ use std::collections::BTreeMap;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantNames};
 use ts_rs::TS;
 
 use crate::bandits::{LinUcb, NeuralLinUcb, Tally, project};
-
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize, TS,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-#[non_exhaustive]
-pub enum PolicyKind {
-    #[default]
-    Ucb,
-    Thompson,
-    Linucb,
-    NeuralLinucb,
-    /// A baseline: any arm.
-    Random,
-    /// A baseline: every arm.
-    All,
-}
+use crate::{PolicyKind, Preset};
 
 /// A reward for an arm, on the one calibrated scale from 0 to 1.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +25,7 @@ pub struct Observation<'a> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Policy {
     kind: PolicyKind,
+    preset: Preset,
     tallies: BTreeMap<String, Tally>,
     contextual: Option<Contextual>,
 }
@@ -91,28 +74,28 @@ pub struct ArmEstimate {
 
 /// Choices made before any of their rewards arrive. Each counts as a pull, so that a batch does not
 /// explore one arm only.
-pub struct Round(Policy);
-
-impl PolicyKind {
-    pub fn is_contextual(self) -> bool {
-        matches!(self, Self::Linucb | Self::NeuralLinucb)
-    }
+pub struct Round {
+    policy: Policy,
+    explores: bool,
 }
 
 impl Policy {
-    pub fn new(kind: PolicyKind) -> Self {
+    /// `kind` is a bandit or a baseline.
+    pub fn new(kind: PolicyKind, preset: Preset) -> Self {
         let contextual = match kind {
-            PolicyKind::Linucb => Some(Contextual::Linear(LinUcb::default())),
-            PolicyKind::NeuralLinucb => Some(Contextual::Neural(NeuralLinUcb::new())),
+            PolicyKind::Linucb => Some(Contextual::Linear(LinUcb::new(preset))),
+            PolicyKind::NeuralLinucb => Some(Contextual::Neural(NeuralLinUcb::new(preset))),
             _ => None,
         };
-        Self { kind, tallies: BTreeMap::new(), contextual }
+        Self { kind, preset, tallies: BTreeMap::new(), contextual }
     }
 
     pub fn learn(&mut self, Observation { arm, reward, weight, context }: Observation) {
         self.tallies.entry(arm.into()).or_default().learn(reward, weight);
         match &mut self.contextual {
-            Some(Contextual::Linear(model)) => model.learn(arm, &project(context), reward, weight),
+            Some(Contextual::Linear(model)) => {
+                model.learn(arm, &features(self.preset, context), reward, weight)
+            }
             Some(Contextual::Neural(model)) => model.learn(arm, &project(context), reward, weight),
             None => {}
         }
@@ -123,18 +106,19 @@ impl Policy {
         self.tallies.iter().filter_map(|(arm, tally)| Some((arm.as_str(), tally.mean()?, tally.pulls)))
     }
 
-    pub fn start_round(&self) -> Round {
-        Round(self.clone())
+    /// A policy that will learn no more has no reason to explore.
+    pub fn start_round(&self, explores: bool) -> Round {
+        Round { policy: self.clone(), explores }
     }
 }
 
 impl Round {
     /// The same `seed` in the same state gives the same choice.
     pub fn choose(&mut self, arms: &[&str], context: &[f32], seed: u64) -> Choice {
-        let Policy { kind, tallies, contextual } = &mut self.0;
+        let Policy { kind, preset, tallies, contextual } = &mut self.policy;
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut linear = contextual.as_mut().map(|model| match model {
-            Contextual::Linear(model) => (model, project(context)),
+            Contextual::Linear(model) => (model, features(*preset, context)),
             Contextual::Neural(model) => model.head_and_features(&project(context)),
         });
         let all_pulls = tallies.values().map(|tally| tally.pulls).sum();
@@ -142,18 +126,19 @@ impl Round {
             let tally = tallies.get(*arm).copied().unwrap_or_default();
             let (estimate, bonus) = match (&linear, *kind) {
                 (Some((model, features)), _) => model.predict(arm, features),
-                (None, PolicyKind::Ucb) => (tally.mean(), tally.confidence_bonus(all_pulls)),
-                (None, PolicyKind::Thompson) => (tally.mean(), tally.sampled_bonus(&mut random)),
+                (None, PolicyKind::Ucb) => (tally.mean(), tally.confidence_bonus(all_pulls, *preset)),
+                (None, PolicyKind::Thompson) => (tally.mean(), tally.sampled_bonus(&mut random, *preset)),
                 (None, _) => (tally.mean(), 0.0),
             };
+            let bonus = if self.explores { bonus } else { 0.0 };
             ArmEstimate { arm: (*arm).into(), estimate, bonus, pulls: tally.pulls, chosen: false }
         };
         let mut estimates: Vec<ArmEstimate> = arms.iter().map(&mut estimate).collect();
-        let (picked, reason) = pick(*kind, &estimates, &mut random);
+        let (picked, reason) = pick(*kind, &estimates, self.explores, &mut random);
         for (index, estimate) in estimates.iter_mut().enumerate() {
             estimate.chosen = picked.is_none_or(|picked| picked == index);
         }
-        for estimate in estimates.iter().filter(|estimate| estimate.chosen) {
+        for estimate in estimates.iter().filter(|estimate| estimate.chosen && self.explores) {
             tallies.entry(estimate.arm.clone()).or_default().pulls += 1;
             if let Some((model, features)) = &mut linear {
                 model.count_pull(&estimate.arm, features);
@@ -163,12 +148,22 @@ impl Round {
     }
 }
 
+/// The paper's LinUCB takes the whole vector.
+fn features(preset: Preset, context: &[f32]) -> Vec<f64> {
+    if preset == Preset::Paper { context.iter().copied().map(f64::from).collect() } else { project(context) }
+}
+
 /// The index of one arm, or none for all of them.
-fn pick(kind: PolicyKind, arms: &[ArmEstimate], random: &mut impl Rng) -> (Option<usize>, Reason) {
+fn pick(
+    kind: PolicyKind,
+    arms: &[ArmEstimate],
+    explores: bool,
+    random: &mut impl Rng,
+) -> (Option<usize>, Reason) {
     if arms.len() < 2 {
         return (None, Reason::OnlyArm);
     }
-    match (kind, arms.iter().position(|arm| arm.pulls == 0)) {
+    match (kind, arms.iter().position(|arm| explores && arm.pulls == 0)) {
         (PolicyKind::All, _) => return (None, Reason::AllArms),
         (PolicyKind::Random, _) => return (Some(random.random_range(0..arms.len())), Reason::Random),
         (_, Some(untried)) => return (Some(untried), Reason::FirstTry),
@@ -176,7 +171,9 @@ fn pick(kind: PolicyKind, arms: &[ArmEstimate], random: &mut impl Rng) -> (Optio
     }
     // An arm whose first reward is still to come is taken to be as good as the best.
     let best = arms.iter().filter_map(|arm| arm.estimate).fold(0.0, f64::max);
-    let score = |index: &usize| arms[*index].estimate.unwrap_or(best) + arms[*index].bonus;
+    let score = |index: &usize| {
+        arms[*index].estimate.unwrap_or(if explores { best } else { 0.0 }) + arms[*index].bonus
+    };
     let picked = (0..arms.len()).rev().max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or(0);
     let is_best = arms[picked].estimate.is_some_and(|estimate| estimate >= best);
     (Some(picked), if is_best { Reason::BestEstimate } else { Reason::Exploring })
@@ -185,5 +182,13 @@ fn pick(kind: PolicyKind, arms: &[ArmEstimate], random: &mut impl Rng) -> (Optio
 impl Choice {
     pub fn chosen(&self) -> impl Iterator<Item = &str> {
         self.arms.iter().filter(|estimate| estimate.chosen).map(|estimate| estimate.arm.as_str())
+    }
+
+    /// The chosen ones, and then the rest by their estimates.
+    pub fn order(&self) -> Vec<String> {
+        let mut arms: Vec<&ArmEstimate> = self.arms.iter().collect();
+        let rank = |arm: &ArmEstimate| if arm.chosen { f64::MAX } else { arm.estimate.unwrap_or(1.0) };
+        arms.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        arms.into_iter().map(|estimate| estimate.arm.clone()).collect()
     }
 }

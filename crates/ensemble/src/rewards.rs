@@ -18,8 +18,8 @@ const PERSON_WEIGHT: f64 = 4.0;
 /// The raw rewards that stand for one candidate.
 #[derive(Clone, Copy, Debug)]
 pub struct CandidateRewards<'a> {
-    pub estimate: f64,
-    pub estimator: &'a str,
+    /// With the name of its scorer. A replay with references has none.
+    pub estimate: Option<(f64, &'a str)>,
     /// With the name of its scorer.
     pub post_edit: Option<(PostEdit, &'a str)>,
 }
@@ -47,18 +47,19 @@ struct Gap {
 
 /// One reward for each candidate, of which the newest comes last. A person's replaces the estimate.
 pub fn calibrate(candidates: &[CandidateRewards]) -> Vec<CalibratedReward> {
-    let Some(newest) = candidates.last() else { return Vec::new() };
+    let estimates = || candidates.iter().filter_map(|candidate| candidate.estimate);
     let mut levels: HashMap<&str, Gap> = HashMap::new();
-    for candidate in candidates {
-        let level = levels.entry(candidate.estimator).or_insert(Gap::prior(1.0 - PRIOR_ESTIMATE));
+    for (estimate, scorer) in estimates() {
+        let level = levels.entry(scorer).or_insert(Gap::prior(1.0 - PRIOR_ESTIMATE));
         if level.count < PRIOR_REWARDS + SETTLING_REWARDS as f64 {
-            level.add(candidate.estimate);
+            level.add(estimate);
         }
     }
-    let usual = levels[newest.estimator].mean();
-    let estimate = |candidate: &CandidateRewards| match candidate.estimator == newest.estimator {
-        true => candidate.estimate,
-        false => scaled(candidate.estimate, usual / levels[candidate.estimator].mean()),
+    let newest = estimates().next_back().map(|(_, scorer)| scorer);
+    let usual = newest.map_or(1.0 - PRIOR_POST_EDIT, |scorer| levels[scorer].mean());
+    let estimate = |candidate: &CandidateRewards| {
+        let (estimate, scorer) = candidate.estimate?;
+        Some(if Some(scorer) == newest { estimate } else { scaled(estimate, usual / levels[scorer].mean()) })
     };
     // For each scorer of people's work, its gap and that of the same candidates' estimates.
     let prior = [Gap::prior(1.0 - PRIOR_POST_EDIT), Gap::prior(usual)];
@@ -72,18 +73,18 @@ pub fn calibrate(candidates: &[CandidateRewards]) -> Vec<CalibratedReward> {
         {
             let [theirs, estimated] = judged.entry(scorer).or_insert(prior);
             theirs.add(score);
-            estimated.add(estimate(candidate));
+            estimated.add(estimate(candidate).unwrap_or(1.0 - usual));
         }
     }
     let calibrated = candidates.iter().map(|candidate| {
         let Some((post_edit, scorer)) = candidate.post_edit else {
-            return CalibratedReward { reward: estimate(candidate), weight: 1.0 };
+            return CalibratedReward { reward: estimate(candidate).unwrap_or(0.0), weight: 1.0 };
         };
         let ((score, trust), [theirs, estimated]) =
             (post_edit.score_and_trust(), judged.get(scorer).unwrap_or(&prior));
+        let judged = if newest.is_some() { scaled(score, estimated.mean() / theirs.mean()) } else { score };
         CalibratedReward {
-            reward: trust * scaled(score, estimated.mean() / theirs.mean())
-                + (1.0 - trust) * estimate(candidate),
+            reward: trust * judged + (1.0 - trust) * estimate(candidate).unwrap_or(judged),
             weight: 1.0 + trust * (PERSON_WEIGHT - 1.0),
         }
     });

@@ -17,7 +17,7 @@ fn context(topic: usize, random: &mut impl Rng) -> Vec<f32> {
 type Log = Vec<(&'static str, Vec<f32>, CandidateRewards<'static>)>;
 
 fn rebuilt(kind: PolicyKind, log: &Log) -> Policy {
-    let mut policy = Policy::new(kind);
+    let mut policy = Policy::new(kind, Preset::Default);
     let rewards = calibrate(&log.iter().map(|entry| entry.2).collect::<Vec<_>>());
     for ((arm, context, _), CalibratedReward { reward, weight }) in log.iter().zip(rewards) {
         policy.learn(Observation { arm, reward, weight, context });
@@ -26,7 +26,7 @@ fn rebuilt(kind: PolicyKind, log: &Log) -> Policy {
 }
 
 fn estimated(estimate: f64) -> CandidateRewards<'static> {
-    CandidateRewards { estimate, estimator: "QE", post_edit: None }
+    CandidateRewards { estimate: Some((estimate, "QE")), post_edit: None }
 }
 
 /// Translates in rounds of ten, and returns the topic and the arm of each sentence.
@@ -40,7 +40,7 @@ fn play(
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut picks = Vec::new();
     for _ in 0..rounds {
-        let mut round = rebuilt(kind, log).start_round();
+        let mut round = rebuilt(kind, log).start_round(true);
         for _ in 0..10 {
             let topic = random.random_range(0..2);
             let context = context(topic, &mut random);
@@ -88,7 +88,7 @@ fn pending_pulls_spread_a_first_batch_over_all_arms() {
 fn what_was_learned_survives_a_change_of_arms() {
     let mut log = Log::new();
     play(PolicyKind::Ucb, &["kept", "removed"], &mut log, 2, |_, _, _| estimated(0.8));
-    let choice = rebuilt(PolicyKind::Ucb, &log).start_round().choose(&["kept", "added"], &[], 0);
+    let choice = rebuilt(PolicyKind::Ucb, &log).start_round(true).choose(&["kept", "added"], &[], 0);
     assert_eq!(
         (choice.arms[0].pulls, choice.reason, choice.chosen().next()),
         (10, Reason::FirstTry, Some("added"))
@@ -105,7 +105,7 @@ fn confirming_an_output_unchanged_never_lowers_its_arm() {
             let mut log = log.clone();
             log.push(("b", log[shown].1.clone(), estimated(0.95)));
             let lead = |log: &Log| {
-                let arms = rebuilt(kind, log).start_round().choose(&["a", "b"], &log[shown].1, 0).arms;
+                let arms = rebuilt(kind, log).start_round(true).choose(&["a", "b"], &log[shown].1, 0).arms;
                 arms[0].estimate.unwrap() + arms[0].bonus - arms[1].estimate.unwrap() - arms[1].bonus
             };
             let before = lead(&log);
@@ -124,8 +124,7 @@ fn a_better_arm_that_was_not_shown_at_first_takes_over() {
         let rewards = |arm: &str, _, noise: f64| {
             let (estimate, score) = if arm == "first" { (0.86, 0.55) } else { (0.82, 0.85) };
             CandidateRewards {
-                estimate: estimate + noise,
-                estimator: "QE",
+                estimate: Some((estimate + noise, "QE")),
                 post_edit: Some((PostEdit::Shown { score: score + noise }, "chrF")),
             }
         };
@@ -140,8 +139,7 @@ fn a_better_arm_that_was_not_shown_at_first_takes_over() {
 #[test]
 fn ordinary_editing_does_not_punish_the_reviewed_arm() {
     let edited = CandidateRewards {
-        estimate: 0.8,
-        estimator: "QE",
+        estimate: Some((0.8, "QE")),
         post_edit: Some((PostEdit::Shown { score: 0.3 }, "chrF")),
     };
     assert!((calibrate(&[edited; 100])[0].reward - 0.8).abs() < 0.01);
@@ -149,7 +147,8 @@ fn ordinary_editing_does_not_punish_the_reviewed_arm() {
 
 #[test]
 fn a_change_of_scorer_favours_neither_the_old_arm_nor_the_new() {
-    let scored = |estimate, estimator| CandidateRewards { estimator, ..estimated(estimate) };
+    let scored =
+        |estimate, estimator| CandidateRewards { estimate: Some((estimate, estimator)), post_edit: None };
     let edited = |score, scorer| CandidateRewards {
         post_edit: Some((PostEdit::Shown { score }, scorer)),
         ..scored(0.6, "new")
@@ -165,8 +164,7 @@ fn a_change_of_scorer_favours_neither_the_old_arm_nor_the_new() {
 fn an_unseen_candidate_is_judged_only_as_far_as_the_shown_one_was_rewritten() {
     let unseen = |score, shown_score| {
         calibrate(&[CandidateRewards {
-            estimate: 0.8,
-            estimator: "QE",
+            estimate: Some((0.8, "QE")),
             post_edit: Some((PostEdit::Unseen { score, shown_score }, "chrF")),
         }])[0]
     };
@@ -183,7 +181,7 @@ fn a_snapshot_plus_the_later_rewards_equals_a_rebuild() {
         let snapshot = serde_json::to_string(&rebuilt(kind, &log[..20].to_vec())).unwrap();
         let mut resumed: Policy = serde_json::from_str(&snapshot).unwrap();
         for (arm, context, rewards) in &log[20..] {
-            resumed.learn(Observation { arm, reward: rewards.estimate, weight: 1.0, context });
+            resumed.learn(Observation { arm, reward: rewards.estimate.unwrap().0, weight: 1.0, context });
         }
         assert!(resumed == rebuilt(kind, &log), "{kind}");
     }

@@ -32,6 +32,17 @@ impl Resamples {
         Self { value: figure(rows), resampled: (0..RESAMPLES).map(|_| figure(&resample())).collect() }
     }
 
+    pub fn mean<'a>(figures: impl IntoIterator<Item = &'a Self>) -> Self {
+        let figures: Vec<&Self> = figures.into_iter().collect();
+        let mean = |of: &dyn Fn(&Self) -> f64| {
+            figures.iter().map(|figure| of(figure)).sum::<f64>() / figures.len() as f64
+        };
+        Self {
+            value: mean(&|figure| figure.value),
+            resampled: (0..RESAMPLES).map(|index| mean(&|figure| figure.resampled[index])).collect(),
+        }
+    }
+
     /// How far this lies above `other`.
     pub fn minus(&self, other: &Self) -> Self {
         let resampled = self.resampled.iter().zip(&other.resampled).map(|(ours, theirs)| ours - theirs);

@@ -1,8 +1,9 @@
 //! Counting the n-grams that two sequences share.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::AddAssign;
+
+use foldhash::{HashMap, HashMapExt};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Overlap {
@@ -13,7 +14,7 @@ pub(crate) struct Overlap {
 
 impl Overlap {
     pub fn count<T: Eq + Hash>(hypothesis: &[T], reference: &[T], order: usize) -> Self {
-        let mut unmatched: HashMap<&[T], usize> = HashMap::new();
+        let mut unmatched: HashMap<&[T], usize> = HashMap::with_capacity(reference.len());
         for ngram in reference.windows(order) {
             *unmatched.entry(ngram).or_default() += 1;
         }

@@ -75,6 +75,21 @@ impl Estimate {
         format!("{model} + rule checks (v1)")
     }
 
+    /// For a text that is spliced from others, each given with the length of its part.
+    pub fn blend(parts: &[(&Self, usize)]) -> Option<Self> {
+        let (largest, _) = parts.iter().max_by_key(|(_, length)| length)?;
+        let total = parts.iter().map(|(_, length)| length).sum::<usize>().max(1) as f64;
+        let mean = |of: fn(&Self) -> f64| {
+            parts.iter().map(|(part, length)| of(part) * *length as f64).sum::<f64>() / total
+        };
+        let directions = largest.directions.map(|_| Directions {
+            completeness: mean(|part| part.directions.map_or(part.score, |both| both.completeness)),
+            faithfulness: mean(|part| part.directions.map_or(part.score, |both| both.faithfulness)),
+        });
+        let (doubtful, dropped) = Default::default();
+        Some(Self { score: mean(|part| part.score), directions, doubtful, dropped, ..(*largest).clone() })
+    }
+
     pub fn add_flag(&mut self, flag: Flag) {
         // The repeats that are left of a stopped loop are the same fault.
         if !(flag == Flag::Looped && self.flags.contains(&Flag::Repeats)) {

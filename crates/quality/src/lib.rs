@@ -16,5 +16,5 @@ pub use qe::{
     Estimator, Head, Lessons, Measured, Pair, RatedPair, Reading, TaggedPair, TrainingSet, Written,
 };
 pub use reference::{POST_EDIT_SCORER, post_edit_score, reference_score};
-pub use reward::{Entry, Example, PairwiseAccuracy, Phrasebook, RewardModel};
-pub use rules::{check, check_copied_parts, check_tags};
+pub use reward::{Entry, Example, PairwiseAccuracy, Phrasebook, Phrases, RewardModel};
+pub use rules::{CopiedParts, check, check_copied_parts, check_tags};

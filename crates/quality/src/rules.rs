@@ -69,6 +69,36 @@ pub fn check_copied_parts(source: &str, translation: &str) -> Vec<Flag> {
     flags
 }
 
+/// What a change to a translation must not make worse.
+pub struct CopiedParts<'a> {
+    source: &'a str,
+    flags: Vec<Flag>,
+    placeholders: Vec<String>,
+    /// How many numbers the translation has, and how many of those are the source's.
+    numbers: usize,
+    numbers_kept: usize,
+}
+
+impl<'a> CopiedParts<'a> {
+    pub fn of(source: &'a str, translation: &str) -> Self {
+        let placeholders = placeholders(translation).map(|span| translation[span].into()).collect();
+        let (numbers, numbers_kept) = text::count_numbers(translation, source);
+        Self { source, flags: check_copied_parts(source, translation), placeholders, numbers, numbers_kept }
+    }
+
+    /// Whether `changed` has no new fault in its numbers or placeholders, nor those in a new order.
+    pub fn survive_in(&self, changed: &str) -> bool {
+        let after = Self::of(self.source, changed);
+        let has_all_placeholders =
+            |parts: &Self| !parts.flags.iter().any(|flag| matches!(flag, Flag::WrongPlaceholders { .. }));
+        after.flags.iter().all(|flag| self.flags.contains(flag))
+            && (after.placeholders == self.placeholders
+                || has_all_placeholders(&after) && !has_all_placeholders(self))
+            && after.numbers_kept >= self.numbers_kept
+            && after.numbers - after.numbers_kept <= self.numbers - self.numbers_kept
+    }
+}
+
 fn differing_placeholders(source: &str, translation: &str) -> Vec<String> {
     let mut surplus: BTreeMap<&str, i64> = BTreeMap::new();
     for (text, sign) in [(source, -1), (translation, 1)] {
@@ -172,6 +202,17 @@ mod tests {
                 check_copied_parts("3 buses in 20 days and 20 nights", translation),
                 [Flag::ChangedNumbers { numbers: vec![new.into()] }]
             );
+        }
+    }
+
+    #[test]
+    fn a_change_may_mend_numbers_and_placeholders_but_not_harm_them() {
+        let parts = CopiedParts::of("<b>3</b> of 40", "<b>3</b> von 41");
+        assert!(parts.survive_in("<b>3</b> aus 41") && parts.survive_in("<b>3</b> aus 40"));
+        for harmed in
+            ["<b>drei</b> von 41", "<b>3</b> von 42", "</b>3<b> von 41", "<b>3 von 41", "<b>3</b> 3 von 41"]
+        {
+            assert!(!parts.survive_in(harmed), "{harmed}");
         }
     }
 

@@ -72,32 +72,42 @@ impl State {
 impl Store {
     /// Stores the text exactly as it is. A confirmation rewards the segment's candidates in the same step.
     pub fn save(&mut self, edit: &Edit) -> Result<Saved> {
-        edit.target.check_tags()?;
+        let scorer = self.scorer;
+        self.write(|transaction| Self::save_one(transaction, edit, scorer))
+    }
+
+    /// All of them or none.
+    pub fn save_all(&mut self, edits: &[Edit]) -> Result<()> {
         let scorer = self.scorer;
         self.write(|transaction| {
-            let segment = segments::get(transaction, edit.segment)?;
-            if edit.confirm && edit.target.is_blank() && !segment.source.is_blank() {
-                return Err(Error::EmptyConfirmation);
-            }
-            let sql = "SELECT max(id) FROM candidates WHERE segment = ? AND arm = ?";
-            let shown = match edit.arm == segment.arm {
-                true => segment.shown,
-                false => transaction.query_row(sql, params![segment.id, edit.arm], |row| row.get(0))?,
-            };
-            let status = if edit.confirm { Status::Confirmed } else { Status::Edited };
-            let state = State { target: edit.target.clone(), status, shown };
-            if state == State::of(&segment) {
-                Ok(Saved { segment, is_conflict: false })
-            } else if edit.revision == segment.revision {
-                Ok(Saved {
-                    segment: apply(transaction, &segment, &state, EditKind::Edit, scorer)?,
-                    is_conflict: false,
-                })
-            } else {
-                log(transaction, &segment, &state, EditKind::Conflict)?;
-                Ok(Saved { segment, is_conflict: true })
-            }
+            edits.iter().try_for_each(|edit| Self::save_one(transaction, edit, scorer).map(drop))
         })
+    }
+
+    fn save_one(transaction: &Connection, edit: &Edit, scorer: PostEditScorer) -> Result<Saved> {
+        edit.target.check_tags()?;
+        let segment = segments::get(transaction, edit.segment)?;
+        if edit.confirm && edit.target.is_blank() && !segment.source.is_blank() {
+            return Err(Error::EmptyConfirmation);
+        }
+        let sql = "SELECT max(id) FROM candidates WHERE segment = ? AND arm = ?";
+        let shown = match edit.arm == segment.arm {
+            true => segment.shown,
+            false => transaction.query_row(sql, params![segment.id, edit.arm], |row| row.get(0))?,
+        };
+        let status = if edit.confirm { Status::Confirmed } else { Status::Edited };
+        let state = State { target: edit.target.clone(), status, shown };
+        if state == State::of(&segment) {
+            Ok(Saved { segment, is_conflict: false })
+        } else if edit.revision == segment.revision {
+            Ok(Saved {
+                segment: apply(transaction, &segment, &state, EditKind::Edit, scorer)?,
+                is_conflict: false,
+            })
+        } else {
+            log(transaction, &segment, &state, EditKind::Conflict)?;
+            Ok(Saved { segment, is_conflict: true })
+        }
     }
 
     /// Takes back the document's last edit, and any reward that it gave. Returns the segment that changed.

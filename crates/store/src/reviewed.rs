@@ -21,6 +21,7 @@ pub struct ReviewedCandidate {
     pub is_shown: bool,
     /// The scorer of its last reward.
     pub scorer: Option<String>,
+    pub session: i64,
 }
 
 impl Store {
@@ -44,6 +45,7 @@ impl Store {
                     text: row.get("text")?,
                     quality: json(row, "quality")?,
                     is_shown: segment.shown == row.get("id")?,
+                    session: row.get("session")?,
                     scorer: row.get("scorer")?,
                 })
             })?;

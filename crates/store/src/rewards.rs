@@ -39,6 +39,9 @@ pub struct Reward {
     pub scorer: Option<String>,
     /// The candidate that the person started from.
     pub shown: Option<i64>,
+    /// Of its segment's source, in code points.
+    #[serde(skip)]
+    pub source_length: u32,
 }
 
 pub struct Snapshot<State> {
@@ -50,7 +53,7 @@ impl Store {
     /// The rewards that follow the one numbered `after`, oldest first.
     pub fn rewards(&self, scope: &Scope, after: i64) -> Result<Vec<Reward>> {
         // CROSS JOIN fixes the order of the loops, so that only the new rewards are visited.
-        let sql = "SELECT r.*, segment, arm FROM rewards r CROSS JOIN candidates c ON c.id = candidate
+        let sql = "SELECT r.*, segment, arm, length(source) AS source_length FROM rewards r CROSS JOIN candidates c ON c.id = candidate
                    CROSS JOIN segments s ON s.id = segment CROSS JOIN documents d ON d.id = document
                    WHERE r.id > ? AND source_language = ? AND target_language = ? AND domain = ? ORDER BY r.id";
         self.connection.all(sql, params![after, scope.from.tag(), scope.to.tag(), scope.domain], read)
@@ -101,6 +104,7 @@ fn read(row: &Row) -> rusqlite::Result<Reward> {
         value: row.get("value")?,
         scorer: row.get("scorer")?,
         shown: row.get("shown")?,
+        source_length: row.get("source_length")?,
     })
 }
 

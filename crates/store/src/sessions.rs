@@ -1,6 +1,6 @@
 //! Each run of the models, with its settings.
 
-use rusqlite::params;
+use rusqlite::{Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -31,14 +31,16 @@ impl Store {
 
     /// Oldest first.
     pub fn sessions<Settings: DeserializeOwned>(&self, document: i64) -> Result<Vec<Session<Settings>>> {
-        self.connection.all("SELECT * FROM sessions WHERE document = ? ORDER BY id", [document], |row| {
-            Ok(Session {
-                purpose: row.get("purpose")?,
-                settings: json(row, "settings")?,
-                started_at: row.get("started_at")?,
-                ended_at: row.get("ended_at")?,
-                outcome: row.get("outcome")?,
-            })
-        })
+        self.connection.all("SELECT * FROM sessions WHERE document = ? ORDER BY id", [document], read)
     }
+}
+
+pub(crate) fn read<Settings: DeserializeOwned>(row: &Row) -> rusqlite::Result<Session<Settings>> {
+    Ok(Session {
+        purpose: row.get("purpose")?,
+        settings: json(row, "settings")?,
+        started_at: row.get("started_at")?,
+        ended_at: row.get("ended_at")?,
+        outcome: row.get("outcome")?,
+    })
 }

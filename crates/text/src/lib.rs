@@ -13,7 +13,7 @@ mod tagged;
 mod words;
 
 pub use language::{Direction, Language, UnknownLanguage};
-pub use numbers::{changed_numbers, missing_numbers};
+pub use numbers::{changed_numbers, count_numbers, missing_numbers};
 pub use pieces::split_to_fit;
 pub use placeholders::{placeholders, without_placeholders};
 pub use protect::{Protected, Restored};

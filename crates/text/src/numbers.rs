@@ -9,14 +9,20 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\d+(?:[.,٫٬'’]\d+|[ \u{A0}\u{202F}]\d{3}\b)*").expect("the pattern is valid")
 });
 
+/// The search is slow in text beyond ASCII, so it covers only the stretch from the first digit to the last.
+fn numbers(text: &str) -> impl Iterator<Item = regex::Match<'_>> {
+    let from_first = text.trim_start_matches(|letter: char| !letter.is_numeric());
+    let after_last = from_first.trim_end_matches(|letter: char| !letter.is_numeric()).len();
+    NUMBER.find_iter(&from_first[..from_first.ceil_char_boundary(after_last + 1)])
+}
+
 /// The numbers of `source` that `translation` lacks. Those up to twelve are often spelled out, and pass.
 pub fn missing_numbers(source: &str, translation: &str) -> Vec<String> {
-    let found: HashSet<String> =
-        NUMBER.find_iter(translation).flat_map(|number| readings(number.as_str())).collect();
+    let found: HashSet<String> = numbers(translation).flat_map(|number| readings(number.as_str())).collect();
     let is_kept =
         |digits: &String| found.contains(digits) || digits.parse().is_ok_and(|value: u8| value <= 12);
-    let numbers = NUMBER.find_iter(source).map(|number| number.as_str());
-    let lost = numbers.filter(|number| {
+    let all = numbers(source).map(|number| number.as_str());
+    let lost = all.filter(|number| {
         let readings = readings(number);
         !(found.contains(&readings[0]) || readings[1..].iter().all(is_kept))
     });
@@ -36,10 +42,16 @@ pub fn changed_numbers(source: &str, translation: &str) -> Vec<String> {
     new.map(str::to_owned).collect()
 }
 
+/// How many numbers `text` has, and how many of those `other` has too.
+pub fn count_numbers(text: &str, other: &str) -> (usize, usize) {
+    let all = numbers(text).count();
+    (all, all - unmatched(text, other).len())
+}
+
 /// The numbers of `ours` for which `theirs` has no digits left.
 fn unmatched<'a>(ours: &'a str, theirs: &str) -> Vec<&'a str> {
     let mut unused: HashMap<String, usize> = HashMap::new();
-    for number in NUMBER.find_iter(theirs) {
+    for number in numbers(theirs) {
         let readings = readings(number.as_str());
         let distinct = if readings.len() > 2 { &readings[..] } else { &readings[..1] };
         distinct
@@ -50,12 +62,12 @@ fn unmatched<'a>(ours: &'a str, theirs: &str) -> Vec<&'a str> {
         let left = unused.get_mut(digits.trim_start_matches('0'));
         left.filter(|left| **left > 0).map(|left| *left -= 1).is_some()
     };
-    let numbers = NUMBER.find_iter(ours).map(|number| number.as_str());
+    let all = numbers(ours).map(|number| number.as_str());
     let is_unmatched = |number: &&str| {
         let readings = readings(number);
         !(take(&readings[0]) || readings[1..].iter().all(&mut take))
     };
-    numbers.filter(is_unmatched).collect()
+    all.filter(is_unmatched).collect()
 }
 
 /// All of a number's digits in ASCII, and then each group of them: "3.30" may be a time.

@@ -28,14 +28,19 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is valid")
 });
 
+/// Every placeholder has one of these. Looking for them first is many times quicker in text beyond ASCII.
+static HINT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"://|(?i:www)\.|[@{%<&\x{FE0F}\p{Emoji_Presentation}]").expect("the pattern is valid")
+});
+
 /// The byte ranges of URLs, e-mail addresses, format placeholders, typed markup and emoji.
 pub fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> {
-    PLACEHOLDER.find_iter(text).map(|found| found.range())
+    PLACEHOLDER.find_iter(if HINT.is_match(text) { text } else { "" }).map(|found| found.range())
 }
 
 /// The text with a space for each placeholder.
 pub fn without_placeholders(text: &str) -> Cow<'_, str> {
-    PLACEHOLDER.replace_all(text, " ")
+    if HINT.is_match(text) { PLACEHOLDER.replace_all(text, " ") } else { text.into() }
 }
 
 #[cfg(test)]

@@ -24,6 +24,7 @@ struct Shared {
 }
 
 /// A model that is on the disk and has passed the checks that need no weights.
+#[derive(Clone)]
 pub(crate) struct OpenModel {
     pub name: String,
     pub model: Arc<LocalModel>,

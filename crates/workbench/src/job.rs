@@ -109,6 +109,11 @@ impl Reporter {
         self.events.send(event).ok();
     }
 
+    /// One that is cancelled with this, and whose events go nowhere.
+    pub fn silenced(&self) -> Self {
+        Self { events: unbounded_channel().0, control: self.control.clone() }
+    }
+
     pub fn warn(&self, message: String) {
         self.send(Event::Warning { message });
     }

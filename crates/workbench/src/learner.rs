@@ -1,15 +1,19 @@
-//! A policy kept up to date with a project's reward log.
+//! A bandit and the DQN, kept up to date with a project's reward log.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ensemble::{
-    CandidateRewards, Observation, Policy, PolicyKind, PostEdit, Round, SETTLING_REWARDS, calibrate,
+    CandidateRewards, Dqn, Observation, Outcome, Policy, PolicyKind, PostEdit, Preset, Round,
+    SETTLING_REWARDS, calibrate,
 };
 use serde::{Deserialize, Serialize};
 use store::{Origin, Reward, Scope, Snapshot};
 use ts_rs::TS;
 
-use crate::{Project, Result};
+use crate::{Fusion, Project, Result};
+
+/// In code points. A longer source says more about an arm, and there is more of it to get wrong.
+const USUAL_LENGTH: f64 = 120.0;
 
 /// An arm's record in one language pair and domain.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -22,9 +26,11 @@ pub struct Standing {
 }
 
 pub(crate) struct Learner<'a> {
+    pub dqn: Option<Dqn>,
     project: &'a Project,
     scope: Scope,
     kind: PolicyKind,
+    preset: Preset,
     snapshot: Snapshot<Learned>,
 }
 
@@ -37,8 +43,8 @@ struct Learned {
 }
 
 impl Learned {
-    fn new(kind: PolicyKind) -> Self {
-        Self { policy: Policy::new(kind), estimator: None, estimates: 0 }
+    fn new(kind: PolicyKind, preset: Preset) -> Self {
+        Self { policy: Policy::new(kind, preset), estimator: None, estimates: 0 }
     }
 
     /// A person's reward replaces one that was already learned. That, and a scorer whose level is still
@@ -49,15 +55,28 @@ impl Learned {
 }
 
 impl<'a> Learner<'a> {
-    pub fn load(project: &'a Project, scope: Scope, kind: PolicyKind) -> Result<Self> {
-        let stored = project.with_store(|store| store.snapshot(&scope, &kind.to_string()))?;
-        let snapshot = stored.unwrap_or_else(|| Snapshot { state: Learned::new(kind), last_reward: 0 });
-        Ok(Self { project, scope, kind, snapshot })
+    /// `kind` is a bandit or a baseline.
+    pub fn load(
+        project: &'a Project,
+        scope: Scope,
+        kind: PolicyKind,
+        preset: Preset,
+        dqn: Option<Dqn>,
+    ) -> Result<Self> {
+        // The DQN has to read the whole log anyway, and the paper's LinUCB is too large to keep.
+        let has_use = dqn.is_none() && preset == Preset::Default;
+        let stored = has_use
+            .then(|| project.with_store(|store| store.snapshot(&scope, &kind.to_string())))
+            .transpose()?;
+        let snapshot = stored
+            .flatten()
+            .unwrap_or_else(|| Snapshot { state: Learned::new(kind, preset), last_reward: 0 });
+        Ok(Self { dqn, project, scope, kind, preset, snapshot })
     }
 
-    pub fn start_round(&mut self) -> Result<Round> {
+    pub fn start_round(&mut self, explores: bool) -> Result<Round> {
         self.catch_up()?;
-        Ok(self.snapshot.state.policy.start_round())
+        Ok(self.snapshot.state.policy.start_round(explores))
     }
 
     /// The best first.
@@ -71,6 +90,9 @@ impl<'a> Learner<'a> {
     }
 
     pub fn save(&mut self) -> Result<()> {
+        if self.preset != Preset::Default {
+            return Ok(());
+        }
         self.catch_up()?;
         self.project
             .with_store(|store| store.save_snapshot(&self.scope, &self.kind.to_string(), &self.snapshot))
@@ -80,51 +102,73 @@ impl<'a> Learner<'a> {
         let rewards_after = |last| self.project.with_store(|store| store.rewards(&self.scope, last));
         let mut log = rewards_after(self.snapshot.last_reward)?;
         if log.iter().any(|reward| self.snapshot.state.is_upset_by(reward)) {
-            log = rewards_after(0)?;
-            self.snapshot.state = Learned::new(self.kind);
+            if let Some(dqn) = &mut self.dqn {
+                dqn.forget_rewards(log.iter().map(|reward| reward.segment).collect::<BTreeSet<_>>());
+            }
+            if self.snapshot.last_reward > 0 {
+                log = rewards_after(0)?;
+            }
+            self.snapshot.state = Learned::new(self.kind, self.preset);
         }
-        let (estimated, raw): (Vec<&Reward>, Vec<CandidateRewards>) = standing_rewards(&log).unzip();
-        if let Some(newest) = estimated.last() {
-            self.snapshot.state.estimator.clone_from(&newest.scorer);
-            self.snapshot.state.estimates +=
-                estimated.iter().filter(|reward| reward.scorer == newest.scorer).count();
+        let (rewarded, raw): (Vec<&Reward>, Vec<CandidateRewards>) = standing_rewards(&log).unzip();
+        let estimators = || raw.iter().filter_map(|rewards| Some(rewards.estimate?.1));
+        if let Some(newest) = estimators().next_back() {
+            self.snapshot.state.estimator = Some(newest.into());
+            self.snapshot.state.estimates += estimators().filter(|&estimator| estimator == newest).count();
         }
-        for (Reward { arm, segment, .. }, calibrated) in estimated.into_iter().zip(calibrate(&raw)) {
-            let context = match self.kind.is_contextual() {
-                true => self.project.with_store(|store| store.context(*segment))?,
-                false => Vec::new(),
-            };
-            let (reward, weight) = (calibrated.reward, calibrated.weight);
-            self.snapshot.state.policy.learn(Observation { arm, reward, weight, context: &context });
+        let (read_context, mut context) =
+            (|segment| self.project.with_store(|store| store.context(segment)), (0, Vec::new()));
+        for (&Reward { ref arm, segment, source_length, .. }, calibrated) in
+            rewarded.into_iter().zip(calibrate(&raw))
+        {
+            let by_length = (f64::from(source_length) / USUAL_LENGTH).clamp(0.25, 4.0);
+            let (reward, weight) = (
+                calibrated.reward,
+                if self.preset == Preset::Paper { 1.0 } else { calibrated.weight * by_length },
+            );
+            let arm = Some(arm.as_str()).filter(|&arm| arm != Fusion::ARM);
+            if let Some(dqn) = &mut self.dqn {
+                dqn.observe(Outcome { segment, arm, reward, weight }, || read_context(segment))?;
+            }
+            if self.kind.is_contextual() && context.0 != segment {
+                context = (segment, read_context(segment)?);
+            }
+            if let Some(arm) = arm {
+                self.snapshot.state.policy.learn(Observation { arm, reward, weight, context: &context.1 });
+            }
         }
         self.snapshot.last_reward = log.last().map_or(self.snapshot.last_reward, |reward| reward.id);
         Ok(())
     }
 }
 
-/// Each estimate in the log, with its candidate's last post-edit score unless that was withdrawn.
+/// For each candidate, oldest first: its estimate, and its last post-edit score unless that was withdrawn.
 fn standing_rewards(log: &[Reward]) -> impl Iterator<Item = (&Reward, CandidateRewards<'_>)> {
-    let by_people = log.iter().filter(|reward| reward.origin != Origin::Qe);
-    let last_words: BTreeMap<i64, &Reward> = by_people.map(|reward| (reward.candidate, reward)).collect();
-    let post_edit = move |candidate: i64| {
-        let Reward { value, shown, scorer, .. } = last_words.get(&candidate)?;
-        let score = (*value)?;
-        let shown_score = shown.and_then(|shown| last_words.get(&shown)?.value).unwrap_or(0.0);
-        let post_edit = if *shown == Some(candidate) {
-            PostEdit::Shown { score }
-        } else {
-            PostEdit::Unseen { score, shown_score }
-        };
-        Some((post_edit, scorer.as_deref()?))
-    };
-    log.iter().filter(|reward| reward.origin == Origin::Qe).filter_map(move |reward| {
-        Some((
-            reward,
-            CandidateRewards {
-                estimate: reward.value?,
-                estimator: reward.scorer.as_deref()?,
-                post_edit: post_edit(reward.candidate),
-            },
-        ))
-    })
+    let mut last_words: BTreeMap<i64, [Option<&Reward>; 2]> = BTreeMap::new();
+    for reward in log {
+        last_words.entry(reward.candidate).or_default()[usize::from(reward.origin != Origin::Qe)] =
+            Some(reward);
+    }
+    let mut standing = Vec::new();
+    for (&candidate, &[estimated, judged]) in &last_words {
+        let post_edit = judged.and_then(|reward| {
+            let score = reward.value?;
+            let shown_score = reward.shown.and_then(|shown| last_words.get(&shown)?[1]?.value).unwrap_or(0.0);
+            let post_edit = if reward.shown == Some(candidate) {
+                PostEdit::Shown { score }
+            } else {
+                PostEdit::Unseen { score, shown_score }
+            };
+            Some((post_edit, reward.scorer.as_deref()?))
+        });
+        let estimate = estimated.and_then(|reward| reward.value.zip(reward.scorer.as_deref()));
+        // An edit counts without an estimate only if it began from nothing, as a reference does.
+        let is_reference = |reward: &&Reward| post_edit.is_some() && reward.shown.is_none();
+        standing.extend(
+            estimated
+                .or(judged.filter(is_reference))
+                .map(|reward| (reward, CandidateRewards { estimate, post_edit })),
+        );
+    }
+    standing.into_iter()
 }

@@ -20,12 +20,14 @@ mod engine;
 mod error;
 mod home;
 mod job;
+mod lab;
 mod languages;
 mod learner;
 mod models;
 mod output;
 mod pipeline;
 mod project;
+mod replay;
 mod residents;
 mod scoring;
 mod settings;
@@ -34,11 +36,12 @@ mod trace;
 
 pub use arms::{Probe, Server, Verified};
 pub use engine::Workbench;
-pub use ensemble::{ArmEstimate, Choice, PolicyKind, Reason};
+pub use ensemble::{ArmEstimate, ArmValue, Choice, Group, PolicyKind, Preset, Reason, Span, Stop};
 pub use error::{Error, Result};
 pub use formats::Format;
 pub use home::{Home, Preferences, RecentProject, Sample, Theme};
 pub use job::{Event, Job, JobControl};
+pub use lab::{Chart, ChartKind, Run, RunReader, Series, charts_as_csv};
 pub use languages::LanguageInfo;
 pub use learner::Standing;
 pub use metrics::Interval;
@@ -48,15 +51,16 @@ pub use output::OutputFile;
 pub use pipeline::Summary;
 pub use project::{Document, Exported, Project, Saved, Segment};
 pub use quality::{Directions, Estimate, Flag, Mark, Measured, detect_language};
+pub use replay::{Evaluation, Line, PoolFolder, Replay, Replayed};
 pub use scoring::{
-    Agreement, ArmFigures, Comparison, Difference, Figure, Lines, Pairs, Pick, PoolFolder, QeTraining,
-    RewardTraining, ScoreReport, Scoring, train_languages,
+    Agreement, ArmFigures, Comparison, Difference, Figure, Lines, Pairs, Pick, QeTraining, RewardTraining,
+    ScoreReport, Scoring, train_languages,
 };
 pub use settings::{Settings, TranslateRequest};
 pub use source::Source;
 pub use store::{Edit, EditKind, EditRecord, FORMAT_VERSION, Origin, Reward, Session, Status};
 pub use text::{Direction, Language, Tag, TagKind, TaggedText, UnknownLanguage};
-pub use trace::{ArmFailure, Candidate, Trace};
+pub use trace::{ArmFailure, Attempt, Candidate, Correction, Fusion, Trace};
 
 #[cfg(test)]
 mod typescript;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use ensemble::PolicyKind;
+use ensemble::{Method, PolicyKind, Preset};
 use nn::{Backend, Device, Precision, Search};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -25,6 +25,13 @@ pub struct Settings {
     pub precision: Option<Precision>,
     pub device: Device,
     pub seed: u32,
+    pub preset: Preset,
+    /// The most arms in the DQN's group.
+    pub k: u32,
+    /// From 0 to 100. With less, more sentences stop after one or two arms, and fewer are corrected.
+    pub effort: u32,
+    /// The instruction model that corrects weak candidates. None stands for the first among the arms, if any.
+    pub enhancer: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -48,6 +55,10 @@ impl Default for Settings {
             precision: None,
             device: Device::Auto,
             seed: 0,
+            preset: Preset::Default,
+            k: 3,
+            effort: 60,
+            enhancer: None,
         }
     }
 }
@@ -55,19 +66,30 @@ impl Default for Settings {
 impl Settings {
     pub const BEAMS: RangeInclusive<u32> = 1..=32;
     pub const BATCHES: RangeInclusive<u32> = 1..=4096;
+    pub const GROUP_SIZES: RangeInclusive<u32> = 1..=64;
+    pub const EFFORTS: RangeInclusive<u32> = 0..=100;
 
     pub(crate) fn search(&self, backend: &Backend) -> Result<Search> {
-        let within = |name, value: u32, range: RangeInclusive<u32>| match range.contains(&value) {
-            true => Ok(value as usize),
-            false => {
-                Err(Error::Invalid(format!("the {name} must be from {} to {}", range.start(), range.end())))
-            }
-        };
         Ok(Search {
             beam: within("beam", self.beam, Self::BEAMS)?,
             batch: self
                 .batch
                 .map_or(Ok(Search::usual_batch(backend)), |batch| within("batch", batch, Self::BATCHES))?,
         })
+    }
+
+    pub(crate) fn method(&self) -> Result<Method> {
+        let (k, effort) = (
+            within("size of a group", self.k, Self::GROUP_SIZES)?,
+            within("effort", self.effort, Self::EFFORTS)?,
+        );
+        Ok(Method { kind: self.policy, preset: self.preset, k, effort: effort as f64 / 100.0 })
+    }
+}
+
+fn within(name: &str, value: u32, range: RangeInclusive<u32>) -> Result<usize> {
+    match range.contains(&value) {
+        true => Ok(value as usize),
+        false => Err(Error::Invalid(format!("the {name} must be from {} to {}", range.start(), range.end()))),
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use formats::Format;
 use text::{Language, TaggedText};
 
-use crate::{Error, Result};
+use crate::{Error, Lines, Result};
 
 pub struct Source {
     pub(crate) name: String,
@@ -37,6 +37,12 @@ impl Source {
 
     pub fn segments(&self) -> &[TaggedText] {
         &self.content.segments
+    }
+
+    /// Fails unless `translation` has a line for each segment.
+    pub fn check_aligned(&self, translation: &Lines) -> Result<()> {
+        let lines = self.segments().iter().map(|segment| segment.text.clone()).collect();
+        Lines::align([&mut Lines { name: self.name.clone(), lines }, &mut translation.clone()])
     }
 
     pub(crate) fn format_name(&self) -> String {

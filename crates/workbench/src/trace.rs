@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use ensemble::Choice;
+use ensemble::{Choice, Group, PolicyKind, Span, Stop};
 use quality::Estimate;
 use serde::{Deserialize, Serialize};
-use text::Tag;
+use text::{Tag, TaggedText};
 use ts_rs::TS;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -18,6 +18,75 @@ pub struct Trace {
     pub candidates: Vec<Candidate>,
     /// The arms that had dropped out of the job by then.
     pub failures: Vec<ArmFailure>,
+    /// The one that drove. If it follows the DQN, `choice` is only the bandit's view, and otherwise `group` is
+    /// only the DQN's.
+    pub policy: Option<PolicyKind>,
+    pub group: Option<Group>,
+    pub stop: Option<Stop>,
+    /// One for each of the group's candidates but the best.
+    pub corrections: Vec<Correction>,
+    /// None where fusion was not tried, or came to one of the candidates.
+    pub fusion: Option<Fusion>,
+    /// What else happened, in words.
+    pub notes: Vec<String>,
+}
+
+/// A step of the Competitive Correction Block.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Correction {
+    pub arm: String,
+    /// How far its reward lay below that of the candidate before it.
+    pub margin: f64,
+    pub threshold: f64,
+    /// None where the margin was under the threshold.
+    pub attempt: Option<Attempt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// None stands for span repair.
+    pub enhancer: Option<String>,
+    pub prompt: Option<String>,
+    pub before: String,
+    pub after: String,
+    pub reward_before: f64,
+    pub reward_after: f64,
+    pub is_kept: bool,
+    /// Why it was not kept.
+    pub objection: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Fusion {
+    /// Its arm is [`Fusion::ARM`].
+    pub candidate: Candidate,
+    pub origins: Vec<Span>,
+    /// Why the best whole candidate became the target instead.
+    pub objection: Option<String>,
+}
+
+impl Fusion {
+    /// What a fused text goes by, where an arm's name is called for.
+    pub const ARM: &str = "(fused)";
+}
+
+impl Trace {
+    /// The arms that the driving policy chose, in its order.
+    pub fn chosen(&self) -> Vec<&str> {
+        match self.group.as_ref().filter(|_| self.policy.is_some_and(PolicyKind::follows_dqn)) {
+            Some(group) => group.chosen().collect(),
+            None => self.choice.iter().flat_map(Choice::chosen).collect(),
+        }
+    }
+
+    /// What the pipeline made the segment's target.
+    pub fn proposal(&self) -> Option<&Candidate> {
+        let fusion = self.fusion.as_ref().filter(|fusion| fusion.objection.is_none());
+        fusion.map(|fusion| &fusion.candidate).or(self.candidates.first())
+    }
 }
 
 /// One arm's translation.
@@ -44,6 +113,12 @@ pub struct ArmFailure {
 }
 
 impl Candidate {
+    pub(crate) fn new(arm: &str, source: &TaggedText, text: String, quality: Option<Estimate>) -> Self {
+        let TaggedText { text, tags } = source.carry_tags_to(text);
+        let warnings = quality.iter().flat_map(|estimate| &estimate.flags).map(ToString::to_string).collect();
+        Self { arm: arm.into(), text, tags, quality, warnings, reward: None }
+    }
+
     pub(crate) fn score(&self) -> f64 {
         self.reward.or(self.quality.as_ref().map(|quality| quality.score)).unwrap_or(0.0)
     }

@@ -25,6 +25,18 @@ pub async fn compare(desk: Desk<'_>, segment: i64, arm: String, events: Channel<
     desk.follow(JobKind::Compare, job, events).await
 }
 
+/// The Lab is a program of its own, which lies beside this one.
+#[tauri::command]
+pub async fn open_lab(desk: Desk<'_>) -> Reply<()> {
+    let program =
+        std::env::current_exe()?.with_file_name(format!("tarjuman-lab{}", std::env::consts::EXE_SUFFIX));
+    let mut command = std::process::Command::new(&program);
+    let started = command.arg("--").args(desk.project().await?.path()).spawn();
+    let mut lab = started.map_err(|cause| format!("{} cannot be started: {cause}", program.display()))?;
+    std::thread::spawn(move || lab.wait());
+    Ok(())
+}
+
 #[tauri::command]
 pub async fn cancel(desk: Desk<'_>, kind: JobKind) -> Reply<()> {
     desk.steer(kind, JobControl::cancel).await;

@@ -83,6 +83,7 @@ export const backend = {
   ): Promise<T.Summary> => invoke("translate", { document, request, cursor, events: new Channel(listen) }),
   compare: (segment: number, arm: string, listen: Listener): Promise<T.Trace> =>
     invoke("compare", { segment, arm, events: new Channel(listen) }),
+  openLab: (): Promise<void> => invoke("open_lab"),
   cancel: (kind: JobKind): Promise<void> => invoke("cancel", { kind }),
   focus: (segment: number): Promise<void> => invoke("focus", { segment }),
 };

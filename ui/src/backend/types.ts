@@ -28,6 +28,22 @@ export type ArmFigures = { arm: string,
  */
 segments: number, figures: Array<Figure>, };
 
+export type ArmValue = { arm: string,
+/**
+ * Its Q-value; none before its first reward.
+ */
+value: number | null, chosen: boolean, };
+
+export type Attempt = {
+/**
+ * None stands for span repair.
+ */
+enhancer: string | null, prompt: string | null, before: string, after: string, reward_before: number, reward_after: number, is_kept: boolean,
+/**
+ * Why it was not kept.
+ */
+objection: string | null, };
+
 export type Candidate = { arm: string, text: string,
 /**
  * The source's tags, at their places in `text`.
@@ -43,6 +59,16 @@ warnings: Array<string>,
 reward: number | null, };
 
 export type Choice = { policy: PolicyKind, reason: Reason, arms: Array<ArmEstimate>, };
+
+export type Correction = { arm: string,
+/**
+ * How far its reward lay below that of the candidate before it.
+ */
+margin: number, threshold: number,
+/**
+ * None where the margin was under the threshold.
+ */
+attempt: Attempt | null, };
 
 export type Device = "auto" | "cpu" | "cuda" | "metal";
 
@@ -134,6 +160,34 @@ export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": 
  */
 language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, };
 
+export type Fusion = {
+/**
+ * Its arm is [`Fusion::ARM`].
+ */
+candidate: Candidate, origins: Array<Span>,
+/**
+ * Why the best whole candidate became the target instead.
+ */
+objection: string | null, };
+
+export type Group = {
+/**
+ * In the order in which it would call them.
+ */
+arms: Array<ArmValue>,
+/**
+ * The chance that a sentence is used to explore.
+ */
+epsilon: number,
+/**
+ * Whether an arm is in the group to be tried, and not for its value.
+ */
+is_exploring: boolean,
+/**
+ * None before the first training.
+ */
+loss: number | null, };
+
 export type Interval = { value: number, low: number, high: number, };
 
 export type Language = string;
@@ -194,7 +248,7 @@ probe: Probe | null, };
 
 export type ModelKind = "catalog" | "added" | "server";
 
-export type PolicyKind = "ucb" | "thompson" | "linucb" | "neural-linucb" | "random" | "all";
+export type PolicyKind = "ucb" | "thompson" | "linucb" | "neural-linucb" | "random" | "all" | "dqn" | "smartgen" | "smartgen++";
 
 export type Precision = "int8" | "f32" | "bf16";
 
@@ -215,6 +269,8 @@ is_commercial: boolean,
  * What all models together may use. None stands for three quarters of the machine's memory.
  */
 memory_mb: number | null, added_models: Array<AddedModel>, };
+
+export type Preset = "default" | "paper";
 
 export type Probe = { source: string, translation: string, expected: string, chrf: number, is_poor: boolean, };
 
@@ -322,7 +378,21 @@ batch: number | null,
 /**
  * None stands for the device's default.
  */
-precision: Precision | null, device: Device, seed: number, };
+precision: Precision | null, device: Device, seed: number, preset: Preset,
+/**
+ * The most arms in the DQN's group.
+ */
+k: number,
+/**
+ * From 0 to 100. With less, more sentences stop after one or two arms, and fewer are corrected.
+ */
+effort: number,
+/**
+ * The instruction model that corrects weak candidates. None stands for the first among the arms, if any.
+ */
+enhancer: string | null, };
+
+export type Span = { start: number, end: number, arm: string, };
 
 export type Standing = { arm: string,
 /**
@@ -331,6 +401,8 @@ export type Standing = { arm: string,
 mean_reward: number, pulls: number, };
 
 export type Status = "untranslated" | "machine" | "edited" | "confirmed";
+
+export type Stop = "easy" | "agreed";
 
 export type Summary = { translated: number, is_cancelled: boolean,
 /**
@@ -342,7 +414,7 @@ backend: string,
  */
 arms: { [key in string]: number },
 /**
- * By step: `load`, `embed`, `choose`, `translate`, `score` and `store`.
+ * By step: `load`, `embed`, `choose`, `translate`, `score`, `correct`, `fuse` and `store`.
  */
 seconds: { [key in string]: number }, };
 
@@ -382,7 +454,24 @@ candidates: Array<Candidate>,
 /**
  * The arms that had dropped out of the job by then.
  */
-failures: Array<ArmFailure>, };
+failures: Array<ArmFailure>,
+/**
+ * The one that drove. If it follows the DQN, `choice` is only the bandit's view, and otherwise `group` is
+ * only the DQN's.
+ */
+policy: PolicyKind | null, group: Group | null, stop: Stop | null,
+/**
+ * One for each of the group's candidates but the best.
+ */
+corrections: Array<Correction>,
+/**
+ * None where fusion was not tried, or came to one of the candidates.
+ */
+fusion: Fusion | null,
+/**
+ * What else happened, in words.
+ */
+notes: Array<string>, };
 
 export type TranslateRequest = { settings: Settings,
 /**

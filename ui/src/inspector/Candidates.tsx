@@ -1,19 +1,15 @@
-import { Plus } from "lucide-react";
-import { type JSX, useState } from "react";
+import type { JSX } from "react";
 
-import { backend } from "../backend/commands";
 import type { DocumentInfo, Segment, Trace } from "../backend/types";
 import { focusEditor } from "../editor/TargetEditor";
-import { Meter } from "../parts/Meter";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
-import { activity } from "../parts/wording";
 import { Reasons } from "../scores/Reasons";
 import { ScorerNote } from "../scores/ScorerNote";
 import { replace } from "../state/editing";
-import { attempt } from "../state/notices";
-import { isBlank, receive, useWork } from "../state/work";
+import { isBlank, useWork } from "../state/work";
+import { TryArm } from "./TryArm";
 
 interface Props {
   segment: Segment;
@@ -22,7 +18,8 @@ interface Props {
 }
 
 export function Candidates({ segment, trace, document }: Props): JSX.Element {
-  const candidates = trace?.candidates ?? [];
+  const fused = trace?.fusion ? [trace.fusion.candidate] : [];
+  const candidates = [...fused, ...(trace?.candidates ?? [])];
   const arms = useWork((work) => work.settings?.arms) ?? [];
   const untried = arms.filter(
     (arm) => !isBlank(segment.source) && !candidates.some((one) => one.arm === arm),
@@ -40,7 +37,7 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
             ) : (
               <button
                 className="quiet"
-                title={`Ctrl+${index + 1}`}
+                title={`Ctrl+${index + 1 - fused.length}`}
                 onClick={() => {
                   replace({ text, tags }, arm);
                   focusEditor();
@@ -67,38 +64,11 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
         </article>
       ))}
       {untried.map((arm) => (
-        <TryArm key={arm} segment={segment.id} arm={arm} />
+        <TryArm key={arm} segment={segment.id} arm={arm} label={`Compare with ${arm}`} />
       ))}
       {[...scorers].map((scorer) => (
         <ScorerNote key={scorer} scorer={scorer} document={document} />
       ))}
     </section>
-  );
-}
-
-function TryArm({ segment, arm }: { segment: number; arm: string }): JSX.Element {
-  const [doing, setDoing] = useState<{ text: string; share?: number } | null>(null);
-  const run = async (): Promise<void> => {
-    setDoing({ text: `Asking ${arm}` });
-    focusEditor();
-    try {
-      await backend.compare(segment, arm, (event) => setDoing((still) => still && activity(event)));
-      receive([]);
-    } catch (error) {
-      if (error !== "cancelled") throw error;
-    } finally {
-      setDoing(null);
-    }
-  };
-  if (!doing)
-    return (
-      <button className="try" onClick={() => attempt(run())}>
-        <Plus /> Compare with {arm}
-      </button>
-    );
-  return (
-    <button className="try" title="Stop" onClick={() => attempt(backend.cancel("compare"))}>
-      {doing.text} <Meter label={doing.text} solid={doing.share} />
-    </button>
   );
 }

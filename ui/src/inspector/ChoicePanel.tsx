@@ -5,13 +5,13 @@ import { Meter } from "../parts/Meter";
 import { Warnings } from "../parts/Problem";
 import { POLICIES } from "../parts/wording";
 
-const REASONS: Record<Reason, string> = {
+export const REASONS: Record<Reason, string> = {
   only_arm: "was the only model to choose from.",
   first_try: "had not been tried yet. Each model gets a turn before any is trusted.",
   best_estimate: "had the best expected reward.",
   exploring: "got a turn to prove itself: its exploration bonus lifted it to the top.",
   random: "was drawn at random.",
-  all_arms: "all ran, and the best of their translations won.",
+  all_arms: "all ran, and their translations were ranked and fused.",
 };
 
 export function ChoicePanel({ choice, failures }: { choice: Choice; failures: ArmFailure[] }): JSX.Element {

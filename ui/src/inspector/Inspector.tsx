@@ -1,33 +1,21 @@
 import { MousePointerClick } from "lucide-react";
-import { type JSX, useCallback } from "react";
+import type { JSX } from "react";
 
-import { backend } from "../backend/commands";
 import type { DocumentInfo } from "../backend/types";
-import { useAnswer } from "../backend/useAnswer";
-import { Problem } from "../parts/Problem";
-import { STATUSES } from "../parts/wording";
-import { currentSegment, useWork } from "../state/work";
+import { Advisers } from "../ensemble/Advisers";
+import { Problem, Warnings } from "../parts/Problem";
+import { followsDqn, STATUSES } from "../parts/wording";
 import { Candidates } from "./Candidates";
 import { ChoicePanel } from "./ChoicePanel";
 import { History } from "./History";
 import { Standings } from "./Standings";
+import { useInspection } from "./useInspection";
 
 /** Draws the current segment's stored trace. */
 export function Inspector({ document }: { document: DocumentInfo }): JSX.Element {
-  const current = useWork(currentSegment);
-  const changes = useWork((work) => work.changes);
-  // One answer, so that a segment is never shown with another's candidates.
-  const ask = useCallback(async () => {
-    if (!current) return null;
-    return {
-      segment: current,
-      trace: await backend.trace(current.id),
-      history: await backend.history(current.id),
-    };
-  }, [current]);
-  const { value, error } = useAnswer(ask, changes);
+  const { value, error, isBehind } = useInspection();
   return (
-    <aside className="inspector" aria-label="This segment" inert={value?.segment.id !== current?.id}>
+    <aside className="inspector" aria-label="This segment" inert={isBehind}>
       {error !== undefined && <Problem message={error} />}
       {value && (
         <>
@@ -49,7 +37,16 @@ export function Inspector({ document }: { document: DocumentInfo }): JSX.Element
             trace={value.trace}
             document={document}
           />
-          {value.trace?.choice && <ChoicePanel choice={value.trace.choice} failures={value.trace.failures} />}
+          {value.trace && followsDqn(value.trace.policy) ? (
+            <Advisers segment={value.segment.id} trace={value.trace} />
+          ) : (
+            value.trace?.choice && (
+              <div>
+                <ChoicePanel choice={value.trace.choice} failures={value.trace.failures} />
+                <Warnings warnings={value.trace.notes} />
+              </div>
+            )
+          )}
           <Standings document={document.id} />
           <History segment={value.segment} edits={value.history} language={document.to} />
         </>

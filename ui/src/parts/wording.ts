@@ -8,12 +8,37 @@ export const POLICIES: Record<PolicyKind, { name: string; about: string }> = {
   thompson: { name: "Thompson sampling", about: "Picks each model as often as it is likely to be the best." },
   linucb: { name: "LinUCB", about: "Learns which model suits which kind of sentence." },
   "neural-linucb": { name: "Neural LinUCB", about: "Like LinUCB, with a small network. For long projects." },
+  dqn: { name: "DQN", about: "A network learns which one model suits each sentence." },
+  smartgen: {
+    name: "SmartGen",
+    about: "A network picks a few models for each sentence, and their best parts are fused.",
+  },
+  "smartgen++": {
+    name: "SmartGen++",
+    about: "SmartGen, with more models called in to correct a weak candidate. The best, and slower.",
+  },
   random: { name: "Random", about: "A baseline that ignores what it learns." },
   all: {
     name: "Every model",
-    about: "Runs them all on each sentence and keeps the best. The slowest.",
+    about: "Runs them all on each sentence and fuses their best parts. The slowest.",
   },
 };
+
+/** What a fused text goes by, where a model's name is called for. */
+export const FUSED = "(fused)";
+
+export function followsDqn(policy: PolicyKind | null): boolean {
+  return policy === "dqn" || policy === "smartgen" || policy === "smartgen++";
+}
+
+export function fuses(policy: PolicyKind | null): boolean {
+  return policy === "all" || policy === "smartgen" || policy === "smartgen++";
+}
+
+/** A file or a repository goes by the last part of its path. */
+export function shortName(arm: string): string {
+  return fileName(arm.replace(/^file:/, ""));
+}
 
 export const STATUSES: Record<Status, string> = {
   untranslated: "Not translated",

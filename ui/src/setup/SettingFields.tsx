@@ -1,6 +1,6 @@
 import type { JSX, ReactNode } from "react";
 
-import type { Device, PolicyKind, Precision, Settings } from "../backend/types";
+import type { Device, PolicyKind, Precision, Preset, Settings } from "../backend/types";
 import { POLICIES } from "../parts/wording";
 import { useStartup } from "../state/app";
 
@@ -21,6 +21,7 @@ interface Props {
 export function SettingFields({ settings, onChange, children }: Props): JSX.Element {
   const { devices, best_backend } = useStartup();
   const change = (part: Partial<Settings>): void => onChange({ ...settings, ...part });
+  const isGroup = settings.policy === "smartgen" || settings.policy === "smartgen++";
   return (
     <>
       <label>
@@ -38,6 +39,24 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
         </select>
         <span className="hint">{POLICIES[settings.policy].about}</span>
       </label>
+      {isGroup && (
+        <label>
+          Speed or quality
+          <span className="inline hint">
+            Quicker
+            <input
+              type="range"
+              name="effort"
+              min={0}
+              max={100}
+              step={10}
+              value={settings.effort}
+              onChange={({ target }) => change({ effort: target.valueAsNumber })}
+            />
+            Better
+          </span>
+        </label>
+      )}
       <details>
         <summary>More settings</summary>
         <div className="columns">
@@ -89,6 +108,40 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
               onChange={({ target }) => change({ batch: target.valueAsNumber || null })}
             />
           </label>
+          <label>
+            The method’s settings
+            <select
+              value={settings.preset}
+              onChange={({ target }) => change({ preset: target.value as Preset })}
+            >
+              <option value="default">Tuned to work best</option>
+              <option value="paper">As in its paper</option>
+            </select>
+          </label>
+          {isGroup && (
+            <label>
+              Most models in a group
+              <input
+                type="number"
+                name="k"
+                required
+                min={1}
+                max={64}
+                value={settings.k || ""}
+                onChange={({ target }) => change({ k: target.valueAsNumber })}
+              />
+            </label>
+          )}
+          {settings.policy === "smartgen++" && (
+            <label>
+              Instruction model for corrections
+              <input
+                placeholder="One of those ticked, or none"
+                value={settings.enhancer ?? ""}
+                onChange={({ target }) => change({ enhancer: target.value || null })}
+              />
+            </label>
+          )}
           {children}
         </div>
       </details>

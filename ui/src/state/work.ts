@@ -4,6 +4,7 @@ import { create } from "zustand";
 
 import type { Opened } from "../backend/commands";
 import type { Edit, JobEvent, Segment, Settings } from "../backend/types";
+import { fuses } from "../parts/wording";
 import { type Review, WHOLE_DOCUMENT } from "./review";
 
 /** What the user has typed and the project does not have yet. */
@@ -17,6 +18,8 @@ export interface Work {
   /** An index into `segments`. */
   current: number;
   review: Review;
+  /** Null leaves it to the policy: one that fuses is shown side by side. */
+  isSideBySide: boolean | null;
   /** The indices that the grid shows. They stay as they were arranged, so that no row moves under an edit. */
   rows: number[];
   drafts: ReadonlyMap<number, Draft>;
@@ -36,6 +39,7 @@ export const NO_WORK: Work = {
   settings: null,
   current: 0,
   review: WHOLE_DOCUMENT,
+  isSideBySide: null,
   rows: [],
   drafts: new Map(),
   saveFailure: null,
@@ -62,6 +66,14 @@ export function receive(arrived: Segment[]): void {
 
 export function currentSegment({ segments, current, rows }: Work): Segment | undefined {
   return rows.length > 0 ? segments[current] : undefined;
+}
+
+export function showsSideBySide({ isSideBySide, settings }: Work): boolean {
+  return isSideBySide ?? fuses(settings?.policy ?? null);
+}
+
+export function toggleSideBySide(): void {
+  useWork.setState((work) => ({ isSideBySide: !showsSideBySide(work) }));
 }
 
 export function isBlank({ text }: { text: string }): boolean {

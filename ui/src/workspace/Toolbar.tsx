@@ -1,7 +1,17 @@
-import { ChevronLeft, Download, Gauge, Keyboard, Redo2, SlidersHorizontal, Undo2 } from "lucide-react";
+import {
+  ChartLine,
+  ChevronLeft,
+  Columns3,
+  Download,
+  Gauge,
+  Keyboard,
+  Redo2,
+  SlidersHorizontal,
+  Undo2,
+} from "lucide-react";
 import type { JSX } from "react";
 
-import type { Opened } from "../backend/commands";
+import { backend, type Opened } from "../backend/commands";
 import { focusEditor } from "../editor/TargetEditor";
 import { IconButton } from "../parts/IconButton";
 import { Meter } from "../parts/Meter";
@@ -10,10 +20,11 @@ import { showDialog } from "../state/app";
 import { retrace } from "../state/editing";
 import { closeProject, exportDocument, showDocument } from "../state/files";
 import { attempt } from "../state/notices";
-import { isBlank, useWork } from "../state/work";
+import { isBlank, showsSideBySide, toggleSideBySide, useWork } from "../state/work";
 
 export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
   const { document } = opened;
+  const isSideBySide = useWork(showsSideBySide);
   const retraceAndType = (direction: "undo" | "redo"): void => {
     retrace(direction);
     focusEditor();
@@ -38,6 +49,17 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
       <IconButton icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" onClick={() => retraceAndType("redo")} />
       <IconButton icon={Keyboard} label="Keys" keys="F1" onClick={() => showDialog({ kind: "shortcuts" })} />
       <ThemeButton />
+      <IconButton icon={ChartLine} label="Open the Lab" onClick={() => attempt(backend.openLab())} />
+      <button
+        aria-pressed={isSideBySide}
+        title="F2"
+        onClick={() => {
+          toggleSideBySide();
+          focusEditor();
+        }}
+      >
+        <Columns3 /> Side by side
+      </button>
       <button onClick={() => showDialog({ kind: "scores" })}>
         <Gauge /> Scores
       </button>

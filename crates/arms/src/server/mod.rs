@@ -168,6 +168,10 @@ fn retry_after(value: &str) -> Option<Duration> {
 }
 
 impl Arm for ServerArm {
+    fn takes_instructions(&self) -> bool {
+        true
+    }
+
     fn check(&self, _: &Task) -> Result<()> {
         Ok(())
     }

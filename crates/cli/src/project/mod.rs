@@ -1,12 +1,12 @@
 mod review;
 mod trace;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use serde_json::json;
-use workbench::{Document, Edit, FORMAT_VERSION, Project, Segment, Workbench};
+use workbench::{Document, Edit, FORMAT_VERSION, Project, RunReader, Segment, Workbench, charts_as_csv};
 
 use crate::input::unless_dash;
 use crate::output::{count, json_lines, note, print, score, table};
@@ -69,6 +69,18 @@ enum Action {
     Rewards(Place),
     /// Prints each run of the models and its settings, one JSON object a run
     Sessions(Place),
+    /// Prints what the Lab plots for each run, as CSV
+    Charts {
+        /// The project file
+        project: PathBuf,
+    },
+    /// Makes an arm's candidate the segment's translation; "(fused)" names the fused one
+    Take {
+        #[command(flatten)]
+        at: SegmentPlace,
+        #[arg(long)]
+        arm: String,
+    },
 }
 
 #[derive(clap::Args)]
@@ -124,6 +136,17 @@ impl Arguments {
                 at.print(project.standings(id)?, ["mean reward", "pulls", "arm"], |standing| {
                     [score(Some(standing.mean_reward)), standing.pulls.to_string(), standing.arm]
                 })
+            }),
+            Action::Charts { project } => charts(&project),
+            Action::Take { at, arm } => at.with(|project, mut one| {
+                let trace = project.trace(one.id)?.unwrap_or_default();
+                let mut offered =
+                    trace.candidates.into_iter().chain(trace.fusion.map(|fusion| fusion.candidate));
+                let taken = offered
+                    .find(|candidate| candidate.arm == arm)
+                    .with_context(|| format!("{arm} has not translated this segment"))?;
+                one.arm = Some(arm);
+                at.save(project, one, Some(taken.text), false)
             }),
             Action::Rewards(at) => at.with(|project, id| print(json_lines(project.rewards(id)?)?)),
             Action::Sessions(at) => at.with(|project, id| print(json_lines(project.sessions(id)?)?)),
@@ -203,6 +226,16 @@ fn info(at: &Place) -> Result<()> {
             [one.id.to_string(), pair, one.domain, segments, translated, confirmed, one.name]
         },
     )
+}
+
+fn charts(project: &Path) -> Result<()> {
+    let mut reader = RunReader::open(project)?;
+    let runs = reader
+        .runs()?
+        .into_iter()
+        .map(|run| Ok((reader.charts(run.id)?, run.name)))
+        .collect::<Result<Vec<_>>>()?;
+    print(charts_as_csv(runs.iter().map(|(charts, name)| (name.as_str(), charts.as_slice())))?)
 }
 
 fn export(project: &Project, document: i64, output: Option<PathBuf>) -> Result<()> {

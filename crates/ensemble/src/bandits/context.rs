@@ -13,7 +13,7 @@ pub(crate) fn project(context: &[f32]) -> Vec<f64> {
     for &value in context {
         let (signs, share) = (random.next_u32(), f64::from(value) / (FEATURES as f64).sqrt());
         for (bit, feature) in features.iter_mut().enumerate() {
-            *feature += if signs >> bit & 1 == 1 { share } else { -share };
+            *feature += share * (f64::from(signs >> bit & 1) * 2.0 - 1.0);
         }
     }
     features

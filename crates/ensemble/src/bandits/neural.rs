@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::LinUcb;
 use super::network::{Example, Network};
+use crate::Preset;
 
 /// The network is retrained each time the rewards double, from the first count to the last. A schedule
 /// that depends only on the count makes a rebuilt policy equal to one that learned as it went.
@@ -19,8 +20,8 @@ pub(crate) struct NeuralLinUcb {
 }
 
 impl NeuralLinUcb {
-    pub fn new() -> Self {
-        Self { network: Network::trained_on(&[]), head: LinUcb::default(), history: Some(Vec::new()) }
+    pub fn new(preset: Preset) -> Self {
+        Self { network: Network::trained_on(&[]), head: LinUcb::new(preset), history: Some(Vec::new()) }
     }
 
     pub fn learn(&mut self, arm: &str, input: &[f64], reward: f64, weight: f64) {
@@ -31,7 +32,7 @@ impl NeuralLinUcb {
             return;
         }
         self.network = Network::trained_on(history);
-        self.head = LinUcb::default();
+        self.head.forget();
         for example in history.iter() {
             self.head.learn(
                 &example.arm,

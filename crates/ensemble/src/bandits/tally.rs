@@ -4,8 +4,11 @@ use rand::Rng;
 use rand_distr::{Beta, Distribution};
 use serde::{Deserialize, Serialize};
 
+use crate::Preset;
+
 /// The textbook coefficient suits rewards of 0 or 1. Quality scores vary far less.
 const CONFIDENCE: f64 = 0.25;
+const PAPER_CONFIDENCE: f64 = 0.5;
 /// For the same reason, one score tells Thompson sampling as much as this many coin tosses.
 const TOSSES_PER_REWARD: f64 = 8.0;
 
@@ -28,15 +31,19 @@ impl Tally {
     }
 
     /// UCB's bonus.
-    pub fn confidence_bonus(&self, all_pulls: u64) -> f64 {
-        CONFIDENCE * ((all_pulls.max(2) as f64).ln() / self.pulls.max(1) as f64).sqrt()
+    pub fn confidence_bonus(&self, all_pulls: u64, preset: Preset) -> f64 {
+        let confidence = if preset == Preset::Paper { PAPER_CONFIDENCE } else { CONFIDENCE };
+        confidence * ((all_pulls.max(2) as f64).ln() / self.pulls.max(1) as f64).sqrt()
     }
 
     /// How far a draw from the Beta posterior lies from the mean.
-    pub fn sampled_bonus(&self, random: &mut impl Rng) -> f64 {
+    pub fn sampled_bonus(&self, random: &mut impl Rng, preset: Preset) -> f64 {
         let mean = self.mean().unwrap_or(0.5);
-        let tosses = TOSSES_PER_REWARD * self.pulls as f64;
-        Beta::new(1.0 + tosses * mean, 1.0 + tosses * (1.0 - mean))
+        // The paper's prior is Beta(0, 0), which the least bit more makes proper.
+        let (prior, tosses_each) =
+            if preset == Preset::Paper { (1e-3, 1.0) } else { (1.0, TOSSES_PER_REWARD) };
+        let tosses = tosses_each * self.pulls as f64;
+        Beta::new(prior + tosses * mean, prior + tosses * (1.0 - mean))
             .map_or(0.0, |posterior| posterior.sample(random) - mean)
     }
 }

@@ -5,9 +5,9 @@
 
 mod profiles;
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use text::Language;
 
 pub use self::profiles::Profiles;
@@ -28,7 +28,7 @@ static PROFILES: LazyLock<Profiles> = LazyLock::new(|| {
 
 /// Each run's cost in each profile.
 static COSTS: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(|| {
-    let mut costs = HashMap::new();
+    let mut costs = HashMap::default();
     for (index, profile) in PROFILES.0.iter().enumerate() {
         for (&cost, runs) in &profile.runs {
             for run in runs.split(' ') {

@@ -2,26 +2,21 @@
 
 use metrics::Grams;
 
-use super::{Entry, Phrasebook};
+use super::{Entry, Phrases};
 use crate::linear::{Feature, free, lowering, mean, raising};
 
 pub(super) const ESTIMATE: &str = "estimate";
 pub(super) const AGREEMENT: &str = "agreement in letters";
 
-/// A row for each of `entries`, of which the first `voters` are the arms' own. `own` is their reference.
-pub(super) fn describe(
-    entries: &[Entry],
-    voters: usize,
-    phrasebook: &Phrasebook,
-    own: Option<&str>,
-) -> Vec<Vec<Feature>> {
+/// A row for each of `entries`, of which the first `voters` are the arms' own.
+pub(super) fn describe(entries: &[Entry], voters: usize, phrases: &Phrases) -> Vec<Vec<Feature>> {
     let grams: Vec<Grams> = entries.iter().map(|entry| Grams::of(&text::nfc(entry.text))).collect();
     let log_length = |entry: &Entry| (1.0 + entry.text.chars().count() as f32).ln();
     let usual_length = mean(entries[..voters].iter().map(log_length));
     let row = |(index, entry): (usize, &Entry)| {
         let others = || (0..voters).filter(move |&other| other != index);
         let agreements: Vec<[f32; 2]> = others().map(|other| grams[index].agreement(&grams[other])).collect();
-        let [words, pairs, triples] = phrasebook.familiarity(entry.text, own);
+        let [words, pairs, triples] = phrases.familiarity(entry.text);
         let (estimate, longer) = (entry.estimate, log_length(entry) - usual_length);
         let directions =
             estimate.directions.map_or([estimate.score; 2], |both| [both.completeness, both.faithfulness]);

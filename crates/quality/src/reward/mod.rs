@@ -9,7 +9,7 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use self::features::{AGREEMENT, ESTIMATE, describe};
-pub use self::phrasebook::Phrasebook;
+pub use self::phrasebook::{Phrasebook, Phrases};
 use crate::Estimate;
 use crate::linear::{Feature, Linear, free, mean, sigmoid};
 
@@ -113,10 +113,9 @@ impl RewardModel {
         example.rewards(&self.0).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
     }
 
-    /// From 0 to 1, for the candidates of one segment. The first `voters` are the arms' own, and the rest were
-    /// made from them.
-    pub fn rewards(&self, entries: &[Entry], voters: usize, phrasebook: &Phrasebook) -> Vec<f64> {
-        let rows = describe(entries, voters, phrasebook, None);
+    /// From 0 to 1, for the candidates of one segment.
+    pub fn rewards(&self, entries: &[Entry], phrases: &Phrases) -> Vec<f64> {
+        let rows = describe(entries, entries.len(), phrases);
         let reward = |(row, entry): (&Vec<Feature>, &Entry)| match entry.text.trim() {
             "" => 0.0,
             _ => sigmoid(self.0.logit(row)).into(),
@@ -153,7 +152,7 @@ impl Example {
         own: Option<&str>,
     ) -> Self {
         let entries = [candidates, &[Entry { arm: "", text, estimate }]].concat();
-        let mut rows = describe(&entries, candidates.len(), phrasebook, own);
+        let mut rows = describe(&entries, candidates.len(), &phrasebook.without(own));
         // People write unlike any arm. Without this, the model would learn that disagreeing is good.
         rows[candidates.len()].pop();
         rows[candidates.len()].push(free(REFERENCE, true));

@@ -1,7 +1,9 @@
 //! The words and phrases of a project's references.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 
 use crate::linear::mean;
 
@@ -20,12 +22,25 @@ impl Phrasebook {
         book
     }
 
-    /// The share of the text's words, pairs and triples that are in it. A text's `own` reference does not count.
-    pub(super) fn familiarity(&self, text: &str, own: Option<&str>) -> [f32; LONGEST] {
-        let own = own.map(distinct).unwrap_or_default();
-        let is_known =
-            |phrase: u64| self.0.get(&phrase).is_some_and(|&count| count > u32::from(own.contains(&phrase)));
-        phrases(text).map(|phrases| mean(phrases.into_iter().map(|phrase| f32::from(is_known(phrase)))))
+    /// As it would be without one of its references, so that a segment is not judged by its own.
+    pub fn without(&self, reference: Option<&str>) -> Phrases<'_> {
+        Phrases { book: self, own: reference.map(distinct).unwrap_or_default() }
+    }
+}
+
+pub struct Phrases<'a> {
+    book: &'a Phrasebook,
+    own: HashSet<u64>,
+}
+
+impl Phrases<'_> {
+    /// The share of the text's words, pairs and triples that it has.
+    pub(super) fn familiarity(&self, text: &str) -> [f32; LONGEST] {
+        phrases(text).map(|phrases| mean(phrases.into_iter().map(|phrase| f32::from(self.has(phrase)))))
+    }
+
+    fn has(&self, phrase: u64) -> bool {
+        self.book.0.get(&phrase).is_some_and(|&count| count > u32::from(self.own.contains(&phrase)))
     }
 }
 
@@ -37,10 +52,9 @@ fn distinct(text: &str) -> HashSet<u64> {
 fn phrases(text: &str) -> [Vec<u64>; LONGEST] {
     let text = text::nfc(text).to_lowercase();
     let words: Vec<&str> = text::words(&text).map(|span| &text[span]).collect();
-    let hash = |phrase: &[&str]| {
-        let mut hasher = DefaultHasher::new();
-        phrase.hash(&mut hasher);
-        hasher.finish()
-    };
     std::array::from_fn(|index| words.windows(index + 1).map(hash).collect())
+}
+
+fn hash(phrase: &[&str]) -> u64 {
+    FixedState::default().hash_one(phrase)
 }

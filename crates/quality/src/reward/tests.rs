@@ -11,7 +11,7 @@ fn rewards(model: &RewardModel, candidates: &[(&str, &str, f32)]) -> Vec<f64> {
         .zip(&estimates)
         .map(|(&(arm, text, _), estimate)| Entry { arm, text, estimate })
         .collect();
-    model.rewards(&entries, entries.len(), &Phrasebook::default())
+    model.rewards(&entries, &Phrasebook::default().without(None))
 }
 
 /// The estimate prefers the arm "glib". `closer` says whose text the reference is near, and whether it was shown.

@@ -12,6 +12,8 @@ use crate::{Project, Result};
 
 pub(super) struct Assessor {
     pub ranker: Ranker,
+    /// Otherwise it gives only sentence vectors.
+    pub gives_estimates: bool,
     judge: Judge,
     /// A segment that has this source. Vectors are large, so they are left in the project.
     segments: RefCell<HashMap<String, i64>>,
@@ -38,9 +40,9 @@ pub(super) struct Offer<'a> {
 }
 
 impl Assessor {
-    pub fn new(judge: Judge, ranker: Ranker) -> Self {
+    pub fn new(judge: Judge, ranker: Ranker, gives_estimates: bool) -> Self {
         let (segments, estimates, log_probabilities, confidences) = Default::default();
-        Self { judge, ranker, segments, estimates, log_probabilities, confidences }
+        Self { judge, ranker, gives_estimates, segments, estimates, log_probabilities, confidences }
     }
 
     /// Takes each segment's id and source.

@@ -1,18 +1,27 @@
 //! The way of a sentence, from its source to a stored proposal.
 //!
-//! `queue` says which segments go next, `round` takes them through the steps, `plan` names the arms,
-//! `pool` holds those that still work, and `run` is the job around it all.
+//! `run` is the job, `session` sets it up, and `queue` says which segments go next. `round` takes them through the
+//! steps: choosing, `calling` the arms, `correcting` and `fusing`. `plan` names the arms, and `pool` holds those
+//! that still work.
 
 mod assessor;
+mod calling;
+mod correcting;
+mod draft;
+mod fusing;
 mod lease;
 mod outputs;
 mod plan;
 mod pool;
+mod practice;
 mod queue;
 mod round;
 mod run;
+mod session;
 mod summary;
 
+pub(crate) use practice::{Omission, Practice, Teacher};
+pub(crate) use session::{COMPARE, Commission};
 pub use summary::Summary;
 
 use text::Language;
@@ -22,14 +31,23 @@ use crate::{Job, Project, Result, Settings, Trace, TranslateRequest, Workbench};
 impl Workbench {
     /// Fails if the settings cannot translate this pair, as far as that shows without a download.
     pub fn check(&self, settings: &Settings, from: &Language, to: &Language) -> Result<()> {
-        settings.search(&Self::backend(settings)?)?;
+        settings.search(&Self::backend(settings)?).and(settings.method())?;
         plan::Plan::new(self, settings, from, to).map(drop)
     }
 
     /// Translates the segments that have no translation yet. What a person wrote is never replaced.
     pub fn translate(&self, project: &Project, document: i64, request: TranslateRequest) -> Job<Summary> {
         let (workbench, project) = (self.clone(), project.clone());
-        Job::spawn(move |reporter| run::translate(&workbench, &project, document, &request, reporter))
+        Job::spawn(move |reporter| {
+            Commission {
+                workbench: &workbench,
+                project: &project,
+                request: &request,
+                practice: &Practice::default(),
+                reporter,
+            }
+            .translate(document)
+        })
     }
 
     /// Adds one more arm's candidate to a segment's trace, and leaves its target as it is.

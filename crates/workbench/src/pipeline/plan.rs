@@ -6,10 +6,11 @@ use arms::{ArmSource, Catalog};
 use text::Language;
 
 use crate::models::Rules;
-use crate::{ArmFailure, Error, Result, Settings, Workbench};
+use crate::{ArmFailure, Error, PolicyKind, Result, Settings, Workbench};
 
 pub(super) struct Plan {
     pub arms: Vec<(String, ArmSource)>,
+    pub enhancer: Option<(String, ArmSource)>,
     pub failures: Vec<ArmFailure>,
     /// For all models together.
     pub memory_mb: u64,
@@ -33,7 +34,16 @@ impl Plan {
         }
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(name.clone()));
-        let mut plan = Self { arms: Vec::new(), failures: Vec::new(), memory_mb: rules.memory_mb };
+        let admit = |name: &String| {
+            rules.admit(name).map(|source| (name.clone(), source)).map_err(Error::model(name))
+        };
+        let enhancer = settings
+            .enhancer
+            .as_ref()
+            .filter(|_| settings.policy == PolicyKind::SmartgenPlusPlus)
+            .map(admit)
+            .transpose()?;
+        let mut plan = Self { arms: Vec::new(), enhancer, failures: Vec::new(), memory_mb: rules.memory_mb };
         for name in names {
             match rules.admit(&name).and_then(|source| source.check(from, to).map(|()| source)) {
                 Ok(source) => plan.arms.push((name, source)),

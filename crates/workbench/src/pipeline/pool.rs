@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use arms::{Arm, ArmSource, CopyArm, FileArm, ServerArm, Task};
-use nn::Backend;
+use arms::{Arm, ArmSource, CopyArm, FileArm, Input, Output, ServerArm, Task};
+use nn::{Backend, KeepGoing};
 
 use super::plan::Plan;
 use crate::engine::OpenModel;
@@ -19,9 +19,11 @@ pub(super) struct Pool<'a> {
     /// For the arms together.
     budget_mb: u64,
     members: RefCell<Vec<(String, Member)>>,
+    enhancer: RefCell<Option<(String, Member)>>,
     failures: RefCell<Vec<ArmFailure>>,
 }
 
+#[derive(Clone)]
 enum Member {
     Ready(Arc<dyn Arm>),
     /// Its weights are loaded when it is chosen, and may make room for another's.
@@ -38,36 +40,66 @@ impl<'a> Pool<'a> {
     ) -> Result<Self> {
         let on_gpu_mb = backend.gpu_memory().map(|memory| memory.total_bytes as u64 / 1_000_000 * 3 / 4);
         let memory_mb = plan.memory_mb.min(on_gpu_mb.unwrap_or(u64::MAX));
-        let (mut members, mut failures) = (Vec::new(), plan.failures);
-        for (name, source) in plan.arms {
-            let ready = |arm: Arc<dyn Arm>| arm.check(&task).map(|()| Member::Ready(arm));
-            let open = || match &source {
-                ArmSource::Copy => ready(Arc::new(CopyArm)),
-                ArmSource::File(path) => ready(Arc::new(FileArm::read(path, &task.to)?)),
-                ArmSource::Server(server) => {
-                    server.remote_host().inspect(|host| {
-                        reporter.warn(format!("your text leaves this computer: {name} sends it to {host}"))
-                    });
-                    ready(Arc::new(ServerArm::new(server)?))
-                }
-                source => {
-                    let open = workbench.open(&name, source, backend, reporter)?;
-                    open.model.check(&task.from, &task.to).and(open.check_fit(memory_mb))?;
-                    Ok(Member::OnDemand(open))
-                }
-            };
-            match open() {
-                Ok(member) => members.push((name, member)),
-                Err(arms::Error::Cancelled) => return Err(Error::Cancelled),
-                Err(cause) => failures.push(ArmFailure { arm: name, cause: cause.to_string() }),
+        let ready = |arm: Arc<dyn Arm>| arm.check(&task).map(|()| Member::Ready(arm));
+        let open = |name: &str, source: &ArmSource| match source {
+            ArmSource::Copy => ready(Arc::new(CopyArm)),
+            ArmSource::File(path) => ready(Arc::new(FileArm::read(path, &task.to)?)),
+            ArmSource::Server(server) => {
+                server.remote_host().inspect(|host| {
+                    reporter.warn(format!("your text leaves this computer: {name} sends it to {host}"))
+                });
+                ready(Arc::new(ServerArm::new(server)?))
             }
+            source => {
+                let open = workbench.open(name, source, backend, reporter)?;
+                open.model.check(&task.from, &task.to).and(open.check_fit(memory_mb))?;
+                Ok(Member::OnDemand(open))
+            }
+        };
+        let mut failures = plan.failures;
+        let mut keep = |name: String, member: arms::Result<Member>| match member {
+            Ok(member) => Ok(Some((name, member))),
+            Err(arms::Error::Cancelled) => Err(Error::Cancelled),
+            Err(cause) => {
+                failures.push(ArmFailure { arm: name, cause: cause.to_string() });
+                Ok(None)
+            }
+        };
+        let mut members = Vec::new();
+        for (name, source) in plan.arms {
+            members.extend(keep(name.clone(), open(&name, &source))?);
         }
+        let enhancer = match plan.enhancer {
+            Some((name, source)) => keep(name.clone(), open(&name, &source).and_then(Member::into_enhancer))?,
+            None => members.iter().find(|(_, member)| member.takes_instructions()).cloned(),
+        };
         if members.is_empty() {
             return Err(Error::NoArm(failures));
         }
         failures.iter().for_each(|failure| report(reporter, failure));
         let budget_mb = memory_mb.saturating_sub(workbench.scorers_memory_mb(&task.from, &task.to)?);
-        Ok(Self { workbench, task, reporter, budget_mb, members: members.into(), failures: failures.into() })
+        Ok(Self {
+            workbench,
+            task,
+            reporter,
+            budget_mb,
+            members: members.into(),
+            enhancer: enhancer.into(),
+            failures: failures.into(),
+        })
+    }
+
+    /// Of arms that need no loading.
+    pub fn of(
+        workbench: &'a Workbench,
+        arms: &[(String, Arc<dyn Arm>)],
+        task: Task,
+        reporter: &'a Reporter,
+    ) -> Self {
+        let members: Vec<_> =
+            arms.iter().map(|(name, arm)| (name.clone(), Member::Ready(arm.clone()))).collect();
+        let (enhancer, failures) = Default::default();
+        Self { workbench, task, reporter, budget_mb: 0, members: members.into(), enhancer, failures }
     }
 
     pub fn task(&self) -> &Task {
@@ -107,17 +139,42 @@ impl<'a> Pool<'a> {
 
     /// None if this arm has failed and others remain.
     pub fn load(&self, name: &str) -> Result<Option<Arc<dyn Arm>>> {
-        let load = |(_, member): &(String, Member)| -> arms::Result<Arc<dyn Arm>> {
-            let open = match member {
-                Member::Ready(arm) => return Ok(arm.clone()),
-                Member::OnDemand(open) => open,
-            };
-            let arm = self.workbench.load(open, self.budget_mb.max(open.memory_mb), self.reporter)?;
-            probe_on_first_use(open, &*arm, &self.task.from, &self.task.to, self.reporter)?;
-            Ok(arm)
-        };
-        let loaded = self.members.borrow().iter().find(|(known, _)| known == name).map(load);
+        let loaded = self
+            .members
+            .borrow()
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, member)| self.load_member(member));
         loaded.map_or(Ok(None), |loaded| self.drop_if_failed(name, loaded))
+    }
+
+    fn load_member(&self, member: &Member) -> arms::Result<Arc<dyn Arm>> {
+        let open = match member {
+            Member::Ready(arm) => return Ok(arm.clone()),
+            Member::OnDemand(open) => open,
+        };
+        let arm = self.workbench.load(open, self.budget_mb.max(open.memory_mb), self.reporter)?;
+        probe_on_first_use(open, &*arm, &self.task.from, &self.task.to, self.reporter)?;
+        Ok(arm)
+    }
+
+    /// The enhancer's name and answers. One that fails is reported, and not asked again.
+    pub fn enhance(&self, inputs: &[Input], keep_going: KeepGoing) -> Result<Option<(String, Vec<Output>)>> {
+        let Some((name, member)) = self.enhancer.borrow().clone().filter(|_| !inputs.is_empty()) else {
+            return Ok(None);
+        };
+        match self.load_member(&member).and_then(|arm| arm.translate(&self.task, inputs, keep_going)) {
+            Ok(outputs) => Ok(Some((name, outputs))),
+            Err(arms::Error::Cancelled) => Err(Error::Cancelled),
+            Err(cause) => {
+                let failure =
+                    ArmFailure { arm: format!("{name} (as the enhancer)"), cause: cause.to_string() };
+                report(self.reporter, &failure);
+                self.failures.borrow_mut().push(failure);
+                self.enhancer.take();
+                Ok(None)
+            }
+        }
     }
 
     /// None if this is a failure and other arms remain.
@@ -138,6 +195,19 @@ impl<'a> Pool<'a> {
 }
 
 impl Member {
+    fn takes_instructions(&self) -> bool {
+        match self {
+            Self::Ready(arm) => arm.takes_instructions(),
+            Self::OnDemand(open) => open.model.takes_instructions(),
+        }
+    }
+
+    fn into_enhancer(self) -> arms::Result<Self> {
+        let unfit =
+            || arms::Error::Unavailable("it takes no instructions, so it cannot be the enhancer".into());
+        Some(self).filter(Self::takes_instructions).ok_or_else(unfit)
+    }
+
     fn on_demand(&self) -> Option<&OpenModel> {
         if let Self::OnDemand(open) = self { Some(open) } else { None }
     }

@@ -14,6 +14,6 @@ pub struct Summary {
     pub backend: String,
     /// How many segments each arm translated.
     pub arms: BTreeMap<String, u32>,
-    /// By step: `load`, `embed`, `choose`, `translate`, `score` and `store`.
+    /// By step: `load`, `embed`, `choose`, `translate`, `score`, `correct`, `fuse` and `store`.
     pub seconds: BTreeMap<String, f64>,
 }

@@ -6,7 +6,7 @@ mod views;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ensemble::PolicyKind;
+use ensemble::{PolicyKind, Preset};
 use store::{Edit, EditRecord, NewDocument, PostEditScorer, Reward, Scope, Session, Store};
 use text::Language;
 
@@ -14,6 +14,7 @@ pub use export::Exported;
 pub use views::{Document, Saved, Segment};
 
 use crate::learner::Learner;
+use crate::pipeline::COMPARE;
 use crate::{Error, Result, Settings, Source, Standing, Trace};
 
 const SCORER: PostEditScorer =
@@ -120,7 +121,7 @@ impl Project {
 
     /// Those that the document was last translated with.
     pub fn settings(&self, document: i64) -> Result<Option<Settings>> {
-        let last = self.sessions(document)?.into_iter().rfind(|session| session.purpose == TRANSLATE);
+        let last = self.sessions(document)?.into_iter().rfind(|session| session.purpose != COMPARE);
         Ok(last.map(|session| session.settings))
     }
 
@@ -132,7 +133,8 @@ impl Project {
 
     /// How the arms have done in the document's language pair and domain, the best first.
     pub fn standings(&self, document: i64) -> Result<Vec<Standing>> {
-        Learner::load(self, self.document(document)?.scope(), PolicyKind::Ucb)?.standings()
+        Learner::load(self, self.document(document)?.scope(), PolicyKind::Ucb, Preset::Default, None)?
+            .standings()
     }
 
     pub(crate) fn with_store<T>(&self, action: impl FnOnce(&mut Store) -> store::Result<T>) -> Result<T> {

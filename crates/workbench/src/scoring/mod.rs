@@ -17,7 +17,7 @@ mod training;
 pub use files::{Lines, Pairs};
 pub(crate) use judge::Judge;
 pub use pairs::{Agreement, Scoring};
-pub use pool::{Pick, PoolFolder};
+pub use pool::Pick;
 pub(crate) use ranker::Ranker;
 pub use ranker::RewardTraining;
 pub use references::{Comparison, Difference, Figure};

@@ -1,22 +1,12 @@
-//! Recorded outputs of several systems, and how well each ranker picks among them.
-
-use std::fs;
-use std::path::Path;
+//! How well each ranker picks among the recorded outputs of a pool.
 
 use metrics::{Counts, Interval, Metric, Resamples};
 use quality::{Entry, Estimate, Example, Phrasebook, RewardModel};
 use serde::Serialize;
 
-use super::{Judge, Lines, Scoring};
+use super::{Judge, Scoring};
 use crate::job::Reporter;
-use crate::{Error, Job, Project, Result, Workbench};
-
-/// A part of a pool: `source.txt`, `reference.txt` and `systems/*.txt`, line by line and in NFC.
-pub struct PoolFolder {
-    pub(crate) sources: Vec<String>,
-    pub(crate) references: Vec<String>,
-    pub(crate) systems: Vec<(String, Vec<String>)>,
-}
+use crate::{Job, PoolFolder, Project, Result, Workbench};
 
 /// What comes of taking a ranker's first choice for every segment.
 #[derive(Clone, Debug, Serialize)]
@@ -32,32 +22,6 @@ pub struct Pick {
 }
 
 impl PoolFolder {
-    pub fn read(folder: &Path) -> Result<Self> {
-        let listing = folder.join("systems");
-        let mut paths: Vec<_> = fs::read_dir(&listing)
-            .map_err(Error::file(&listing))?
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
-        paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt")));
-        paths.sort();
-        if paths.is_empty() {
-            return Err(Error::Invalid(format!("{} has no .txt files", listing.display())));
-        }
-        let mut systems = paths.iter().map(|path| Lines::read(path)).collect::<Result<Vec<_>>>()?;
-        let (mut sources, mut references) =
-            (Lines::read(&folder.join("source.txt"))?, Lines::read(&folder.join("reference.txt"))?);
-        Lines::align(systems.iter_mut().chain([&mut sources, &mut references]))?;
-        let composed = |file: Lines| file.lines.iter().map(|line| text::nfc(line).into_owned()).collect();
-        let names =
-            paths.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        Ok(Self {
-            sources: composed(sources),
-            references: composed(references),
-            systems: names.zip(systems.into_iter().map(composed)).collect(),
-        })
-    }
-
     /// `make` is given each segment's candidates and reference, and the reference's estimate if that was wanted.
     fn examples(
         &self,
@@ -103,6 +67,7 @@ impl Workbench {
             let (pair, backend) = ((&scoring.from, &scoring.to), Self::backend(&scoring.settings)?);
             let mut judge = Judge::open(&workbench, scoring.scorer.as_deref(), pair, &backend, reporter)?;
             judge.cache = cache;
+            fit.require_references().and(test.require_references())?;
             let phrasebook = Phrasebook::new(fit.references.iter().map(String::as_str));
             let lessons = fit.examples(&judge, true, reporter, |entries, reference, own| {
                 Example::new(entries, (reference, &own[0]), None, &phrasebook)

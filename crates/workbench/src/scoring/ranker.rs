@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 
 use arms::Role;
+use metrics::Resamples;
 use nn::Backend;
 use quality::{Entry, Estimate, Example, Phrasebook, RewardModel};
 use serde::{Deserialize, Serialize};
-use store::{Reviewed, ReviewedCandidate, Scope, Snapshot};
+use store::{Reviewed, ReviewedCandidate, Scope, Segment, Snapshot, Status};
 use ts_rs::TS;
 
 use super::Judge;
 use super::judge::with_progress;
 use crate::job::Reporter;
-use crate::{Candidate, Error, Job, Project, Result, Workbench};
+use crate::{Candidate, Error, Fusion, Job, Project, Result, Workbench};
 
 pub(super) const MOST_REFERENCES: u32 = 2000;
 const LEAST_EXAMPLES: usize = 20;
@@ -41,6 +42,7 @@ pub struct RewardTraining {
 pub(crate) struct Ranker {
     model: RewardModel,
     phrasebook: Phrasebook,
+    pub fusion_loses: bool,
 }
 
 impl Workbench {
@@ -139,11 +141,9 @@ impl Ranker {
     pub fn load(project: &Project, scope: &Scope, judge: &Judge) -> Result<Self> {
         let usable = stored(project, scope)?
             .filter(|(training, _)| training.is_in_use && training.scorer == judge.scorer());
-        let Some((_, model)) = usable else { return Ok(Self::default()) };
-        Ok(Self {
-            model,
-            phrasebook: phrasebook(&project.with_store(|store| store.reviewed(scope, MOST_REFERENCES))?),
-        })
+        let reviewed = project.with_store(|store| store.reviewed(scope, MOST_REFERENCES))?;
+        let model = usable.map(|(_, model)| model).unwrap_or_default();
+        Ok(Self { model, phrasebook: phrasebook(&reviewed), fusion_loses: fusion_loses(&reviewed) })
     }
 
     pub fn last_training(project: &Project, scope: &Scope) -> Result<Option<RewardTraining>> {
@@ -151,15 +151,34 @@ impl Ranker {
     }
 
     /// Gives each candidate its reward, if all have an estimate and there is a choice.
-    pub fn reward(&self, candidates: &mut [Candidate]) {
+    pub fn reward(&self, candidates: &mut [Candidate], segment: &Segment) {
         let entries: Option<Vec<Entry>> = candidates
             .iter()
             .map(|one| Some(Entry { arm: &one.arm, text: &one.text, estimate: one.quality.as_ref()? }))
             .collect();
         let Some(entries) = entries.filter(|entries| entries.len() > 1) else { return };
-        let rewards = self.model.rewards(&entries, entries.len(), &self.phrasebook);
+        let own_reference = (segment.status == Status::Confirmed).then_some(&*segment.target.text);
+        let rewards = self.model.rewards(&entries, &self.phrasebook.without(own_reference));
         candidates.iter_mut().zip(rewards).for_each(|(candidate, reward)| candidate.reward = Some(reward));
     }
+}
+
+/// Whether fused texts have been further from what people confirmed than the best whole candidates were, by
+/// more than chance would explain.
+fn fusion_loses(reviewed: &[Reviewed]) -> bool {
+    let gain = |one: &Reviewed| {
+        let fused = one.candidates.iter().rfind(|candidate| candidate.arm == Fusion::ARM)?;
+        // A session stores its candidates best first.
+        let whole = one
+            .candidates
+            .iter()
+            .find(|candidate| candidate.session == fused.session && candidate.arm != Fusion::ARM)?;
+        let [fused, whole] = [fused, whole]
+            .map(|candidate| quality::post_edit_score(&candidate.text, &one.segment.target.text));
+        Some(fused - whole)
+    };
+    let gains: Vec<f64> = reviewed.iter().filter_map(gain).collect();
+    gains.len() >= LEAST_EXAMPLES && Resamples::of(&gains, |some| some.iter().sum()).interval().high < 0.0
 }
 
 fn stored(project: &Project, scope: &Scope) -> Result<Option<(RewardTraining, RewardModel)>> {
@@ -168,7 +187,8 @@ fn stored(project: &Project, scope: &Scope) -> Result<Option<(RewardTraining, Re
 
 /// One candidate of each arm: the one that the person started from, or else the newest.
 pub(super) fn rivals(reviewed: &Reviewed) -> Vec<&ReviewedCandidate> {
-    let mut rivals: Vec<&ReviewedCandidate> = reviewed.candidates.iter().collect();
+    let mut rivals: Vec<&ReviewedCandidate> =
+        reviewed.candidates.iter().filter(|candidate| candidate.arm != Fusion::ARM).collect();
     rivals.sort_by_key(|candidate| (&candidate.arm, !candidate.is_shown, -candidate.id));
     rivals.dedup_by_key(|candidate| &candidate.arm);
     rivals

@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use super::ranker::{MOST_REFERENCES, rivals};
 use super::{Comparison, Figure, Lines, Ranker, RewardTraining};
-use crate::{Project, Result};
+use crate::{Fusion, Project, Result};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
@@ -33,7 +33,8 @@ impl Project {
         let reviewed = self.with_store(|store| store.reviewed(&scope, MOST_REFERENCES))?;
         let mut by_arm: BTreeMap<&str, (Vec<String>, Vec<String>)> = BTreeMap::new();
         for one in &reviewed {
-            for candidate in rivals(one) {
+            let fused = one.candidates.iter().rfind(|candidate| candidate.arm == Fusion::ARM);
+            for candidate in rivals(one).into_iter().chain(fused) {
                 let (hypotheses, references) = by_arm.entry(&candidate.arm).or_default();
                 hypotheses.push(text::nfc(&candidate.text).into());
                 references.push(text::nfc(&one.segment.target.text).into());

@@ -1,0 +1,115 @@
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde_json::json;
+use workbench::{OutputFile, PoolFolder, Project, Replay, Settings, Workbench};
+
+use crate::input::unless_dash;
+use crate::output::{json_lines, note, print};
+use crate::progress::follow;
+use crate::settings::{BackendFlags, MethodFlags};
+
+/// Learns on POOL/fit and then translates POOL/test, with recorded systems as the arms
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Each of its two parts has source.txt and systems/*.txt, and fit has reference.txt
+    pool: PathBuf,
+    #[arg(long, value_name = "LANGUAGE")]
+    from: String,
+    #[arg(long, value_name = "LANGUAGE")]
+    to: String,
+    /// Where the translations go, one a line. With -, the summary goes to standard error
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// What the policy learns from
+    #[arg(long, value_enum, default_value = "reference", ignore_case = true)]
+    reward: Reward,
+    /// While learning, call only the arms that the policy chooses, as the paper preset always does
+    #[arg(long)]
+    own_choices: bool,
+    /// Keep the run in this new file, to open in the window or the Lab
+    #[arg(long, value_name = "FILE")]
+    project: Option<PathBuf>,
+    /// Keep the estimates in this project file, which makes the next run quick
+    #[arg(long, value_name = "FILE")]
+    cache: Option<PathBuf>,
+    #[command(flatten)]
+    method: MethodFlags,
+    #[command(flatten)]
+    backend: BackendFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Reward {
+    Reference,
+    Qe,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        workbench::set_threads(None);
+        let settings = self.backend.over(self.method.over(Settings::default()));
+        let mut replay = Replay::new(self.from.parse()?, self.to.parse()?, settings.clone());
+        (replay.learns_from_references, replay.learns_from_own_choices) =
+            (self.reward == Reward::Reference, self.own_choices);
+        let read_fit = if replay.learns_from_references { PoolFolder::read } else { PoolFolder::read_blind };
+        let (fit, test) =
+            (read_fit(&self.pool.join("fit"))?, PoolFolder::read_blind(&self.pool.join("test"))?);
+        let output = self.output_file()?;
+        if let Some(path) = self.project.as_ref().filter(|path| path.exists()) {
+            bail!("{} exists, and a replay needs a new project", path.display());
+        }
+        let open = |path: &Option<PathBuf>| path.as_deref().map(Project::open_or_create).transpose();
+        (replay.cache, replay.project) = (open(&self.cache)?, open(&self.project)?);
+
+        let replayed = follow(Workbench::new().replay(fit, test, replay))?;
+        let translations: String =
+            replayed.translations.iter().map(|line| line.replace(['\r', '\n'], " ") + "\n").collect();
+        let mut summary = json!(replayed);
+        for (name, value) in [
+            ("policy", json!(settings.policy)),
+            ("preset", json!(settings.preset)),
+            ("reward", json!(self.reward)),
+            ("seed", json!(settings.seed)),
+        ] {
+            summary[name] = value;
+        }
+        let Some(output) = output else {
+            note(summary);
+            return print(translations);
+        };
+        output.write(translations.as_bytes())?;
+        print(json_lines([summary])?)
+    }
+
+    /// Refuses the pool's own files.
+    fn output_file(&self) -> Result<Option<OutputFile>> {
+        let Some(output) = unless_dash(&self.output).map(OutputFile::new).transpose()? else {
+            return Ok(None);
+        };
+        let systems = |part| {
+            fs::read_dir(self.pool.join(part).join("systems"))
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path())
+        };
+        let files = |part| {
+            ["source.txt", "reference.txt"]
+                .map(|name| self.pool.join(part).join(name))
+                .into_iter()
+                .chain(systems(part))
+        };
+        ["fit", "test"]
+            .into_iter()
+            .flat_map(files)
+            .try_for_each(|file| output.must_not_be(&file, "a file of the pool"))?;
+        self.project
+            .iter()
+            .chain(&self.cache)
+            .try_for_each(|project| output.must_not_be(project, "a project"))?;
+        Ok(Some(output))
+    }
+}

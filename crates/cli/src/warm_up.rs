@@ -1,0 +1,55 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use workbench::{Format, Language, Lines, Project, Settings, Source, Workbench};
+
+use crate::output::{count, note, print, score, table};
+use crate::progress::follow;
+use crate::settings::SettingFlags;
+
+#[derive(clap::Args)]
+pub struct WarmUp {
+    /// One segment a line
+    source: PathBuf,
+    /// Its translation, line by line [default: the quality estimate is the reward]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    #[arg(long, value_name = "LANGUAGE")]
+    from: String,
+    #[arg(long, value_name = "LANGUAGE")]
+    to: String,
+    /// The project that learns; it is created if need be
+    #[arg(long, value_name = "FILE")]
+    project: PathBuf,
+    /// The project's policies learn for each domain apart [default: general]
+    #[arg(long, value_name = "NAME")]
+    domain: Option<String>,
+    #[command(flatten)]
+    flags: SettingFlags,
+}
+
+impl WarmUp {
+    pub fn run(self, workbench: &Workbench) -> Result<()> {
+        let (from, to): (Language, Language) = (self.from.parse()?, self.to.parse()?);
+        let settings = self.flags.over(Settings::default());
+        workbench.check(&settings, &from, &to)?;
+        let (source, reference) = (
+            Source::read(&self.source, Some(Format::Lines), from)?,
+            self.reference.as_deref().map(Lines::read).transpose()?,
+        );
+        reference.as_ref().map(|reference| source.check_aligned(reference)).transpose()?;
+        let project = Project::open_or_create(&self.project)?;
+        let document = project.import(&source, &to, self.domain.as_deref())?.id;
+        let summary = follow(workbench.warm_up(&project, document, reference, settings))?;
+        let learned = count(summary.translated, "segment");
+        if summary.is_cancelled {
+            bail!("cancelled after {learned}; the same command continues from there");
+        }
+        note(format!("Learned from {learned}"));
+        let standings = project.standings(document)?.into_iter();
+        print(table(
+            ["mean reward", "pulls", "arm"],
+            standings.map(|one| [score(Some(one.mean_reward)), one.pulls.to_string(), one.arm]),
+        ))
+    }
+}

@@ -1,0 +1,124 @@
+//! The replay buffer: what came of each sentence.
+
+use std::collections::BTreeMap;
+
+/// How strongly a sentence's difficulty is drawn to the usual one, in rewards.
+const DIFFICULTY_PRIOR: f32 = 0.25;
+const LEVEL_PASSES: usize = 8;
+
+/// A reward, on the one calibrated scale.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome<'a> {
+    pub segment: i64,
+    /// None for the fused output.
+    pub arm: Option<&'a str>,
+    pub reward: f64,
+    pub weight: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Buffer {
+    /// In the order of the network's outputs.
+    pub arms: Vec<String>,
+    pub experiences: BTreeMap<i64, Experience>,
+}
+
+#[derive(Default)]
+pub(super) struct Experience {
+    pub state: Vec<f32>,
+    /// By arm. The first is the one that ranked best.
+    pub rewards: Vec<(usize, f32)>,
+    pub weight: f32,
+    fused: Option<f32>,
+}
+
+/// What the rewards say whatever the sentence.
+pub(super) struct Levels {
+    /// Each arm's mean reward, as if all had been given the same sentences. None for one without any.
+    pub arms: Vec<Option<f32>>,
+    usual_gain: f32,
+}
+
+impl Buffer {
+    pub fn arm(&mut self, name: &str) -> usize {
+        self.arms.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.arms.push(name.into());
+            self.arms.len() - 1
+        })
+    }
+
+    pub fn add(&mut self, Outcome { segment, arm, reward, weight }: Outcome) -> &mut Experience {
+        let arm = arm.map(|name| self.arm(name));
+        let experience = self.experiences.entry(segment).or_default();
+        experience.weight = experience.weight.max(weight as f32);
+        match arm {
+            Some(arm) => {
+                experience.rewards.retain(|(known, _)| *known != arm);
+                experience.rewards.push((arm, reward as f32));
+            }
+            None => experience.fused = Some(reward as f32),
+        }
+        experience
+    }
+
+    /// Keeps the states, which do not change.
+    pub fn forget_rewards(&mut self) {
+        for experience in self.experiences.values_mut() {
+            *experience =
+                Experience { state: std::mem::take(&mut experience.state), ..Experience::default() };
+        }
+    }
+
+    /// An arm that is called only for hard sentences must not look poor for that. So the arms' levels and the
+    /// sentences' difficulties are fitted in turn.
+    pub fn levels(&self) -> Levels {
+        let weighted_mean = |(sum, weight): (f32, f32)| (weight > 0.0).then(|| sum / weight);
+        let gains = self.experiences.values().filter_map(|one| one.gain(self.arms.len()));
+        let usual_gain =
+            weighted_mean(gains.fold((0.0, 0.0), |(sum, count), gain| (sum + gain, count + 1.0)));
+        let mut levels = Levels { arms: vec![None; self.arms.len()], usual_gain: usual_gain.unwrap_or(0.0) };
+        for pass in 0..LEVEL_PASSES {
+            let mut totals = vec![(0.0, 0.0); self.arms.len()];
+            for experience in self.experiences.values() {
+                let ease = if pass == 0 { 0.0 } else { experience.ease(&levels) };
+                for &(arm, reward) in &experience.rewards {
+                    totals[arm] = (
+                        totals[arm].0 + experience.weight * (reward - ease),
+                        totals[arm].1 + experience.weight,
+                    );
+                }
+            }
+            levels.arms = totals.into_iter().map(weighted_mean).collect();
+        }
+        levels
+    }
+}
+
+impl Experience {
+    /// The reward of what the segment got: the fused output, or else the best candidate.
+    pub fn output(&self) -> Option<f32> {
+        self.fused.or(self.rewards.first().map(|(_, reward)| *reward))
+    }
+
+    /// How far each arm did better than its level, on a sentence of this ease. All share in what the fused
+    /// output gained beyond the usual.
+    pub fn advantages(&self, levels: &Levels) -> Vec<(usize, f32)> {
+        let shift =
+            self.gain(levels.arms.len()).map_or(0.0, |gain| gain - levels.usual_gain) - self.ease(levels);
+        self.rewards
+            .iter()
+            .map(|&(arm, reward)| (arm, reward - levels.arms[arm].unwrap_or(0.0) + shift))
+            .collect()
+    }
+
+    fn ease(&self, levels: &Levels) -> f32 {
+        let above_level = self.rewards.iter().map(|&(arm, reward)| reward - levels.arms[arm].unwrap_or(0.0));
+        above_level.sum::<f32>() / (self.rewards.len() as f32 + DIFFICULTY_PRIOR)
+    }
+
+    /// Of the output over its group's mean. It says nothing about an arm where all of them ran.
+    fn gain(&self, arms: usize) -> Option<f32> {
+        let mean = self.rewards.iter().map(|(_, reward)| reward).sum::<f32>() / self.rewards.len() as f32;
+        self.output().filter(|_| (2..arms).contains(&self.rewards.len())).map(|output| output - mean)
+    }
+}

@@ -1,0 +1,198 @@
+//! SmartGen's DQN (<https://arxiv.org/abs/2501.15219>), which picks a group of arms from the sentence's vector.
+//!
+//! It keeps no snapshot: its weights are megabytes, and a job trains them anew from the log in under a second.
+
+mod buffer;
+mod network;
+mod training;
+
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use self::buffer::Buffer;
+pub use self::buffer::Outcome;
+use self::training::{Trainer, Tuning, as_rows};
+use crate::Preset;
+
+/// Bounds the wait before a round, however long the log is.
+const MOST_UPDATES_AT_ONCE: usize = 256;
+
+pub struct Dqn {
+    preset: Preset,
+    tuning: Tuning,
+    buffer: Buffer,
+    /// Made for the first state, whose width it takes.
+    trainer: Option<Trainer>,
+    random: ChaCha8Rng,
+    /// The sentences that have had new rewards since the last update.
+    news: usize,
+    /// All sentences so far, with those of this round.
+    seen: usize,
+    /// For each arm: its level, and whether this round has given it a first try.
+    levels: Vec<(Option<f32>, bool)>,
+    /// Off, the arms' levels alone decide. That is a baseline.
+    pub uses_network: bool,
+}
+
+/// The DQN's view of a sentence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Group {
+    /// In the order in which it would call them.
+    pub arms: Vec<ArmValue>,
+    /// The chance that a sentence is used to explore.
+    pub epsilon: f64,
+    /// Whether an arm is in the group to be tried, and not for its value.
+    pub is_exploring: bool,
+    /// None before the first training.
+    pub loss: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct ArmValue {
+    pub arm: String,
+    /// Its Q-value; none before its first reward.
+    pub value: Option<f64>,
+    pub chosen: bool,
+}
+
+impl Dqn {
+    pub fn new(preset: Preset, seed: u64) -> Self {
+        let (buffer, trainer, news, seen, levels) = Default::default();
+        Self {
+            preset,
+            tuning: Tuning::of(preset),
+            buffer,
+            trainer,
+            random: ChaCha8Rng::seed_from_u64(seed),
+            news,
+            seen,
+            levels,
+            uses_network: true,
+        }
+    }
+
+    /// `state` is asked for the vector of a sentence that is new to it.
+    pub fn observe<Failure>(
+        &mut self,
+        outcome: Outcome,
+        state: impl FnOnce() -> Result<Vec<f32>, Failure>,
+    ) -> Result<(), Failure> {
+        let is_new = !self.buffer.experiences.contains_key(&outcome.segment);
+        if is_new && self.buffer.experiences.len() >= self.tuning.capacity {
+            if self.buffer.experiences.first_key_value().is_some_and(|(oldest, _)| outcome.segment < *oldest)
+            {
+                return Ok(());
+            }
+            self.buffer.experiences.pop_first();
+        }
+        let experience = self.buffer.add(outcome);
+        if is_new {
+            experience.state = state()?;
+            self.news += 1;
+        }
+        Ok(())
+    }
+
+    /// For when the whole log is to be observed again, because these segments' rewards have changed.
+    pub fn forget_rewards(&mut self, changed: impl IntoIterator<Item = i64>) {
+        self.buffer.forget_rewards();
+        self.news +=
+            changed.into_iter().filter(|segment| self.buffer.experiences.contains_key(segment)).count();
+    }
+
+    /// Learns from what was observed. `width` is that of the states to come.
+    pub fn start_round(&mut self, arms: &[&str], width: usize) {
+        arms.iter().for_each(|arm| _ = self.buffer.arm(arm));
+        let levels = self.buffer.levels();
+        if self.uses_network && width > 0 {
+            let trainer = self.trainer.get_or_insert_with(|| Trainer::new(width, &mut self.random));
+            trainer.make_room(self.buffer.arms.len());
+            let updates = (self.news / self.tuning.update_every).min(MOST_UPDATES_AT_ONCE);
+            trainer.train(
+                &self.buffer,
+                (self.preset == Preset::Default).then_some(&levels),
+                self.tuning,
+                updates,
+                &mut self.random,
+            );
+            self.news %= self.tuning.update_every;
+        }
+        self.seen = self.seen.max(self.buffer.experiences.len());
+        self.levels = levels.arms.into_iter().map(|level| (level, false)).collect();
+    }
+
+    /// The group of `size` for each state, which comes with a seed. The arms must be among the round's.
+    pub fn choose(
+        &mut self,
+        arms: &[&str],
+        states: &[(&[f32], u64)],
+        size: usize,
+        explores: bool,
+    ) -> Vec<Group> {
+        let vectors: Vec<&[f32]> = states.iter().map(|(state, _)| *state).collect();
+        let trainer = self.trainer.as_ref().filter(|trainer| {
+            !vectors.is_empty() && vectors.iter().all(|state| state.len() == trainer.network.inputs())
+        });
+        let (outputs, loss) = (
+            trainer.map(|trainer| trainer.network.values(as_rows(&vectors))),
+            trainer.and_then(|trainer| trainer.loss),
+        );
+        let places: Vec<usize> = arms.iter().map(|arm| self.buffer.arm(arm)).collect();
+        let group = |(row, &(_, seed)): (usize, &(&[f32], u64))| {
+            let value = |place: usize| {
+                let (level, output) =
+                    (self.levels[place].0?, outputs.as_ref().map_or(0.0, |outputs| outputs[(row, place)]));
+                Some(f64::from(if self.preset == Preset::Paper { output } else { level + output }))
+            };
+            let mut order: Vec<(usize, Option<f64>)> =
+                places.iter().map(|&place| (place, value(place))).collect();
+            order.sort_by(|a, b| b.1.unwrap_or(f64::MIN).total_cmp(&a.1.unwrap_or(f64::MIN)));
+            let ([first, last], size) = (self.tuning.epsilon, size.min(order.len()));
+            let epsilon = if explores {
+                last + (first - last) * (-(self.seen as f64) / self.tuning.epsilon_decay).exp()
+            } else {
+                0.0
+            };
+            let is_exploring = explores && self.explore(&mut order, size, epsilon, seed);
+            self.seen += 1;
+            let arms = order.iter().enumerate().map(|(rank, &(place, value))| ArmValue {
+                arm: self.buffer.arms[place].clone(),
+                value,
+                chosen: rank < size,
+            });
+            Group { arms: arms.collect(), epsilon, is_exploring, loss }
+        };
+        states.iter().enumerate().map(group).collect()
+    }
+
+    /// The paper draws a whole group. The default risks only its last place, which an untried arm gets first.
+    fn explore(&mut self, order: &mut [(usize, Option<f64>)], size: usize, epsilon: f64, seed: u64) -> bool {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let is_due = random.random_bool(epsilon) && size < order.len();
+        if self.preset == Preset::Paper {
+            if is_due {
+                order.shuffle(&mut random);
+            }
+            return is_due;
+        }
+        let untried = (size..order.len()).find(|&rank| self.levels[order[rank].0] == (None, false));
+        let newcomer = untried.or_else(|| is_due.then(|| random.random_range(size..order.len())));
+        newcomer.inspect(|&rank| order[size - 1..=rank].rotate_right(1));
+        order[..size].iter().for_each(|(place, _)| self.levels[*place].1 = true);
+        newcomer.is_some() || order[..size].iter().any(|(_, value)| value.is_none())
+    }
+}
+
+impl Group {
+    pub fn chosen(&self) -> impl Iterator<Item = &str> {
+        self.arms.iter().filter(|arm| arm.chosen).map(|arm| arm.arm.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests;

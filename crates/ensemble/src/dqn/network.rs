@@ -1,0 +1,171 @@
+//! SmartGen's Q-network: a linear layer, three residual blocks, and one output for each arm.
+
+use ndarray::{Array1, Array2, Axis, Zip};
+use rand::Rng;
+
+const WIDTH: usize = 256;
+const BLOCKS: usize = 3;
+
+#[derive(Clone)]
+pub(super) struct Network {
+    /// The first, two for each block, and the last.
+    layers: Vec<Layer>,
+}
+
+#[derive(Clone)]
+struct Layer {
+    /// A row for each output.
+    weights: Array2<f32>,
+    biases: Array1<f32>,
+}
+
+/// Adam's running means of the slopes and of their squares.
+pub(super) struct Optimiser {
+    means: [Network; 2],
+    steps: i32,
+}
+
+impl Network {
+    /// It has no outputs yet.
+    pub fn new(inputs: usize, random: &mut impl Rng) -> Self {
+        let mut layer = |outputs: usize, inputs: usize| {
+            let bound = (inputs as f32).powf(-0.5);
+            let weights =
+                Array2::from_shape_simple_fn((outputs, inputs), || random.random_range(-bound..bound));
+            Layer { weights, biases: Array1::zeros(outputs) }
+        };
+        let sizes = [(WIDTH, inputs)].into_iter().chain([(WIDTH, WIDTH); 2 * BLOCKS]).chain([(0, WIDTH)]);
+        Self { layers: sizes.map(|(outputs, inputs)| layer(outputs, inputs)).collect() }
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.layers[0].weights.ncols()
+    }
+
+    /// A new output starts at zero.
+    pub fn grow_to(&mut self, outputs: usize) {
+        let last = &mut self.layers[2 * BLOCKS + 1];
+        last.weights =
+            Array2::from_shape_fn((outputs, WIDTH), |at| last.weights.get(at).copied().unwrap_or(0.0));
+        last.biases = Array1::from_shape_fn(outputs, |at| last.biases.get(at).copied().unwrap_or(0.0));
+    }
+
+    /// A row of Q-values for each row of `states`.
+    pub fn values(&self, states: Array2<f32>) -> Array2<f32> {
+        self.forward(states).1
+    }
+
+    /// Each layer's input, and the last one's output.
+    fn forward(&self, states: Array2<f32>) -> (Vec<Array2<f32>>, Array2<f32>) {
+        let mut inputs = vec![states];
+        for (index, layer) in self.layers[..=2 * BLOCKS].iter().enumerate() {
+            let mut output = layer.apply(&inputs[index]);
+            if ends_block(index) {
+                output += &inputs[index - 1];
+            }
+            inputs.push(output.mapv_into(|value| value.max(0.0)));
+        }
+        let values = self.layers[2 * BLOCKS + 1].apply(&inputs[2 * BLOCKS + 1]);
+        (inputs, values)
+    }
+
+    /// The loss's slope by every weight. `loss_slopes` gives it by every Q-value.
+    pub fn slopes(&self, states: Array2<f32>, loss_slopes: impl FnOnce(&Array2<f32>) -> Array2<f32>) -> Self {
+        let (inputs, values) = self.forward(states);
+        let (mut slope, mut skipped, mut layers) = (loss_slopes(&values), None, Vec::new());
+        for (index, (layer, input)) in self.layers.iter().zip(&inputs).enumerate().rev() {
+            layers.push(Layer { weights: slope.t().dot(input), biases: slope.sum_axis(Axis(0)) });
+            if index > 0 {
+                let mut below = slope.dot(&layer.weights);
+                if let Some(skipped) = std::mem::replace(&mut skipped, ends_block(index).then_some(slope)) {
+                    below += &skipped;
+                }
+                below.zip_mut_with(input, |slope, &value| *slope *= f32::from(value > 0.0));
+                slope = below;
+            }
+        }
+        layers.reverse();
+        Self { layers }
+    }
+
+    /// Moves `share` of the way to `other`.
+    pub fn approach(&mut self, other: &Self, share: f32) {
+        for (ours, theirs) in self.layers.iter_mut().zip(&other.layers) {
+            ours.weights.zip_mut_with(&theirs.weights, |ours, theirs| *ours += share * (theirs - *ours));
+            ours.biases.zip_mut_with(&theirs.biases, |ours, theirs| *ours += share * (theirs - *ours));
+        }
+    }
+}
+
+fn ends_block(layer: usize) -> bool {
+    (2..=2 * BLOCKS).contains(&layer) && layer.is_multiple_of(2)
+}
+
+impl Layer {
+    fn apply(&self, input: &Array2<f32>) -> Array2<f32> {
+        input.dot(&self.weights.t()) + &self.biases
+    }
+}
+
+impl Optimiser {
+    pub fn new(network: &Network) -> Self {
+        let zeros = |layer: &Layer| Layer {
+            weights: Array2::zeros(layer.weights.dim()),
+            biases: Array1::zeros(layer.biases.len()),
+        };
+        let zeros = Network { layers: network.layers.iter().map(zeros).collect() };
+        Self { means: [zeros.clone(), zeros], steps: 0 }
+    }
+
+    pub fn descend(&mut self, network: &mut Network, slopes: &Network, rate: f32) {
+        self.steps = self.steps.saturating_add(1);
+        let rate = rate * (1.0 - 0.999_f32.powi(self.steps)).sqrt() / (1.0 - 0.9_f32.powi(self.steps));
+        let adam = |weight: &mut f32, mean: &mut f32, square: &mut f32, slope: &f32| {
+            // The least bit keeps a dead unit's means from becoming subnormal, which is slow.
+            *mean += 0.1 * (slope + 1e-15 - *mean);
+            *square += 0.001 * (slope * slope + 1e-20 - *square);
+            *weight -= rate * *mean / (square.sqrt() + 1e-8);
+        };
+        let [means, squares] = &mut self.means;
+        let layers =
+            network.layers.iter_mut().zip(&mut means.layers).zip(&mut squares.layers).zip(&slopes.layers);
+        for (((layer, mean), square), slope) in layers {
+            Zip::from(&mut layer.weights)
+                .and(&mut mean.weights)
+                .and(&mut square.weights)
+                .and(&slope.weights)
+                .for_each(adam);
+            Zip::from(&mut layer.biases)
+                .and(&mut mean.biases)
+                .and(&mut square.biases)
+                .and(&slope.biases)
+                .for_each(adam);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn the_slopes_are_those_that_a_small_step_shows() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        let mut network = Network::new(8, &mut random);
+        network.grow_to(2);
+        network.layers[7].weights.mapv_inplace(|_| random.random_range(-0.2..0.2));
+        let states = Array2::from_shape_simple_fn((3, 8), || random.random_range(-1.0..1.0));
+        let slopes = network.slopes(states.clone(), |values| Array2::ones(values.dim()));
+        for (index, slope) in slopes.layers.iter().enumerate() {
+            let length = slope.weights.pow2().sum().sqrt();
+            let [up, down] = [1e-3, -1e-3].map(|step| {
+                let mut moved = network.clone();
+                moved.layers[index].weights.scaled_add(step / length, &slope.weights);
+                moved.values(states.clone()).sum()
+            });
+            assert!(((up - down) / 2e-3 / length - 1.0).abs() < 0.02, "layer {index}");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Consensus fusion: start from one candidate, and swap in the others' differing words for as long as that
+//! brings it nearer to what they say together. It needs no training, and works in any language that has spaces.
+
+mod consensus;
+mod passage;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use self::consensus::{Consensus, reach};
+use self::passage::Word;
+pub use self::passage::{Passage, Span};
+
+/// A longer text is left whole.
+const MOST_WORDS: usize = 600;
+/// Above the rounding errors of counting in and out.
+const LEAST_GAIN: f64 = 1e-6;
+
+#[derive(Clone, Copy)]
+pub struct Voice<'a> {
+    pub passage: &'a Passage,
+    pub weight: f64,
+}
+
+pub struct Fuser<'a> {
+    /// Over the differences. After the first, a difference may also be taken in part.
+    pub passes: usize,
+    /// Beta squared of the F-score of letters. More lifts chrF, but pads the text and costs BLEU.
+    pub recall_weight: f64,
+    /// Whether a text may come of a swap.
+    pub allows: &'a dyn Fn(&str) -> bool,
+}
+
+/// The text so far.
+struct Attempt<'a> {
+    passage: Passage,
+    consensus: Consensus,
+    allows: &'a dyn Fn(&str) -> bool,
+}
+
+impl Fuser<'_> {
+    pub fn fuse(&self, start: &Passage, donors: &[&Passage], voters: &[Voice]) -> Passage {
+        let total: f64 = voters.iter().map(|voice| voice.weight).sum();
+        if donors.iter().chain([&start]).any(|passage| passage.0.len() > MOST_WORDS) || total <= 0.0 {
+            return start.clone();
+        }
+        let voters: Vec<Voice> =
+            voters.iter().map(|voice| Voice { weight: voice.weight / total, ..*voice }).collect();
+        let mut attempt = Attempt {
+            passage: start.clone(),
+            consensus: Consensus::new(&voters, self.recall_weight),
+            allows: self.allows,
+        };
+        attempt.consensus.count(&start.0, 1);
+        for pass in 0..self.passes {
+            for donor in donors.iter().filter(|donor| !donor.0.is_empty()) {
+                attempt.take_from(donor, pass > 0);
+            }
+        }
+        attempt.passage
+    }
+}
+
+impl Attempt<'_> {
+    fn take_from(&mut self, donor: &Passage, in_part: bool) {
+        let [ours, theirs] =
+            [&self.passage, donor].map(|passage| passage.0.iter().map(|word| word.hash).collect::<Vec<_>>());
+        // From the end, so that a swap moves none of the places still to come.
+        for difference in capture_diff_slices(Algorithm::Myers, &ours, &theirs).iter().rev() {
+            let (tag, old, new) = difference.as_tag_tuple();
+            if tag == DiffTag::Equal
+                || self.swap(old.clone(), &donor.0[new.clone()])
+                || !in_part
+                || old.len().max(new.len()) < 2
+            {
+                continue;
+            }
+            // One word at either edge is replaced, dropped or added.
+            for (gone, come) in [(1, 1), (1, 0), (0, 1)]
+                .into_iter()
+                .filter(|&(gone, come)| gone <= old.len() && come <= new.len())
+            {
+                if self.swap(old.end - gone..old.end, &donor.0[new.end - come..new.end])
+                    || self.swap(old.start..old.start + gone, &donor.0[new.start..new.start + come])
+                {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Returns whether the swap was made.
+    fn swap(&mut self, old: Range<usize>, new: &[Rc<Word>]) -> bool {
+        let words = &self.passage.0;
+        let around =
+            old.start - reach(words[..old.start].iter().rev())..old.end + reach(words[old.end..].iter());
+        let changed = [&words[around.start..old.start], new, &words[old.end..around.end]].concat();
+        let before = self.consensus.agreement();
+        self.consensus.count(&words[around.clone()], -1);
+        self.consensus.count(&changed, 1);
+        if self.consensus.agreement() > before + LEAST_GAIN {
+            let swapped = Passage([&words[..old.start], new, &words[old.end..]].concat());
+            if !swapped.0.is_empty() && (self.allows)(&swapped.text()) {
+                self.passage = swapped;
+                return true;
+            }
+        }
+        self.consensus.count(&changed, -1);
+        self.consensus.count(&words[around], 1);
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,71 @@
+//! A translation as words that each remember the arm that wrote them.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use foldhash::fast::FixedState;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone)]
+pub struct Passage(pub(super) Vec<Rc<Word>>);
+
+/// What lies between two spaces. It is swapped whole, so a number is never cut.
+pub(super) struct Word {
+    pub hash: u64,
+    /// The word proper and its punctuation marks, each as a hash.
+    pub tokens: Vec<u64>,
+    pub letters: Vec<u64>,
+    text: String,
+    /// The white space before it.
+    gap: String,
+    arm: Rc<str>,
+}
+
+/// A run of one arm's words, in code points.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+    pub arm: String,
+}
+
+impl Passage {
+    pub fn new(arm: &str, text: &str) -> Self {
+        let (arm, mut words, mut rest) = (Rc::<str>::from(arm), Vec::new(), text.trim_ascii());
+        let hash = |text: &str| FixedState::default().hash_one(text);
+        while !rest.is_empty() {
+            let (gap, after) = rest.split_at(rest.len() - rest.trim_ascii_start().len());
+            let (word, after) = after
+                .split_at(after.find(|letter: char| letter.is_ascii_whitespace()).unwrap_or(after.len()));
+            words.push(Rc::new(Word {
+                hash: hash(word),
+                tokens: text::words(word).map(|span| hash(&word[span])).collect(),
+                letters: word.chars().map(u64::from).collect(),
+                text: word.into(),
+                gap: if gap.is_empty() { " " } else { gap }.into(),
+                arm: arm.clone(),
+            }));
+            rest = after;
+        }
+        Self(words)
+    }
+
+    pub fn text(&self) -> String {
+        self.0.iter().flat_map(|word| [&*word.gap, &*word.text]).skip(1).collect()
+    }
+
+    pub fn origins(&self) -> Vec<Span> {
+        let (mut spans, mut end): (Vec<Span>, usize) = (Vec::new(), 0);
+        for word in &self.0 {
+            let start = if spans.is_empty() { 0 } else { end + word.gap.len() };
+            end = start + word.letters.len();
+            match spans.last_mut() {
+                Some(last) if *last.arm == *word.arm => last.end = end,
+                _ => spans.push(Span { start, end, arm: word.arm.to_string() }),
+            }
+        }
+        spans
+    }
+}

@@ -1,0 +1,149 @@
+//! The Lab's window: the choice of runs, the plots, and the exports.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use anyhow::Result;
+use eframe::egui::{CentralPanel, ComboBox, Context, Panel, ScrollArea, TextEdit, Ui, ViewportCommand};
+use workbench::{OutputFile, RunReader};
+
+use crate::watcher::{RunKey, Selection, View, Watcher};
+use crate::{export, plots};
+
+/// A plot finds its bounds, and text its place, in the first frames.
+const FRAMES_TO_SETTLE: u32 = 3;
+
+pub struct Lab {
+    projects: Vec<PathBuf>,
+    watcher: Watcher,
+    selection: Selection,
+    view: Option<View>,
+    /// Of the exports, without an extension.
+    file_name: String,
+    message: String,
+    messages: (Sender<String>, Receiver<String>),
+    /// The picture to take before quitting, and the frames drawn so far.
+    picture: Option<(OutputFile, u32)>,
+}
+
+impl Lab {
+    pub fn new(
+        context: &Context,
+        projects: Vec<PathBuf>,
+        readers: Vec<RunReader>,
+        picture: Option<OutputFile>,
+    ) -> Self {
+        let compared = readers.get(1).and_then(|reader| Some((1, reader.runs().ok()?.last()?.id)));
+        let selection = Selection { run: None, compared };
+        Self {
+            file_name: projects[0].with_extension("lab").display().to_string(),
+            watcher: Watcher::start(context.clone(), readers, selection),
+            picture: picture.map(|file| (file, 0)),
+            view: None,
+            message: String::new(),
+            messages: channel(),
+            projects,
+            selection,
+        }
+    }
+
+    fn choose_runs(&mut self, ui: &mut Ui) {
+        let before = self.selection;
+        let name = |((project, _), run): &(RunKey, workbench::Run)| {
+            let file = self.projects[*project].file_stem().unwrap_or_default().to_string_lossy();
+            format!("{file} · {} · {}", run.name, run.outcome.as_deref().unwrap_or("not ended"))
+        };
+        let runs: Vec<(RunKey, String)> =
+            self.view.iter().flat_map(|view| &view.runs).map(|run| (run.0, name(run))).collect();
+        let newest = format!(
+            "The newest{}",
+            runs.iter().rfind(|(key, _)| key.0 == 0).map_or(String::new(), |(_, name)| format!(": {name}"))
+        );
+        for (label, otherwise, chosen) in [
+            ("Run", &*newest, &mut self.selection.run),
+            ("Compared, dashed", "None", &mut self.selection.compared),
+        ] {
+            let text = runs.iter().find(|(key, _)| Some(*key) == *chosen).map_or(otherwise, |(_, name)| name);
+            ui.label(label);
+            ComboBox::from_id_salt(label).selected_text(text).show_ui(ui, |ui| {
+                ui.selectable_value(chosen, None, otherwise);
+                runs.iter().for_each(|(key, name)| _ = ui.selectable_value(chosen, Some(*key), name));
+            });
+        }
+        if self.selection != before {
+            // The watcher lives as long as the window.
+            self.watcher.selections.send(self.selection).ok();
+        }
+    }
+
+    fn offer_exports(&mut self, ui: &mut Ui) {
+        ui.label("Export to");
+        ui.add(TextEdit::singleline(&mut self.file_name).desired_width(340.0));
+        for extension in ["csv", "png"] {
+            if ui.button(extension.to_uppercase()).clicked() {
+                let path = format!("{}.{extension}", self.file_name);
+                self.message = self
+                    .export(ui.ctx(), &path)
+                    .map_or_else(|error| error.to_string(), |()| format!("Saved {path}"));
+            }
+        }
+        ui.label(&self.message);
+    }
+
+    fn export(&self, context: &Context, path: &str) -> Result<()> {
+        let file = export::output_file(Path::new(path), &self.projects)?;
+        if path.ends_with("csv") {
+            return export::csv(&file, self.view.as_ref().unwrap_or(&View::default()));
+        }
+        let (messages, window) = (self.messages.0.clone(), context.clone());
+        context.request_screenshot(move |picture| {
+            export::png(&file, &picture).or_else(|error| messages.send(error.to_string())).ok();
+            window.request_repaint();
+        });
+        Ok(())
+    }
+
+    fn take_picture_and_quit(&mut self, context: &Context) {
+        let Some((file, frames)) = self.picture.take() else { return };
+        context.request_repaint();
+        if frames < FRAMES_TO_SETTLE {
+            self.picture = Some((file, frames + 1));
+            return;
+        }
+        let window = context.clone();
+        context.request_screenshot(move |picture| {
+            if let Err(error) = export::png(&file, &picture) {
+                eprintln!("error: {error}");
+                std::process::exit(1);
+            }
+            window.send_viewport_cmd(ViewportCommand::Close);
+        });
+    }
+}
+
+impl eframe::App for Lab {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        match self.watcher.views.try_iter().last() {
+            Some(Ok(view)) => self.view = Some(view),
+            Some(Err(error)) => (self.view, self.message) = (Some(View::default()), error.to_string()),
+            None => {}
+        }
+        self.messages.1.try_iter().for_each(|message| self.message = message);
+        Panel::top("runs").show(ui, |ui| ui.horizontal_wrapped(|ui| self.choose_runs(ui)));
+        Panel::bottom("exports").show(ui, |ui| ui.horizontal(|ui| self.offer_exports(ui)));
+        CentralPanel::default().show(ui, |ui| match &self.view {
+            None => _ = ui.spinner(),
+            Some(view) if view.shown.is_empty() => {
+                _ = ui.label("No run yet. Its plots appear here as soon as a translation starts.")
+            }
+            Some(view) => {
+                let (runs, space): (Vec<_>, _) =
+                    (view.shown.iter().map(|(_, charts)| charts.as_slice()).collect(), ui.available_size());
+                ScrollArea::vertical().show(ui, |ui| plots::grid(ui, &runs, space));
+            }
+        });
+        if self.view.is_some() {
+            self.take_picture_and_quit(ui.ctx());
+        }
+    }
+}

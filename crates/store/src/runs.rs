@@ -1,0 +1,59 @@
+//! Following sessions as they go, for a reader in another process.
+
+use rusqlite::params;
+use serde::de::DeserializeOwned;
+
+use crate::columns::{Queries, json};
+use crate::{Result, Session, Store, sessions};
+
+pub struct StoredTrace<Trace> {
+    pub id: i64,
+    pub segment: i64,
+    pub trace: Trace,
+}
+
+impl Store {
+    /// Any later write through this connection fails.
+    pub fn forbid_writes(&self) -> Result<()> {
+        Ok(self.connection.pragma_update(None, "query_only", true)?)
+    }
+
+    /// Changes whenever another connection has written.
+    pub fn version(&self) -> Result<i64> {
+        Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
+    /// Oldest first, each with its id and its document's.
+    pub fn all_sessions<Settings: DeserializeOwned>(&self) -> Result<Vec<(i64, i64, Session<Settings>)>> {
+        self.connection.all("SELECT * FROM sessions ORDER BY id", [], |row| {
+            Ok((row.get("id")?, row.get("document")?, sessions::read(row)?))
+        })
+    }
+
+    /// Those that follow the one numbered `after`, oldest first.
+    pub fn traces_of<Trace: DeserializeOwned>(
+        &self,
+        session: i64,
+        after: i64,
+    ) -> Result<Vec<StoredTrace<Trace>>> {
+        self.connection.all(
+            "SELECT * FROM traces WHERE id > ? AND session = ? ORDER BY id",
+            params![after, session],
+            |row| {
+                Ok(StoredTrace {
+                    id: row.get("id")?,
+                    segment: row.get("segment")?,
+                    trace: json(row, "trace")?,
+                })
+            },
+        )
+    }
+
+    /// The segment, the arm and the raw reward of each of the session's candidates whose last word is a person's.
+    pub fn people_rewards_of(&self, session: i64) -> Result<Vec<(i64, String, f64)>> {
+        let sql = "SELECT segment, arm, value FROM candidates c JOIN rewards r
+                   ON r.id = (SELECT max(id) FROM rewards WHERE candidate = c.id)
+                   WHERE session = ? AND origin = 'post_edit'";
+        self.connection.all(sql, [session], |row| row.try_into())
+    }
+}

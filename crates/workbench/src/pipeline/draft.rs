@@ -1,0 +1,109 @@
+//! A segment on its way.
+
+use ensemble::Passage;
+use quality::Flag;
+use store::{NewCandidate, Proposal, Segment};
+
+use super::assessor::Meaning;
+use crate::{Candidate, Trace};
+
+pub(super) struct Draft {
+    pub segment: Segment,
+    pub trace: Trace,
+    pub meaning: Meaning,
+    /// All arms, in the order in which the policy would call them.
+    pub order: Vec<String>,
+    /// How many of those are its group.
+    pub size: usize,
+    /// The arms to call next.
+    pub wanted: Vec<String>,
+    /// The arms whose output is empty or a loop.
+    pub broken: Vec<String>,
+    /// The arms whose candidates are used: the group, and any that a correction called.
+    pub heard: Vec<String>,
+    /// The corrections that were kept.
+    pub corrected: Vec<Corrected>,
+}
+
+/// What stands in for an arm's candidate.
+pub(super) struct Corrected {
+    pub arm: String,
+    pub passage: Passage,
+    pub reward: f64,
+    /// Whether it has words that no candidate has, and so a say of its own.
+    pub is_new: bool,
+}
+
+impl Draft {
+    pub fn new(segment: Segment) -> Self {
+        let (trace, meaning, order, wanted, broken, heard, corrected) = Default::default();
+        Self { segment, trace, meaning, order, size: 0, wanted, broken, heard, corrected }
+    }
+
+    pub fn candidate(&self, arm: &str) -> Option<&Candidate> {
+        self.trace.candidates.iter().find(|candidate| candidate.arm == arm)
+    }
+
+    /// Best first, and without those that are broken.
+    pub fn heard_candidates(&self) -> Vec<&Candidate> {
+        let is_heard = |candidate: &&Candidate| {
+            self.heard.contains(&candidate.arm) && !self.broken.contains(&candidate.arm)
+        };
+        self.trace.candidates.iter().filter(is_heard).collect()
+    }
+
+    /// Has the arm's candidate used, and called for if there is none yet.
+    pub fn hear(&mut self, arm: &str) {
+        self.heard.push(arm.into());
+        if self.candidate(arm).is_none() {
+            self.wanted.push(arm.into());
+        }
+    }
+
+    /// Those that are used come first, and of those the sound ones.
+    pub fn rank(&mut self) {
+        let is_unfit = |candidate: &Candidate| {
+            (!self.heard.contains(&candidate.arm), self.broken.contains(&candidate.arm))
+        };
+        self.trace
+            .candidates
+            .sort_by(|a, b| is_unfit(a).cmp(&is_unfit(b)).then(b.score().total_cmp(&a.score())));
+    }
+
+    /// `trace` is the one to store. With `logs_estimates`, they are the candidates' first rewards.
+    pub fn proposal<'a>(
+        &'a self,
+        trace: &'a Trace,
+        fills_target: bool,
+        logs_estimates: bool,
+    ) -> Proposal<'a, Trace> {
+        // Every arm gets a bare number right, so it says nothing about any.
+        let teaches = logs_estimates && text::has_words(&self.segment.source.text);
+        let mut candidates: Vec<&Candidate> = self.trace.candidates.iter().collect();
+        if let Some(fusion) = &self.trace.fusion {
+            candidates
+                .insert(if fusion.objection.is_none() { 0 } else { candidates.len() }, &fusion.candidate);
+        }
+        let candidates = candidates.into_iter().map(|Candidate { arm, text, quality, .. }| NewCandidate {
+            arm,
+            text,
+            quality: serde_json::json!(quality),
+            reward: quality
+                .as_ref()
+                .filter(|_| teaches)
+                .map(|quality| (quality.score, quality.scorer.as_str())),
+        });
+        Proposal {
+            segment: self.segment.id,
+            candidates: candidates.collect(),
+            fills_target,
+            trace: Some(trace),
+            context: Some(self.meaning.vector.as_slice()).filter(|context| !context.is_empty()),
+        }
+    }
+}
+
+/// Whether a flag means that the text is no translation at all.
+pub(super) fn is_fatal(flag: &Flag) -> bool {
+    matches!(flag, Flag::Empty | Flag::Looped | Flag::Repeats)
+}

@@ -1,0 +1,144 @@
+//! Making one translation of a segment's candidates.
+
+use ensemble::{Fuser, Passage, Preset, Voice};
+use nn::KeepGoing;
+use quality::{CopiedParts, Estimate};
+
+use super::calling::offer;
+use super::draft::Draft;
+use super::practice::{Omission, Teacher};
+use super::round::Pipeline;
+use crate::{Candidate, Fusion, Result};
+
+/// Of the softmax that turns the arms' expected rewards into votes.
+const TEMPERATURE: f64 = 0.1;
+/// The reward model already counts agreement, so its odds are damped before they become votes.
+const ODDS_POWER: f64 = 0.35;
+
+impl Pipeline<'_> {
+    pub(super) fn fuse(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
+        drafts.iter_mut().for_each(|draft| draft.trace.fusion = self.fusion(draft));
+        let teaches = self.practice.teacher == Teacher::Estimates && !self.practice.calls_every_arm;
+        let Some(assessor) = self.assessor.as_ref().filter(|_| teaches || !self.practice.is_unwatched) else {
+            return Ok(());
+        };
+        let offers: Vec<_> = drafts
+            .iter()
+            .filter_map(|draft| Some(offer(draft, Fusion::ARM, &draft.trace.fusion.as_ref()?.candidate.text)))
+            .collect();
+        let estimates = self.timed("score", || assessor.estimates(&offers, keep_going))?;
+        for (fusion, estimate) in
+            drafts.iter_mut().filter_map(|draft| draft.trace.fusion.as_mut()).zip(estimates)
+        {
+            fusion.candidate.warnings = estimate.flags.iter().map(ToString::to_string).collect();
+            fusion.candidate.quality = Some(estimate);
+        }
+        Ok(())
+    }
+
+    fn fusion(&self, draft: &mut Draft) -> Option<Fusion> {
+        let mut voices: Vec<(Passage, f64)> = Vec::new();
+        let mut repairs = Vec::new();
+        for candidate in draft.heard_candidates() {
+            match draft.corrected.iter().find(|corrected| corrected.arm == candidate.arm) {
+                Some(corrected) if corrected.is_new || self.method.preset == Preset::Paper => {
+                    voices.push((
+                        corrected.passage.clone(),
+                        self.vote(draft, &candidate.arm, corrected.reward),
+                    ));
+                }
+                // A repair is made of the other candidates, which have their own votes.
+                repaired => {
+                    voices.push((
+                        Passage::new(&candidate.arm, &candidate.text),
+                        self.vote(draft, &candidate.arm, candidate.score()),
+                    ));
+                    repairs.extend(repaired.map(|repaired| (&repaired.passage, repaired.reward)));
+                }
+            }
+        }
+        voices.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let voters: Vec<Voice> =
+            voices.iter().map(|(passage, weight)| Voice { passage, weight: *weight }).collect();
+        let donors: Vec<&Passage> = voices
+            .iter()
+            .map(|(passage, _)| passage)
+            .chain(repairs.iter().map(|(passage, _)| *passage))
+            .collect();
+        let whole = draft.trace.candidates.first()?;
+        let best_repair =
+            repairs.iter().filter(|(_, reward)| *reward > whole.score()).max_by(|a, b| a.1.total_cmp(&b.1));
+        let fused = self.splice(
+            draft,
+            best_repair.map_or(*donors.first()?, |(passage, _)| passage),
+            &donors,
+            &voters,
+        );
+        let text = fused.text();
+        if let Some(place) = draft.trace.candidates.iter().position(|candidate| candidate.text.trim() == text)
+        {
+            if !self.fusion_loses() {
+                draft.trace.candidates[..=place].rotate_right(1);
+            }
+            return None;
+        }
+        let objection = match self.new_fault(draft, whole.quality.as_ref(), &text) {
+            _ if self.fusion_loses() => {
+                Some("whole candidates have been nearer to what was confirmed in this project".into())
+            }
+            fault => fault,
+        };
+        Some(Fusion {
+            candidate: Candidate::new(Fusion::ARM, &draft.segment.source, text, None),
+            origins: fused.origins(),
+            objection,
+        })
+    }
+
+    fn fusion_loses(&self) -> bool {
+        self.method.preset == Preset::Default
+            && self.assessor.as_ref().is_some_and(|assessor| assessor.ranker.fusion_loses)
+    }
+
+    fn learns_to_fuse(&self) -> bool {
+        self.method.preset == Preset::Default && !self.practice.omits(Omission::LearnedFusion)
+    }
+
+    /// The weight of an arm's candidate, which has this reward. The plain recipe goes by the arm's Q-value.
+    pub(super) fn vote(&self, draft: &Draft, arm: &str, reward: f64) -> f64 {
+        if self.learns_to_fuse() {
+            return (reward / (1.0 - reward).max(1e-6)).powf(ODDS_POWER);
+        }
+        let values = draft.trace.group.iter().flat_map(|group| &group.arms);
+        let lowest = values.clone().filter_map(|other| other.value).reduce(f64::min).unwrap_or(0.0);
+        let own = values.clone().find(|other| other.arm == arm).and_then(|own| own.value);
+        ((own.unwrap_or(lowest) - lowest) / TEMPERATURE).exp()
+    }
+
+    /// No swap harms a number or a placeholder.
+    pub(super) fn splice(
+        &self,
+        draft: &Draft,
+        start: &Passage,
+        donors: &[&Passage],
+        voters: &[Voice],
+    ) -> Passage {
+        let parts = CopiedParts::of(&draft.segment.source.text, &start.text());
+        let (passes, recall_weight) = if self.learns_to_fuse() { (2, 0.75) } else { (1, 0.5) };
+        Fuser { passes, recall_weight, allows: &|text| parts.survive_in(text) }.fuse(start, donors, voters)
+    }
+
+    /// A rule that `text` breaks, and that the candidate with this estimate did not.
+    pub(super) fn new_fault(&self, draft: &Draft, before: Option<&Estimate>, text: &str) -> Option<String> {
+        let is_new = |flag: &quality::Flag| {
+            before.is_none_or(|before| {
+                before.flags.iter().all(|old| std::mem::discriminant(old) != std::mem::discriminant(flag))
+            })
+        };
+        let task = self.pool.task();
+        quality::check(&draft.segment.source.text, text, &task.from, &task.to)
+            .into_iter()
+            .find(is_new)
+            .map(|flag| flag.to_string())
+    }
+}

@@ -1,0 +1,116 @@
+//! Setting the pipeline up for one session.
+
+use std::time::Instant;
+
+use arms::Task;
+use ensemble::{Dqn, Method};
+use nn::Backend;
+use store::Scope;
+
+use super::Summary;
+use super::assessor::Assessor;
+use super::plan::Plan;
+use super::pool::Pool;
+use super::practice::{Omission, Practice, Teacher};
+use super::round::Pipeline;
+use crate::job::Reporter;
+use crate::learner::Learner;
+use crate::project::TRANSLATE;
+use crate::scoring::{Judge, Ranker};
+use crate::{Document, Project, Result, Settings, TranslateRequest, Workbench};
+
+pub(crate) const COMPARE: &str = "compare";
+
+/// All that a session works with.
+#[derive(Clone, Copy)]
+pub(crate) struct Commission<'a> {
+    pub workbench: &'a Workbench,
+    pub project: &'a Project,
+    pub request: &'a TranslateRequest,
+    pub practice: &'a Practice,
+    pub reporter: &'a Reporter,
+}
+
+impl<'a> Commission<'a> {
+    /// Loads the models and does `work`, as one session.
+    pub(super) fn in_session<T>(
+        self,
+        document: &Document,
+        work: impl FnOnce(&Pipeline) -> Result<T>,
+    ) -> Result<T> {
+        let (settings, recordings) = (&self.request.settings, &self.practice.recordings);
+        let plan = recordings
+            .is_empty()
+            .then(|| Plan::new(self.workbench, settings, &document.from.tag, &document.to.tag))
+            .transpose()?;
+        let arms = plan
+            .as_ref()
+            .map_or_else(|| recordings.iter().map(|(name, _)| name.clone()).collect(), Plan::names);
+        let (purpose, recorded) =
+            (self.practice.purpose.unwrap_or(TRANSLATE), Settings { arms, ..settings.clone() });
+        let session =
+            self.project.with_store(|store| store.start_session(document.id, purpose, &recorded))?;
+        let result = self.prepare(document, plan, session).and_then(|pipeline| work(&pipeline));
+        let outcome = result.as_ref().map_or_else(ToString::to_string, |_| "finished".into());
+        let ended = self.project.with_store(|store| store.end_session(session, &outcome));
+        result.and_then(|value| ended.map(|()| value))
+    }
+
+    fn prepare(self, document: &Document, plan: Option<Plan>, session: i64) -> Result<Pipeline<'a>> {
+        let Self { workbench, project, request: TranslateRequest { settings, .. }, practice, reporter } =
+            self;
+        let (started, scope, method, backend) =
+            (Instant::now(), document.scope(), settings.method()?, Workbench::backend(settings)?);
+        let (from, to) = (scope.from.clone(), scope.to.clone());
+        let task =
+            Task { from, to, search: settings.search(&backend)?, segment_count: document.segments as usize };
+        let pool = match plan {
+            Some(plan) => Pool::open(workbench, plan, task, &backend, reporter)?,
+            None => Pool::of(workbench, &practice.recordings, task, reporter),
+        };
+        let has_choice = pool.names().len() > 1;
+        let assessor = (has_choice || !self.request.skip_scores)
+            .then(|| self.assessor(&scope, method, &backend))
+            .transpose()?
+            .flatten();
+        // Where a bandit drives, the DQN still gives its view.
+        let wants_dqn =
+            has_choice && (method.kind.follows_dqn() || method.kind.fuses() || !practice.is_unwatched);
+        let dqn = wants_dqn.then(|| {
+            let mut dqn = Dqn::new(method.preset, settings.seed.into());
+            dqn.uses_network = !practice.omits(Omission::Network);
+            dqn
+        });
+        let learner = Learner::load(project, scope, method.kind.bandit(), method.preset, dqn)?.into();
+        let seconds = [("load".into(), started.elapsed().as_secs_f64())].into();
+        let summary = Summary { backend: backend.to_string(), seconds, ..Summary::default() }.into();
+        Ok(Pipeline {
+            project,
+            session,
+            pool,
+            assessor,
+            learner,
+            method,
+            practice,
+            seed: settings.seed,
+            summary,
+        })
+    }
+
+    /// None if neither the policy nor a reader has any use for the encoder.
+    fn assessor(self, scope: &Scope, method: Method, backend: &Backend) -> Result<Option<Assessor>> {
+        let Self { workbench, project, practice, reporter, .. } = self;
+        let gives_estimates =
+            !practice.is_unwatched || practice.teacher == Teacher::Estimates || method.kind.fuses();
+        if !gives_estimates && !method.kind.is_contextual() {
+            return Ok(None);
+        }
+        let mut judge = Judge::open(workbench, None, (&scope.from, &scope.to), backend, reporter)?;
+        judge.cache.clone_from(&practice.cache);
+        if gives_estimates && practice.purpose != Some(COMPARE) {
+            workbench.learn_from_reviews(project, scope, &judge, backend, reporter)?;
+        }
+        let ranker = if gives_estimates { Ranker::load(project, scope, &judge)? } else { Ranker::default() };
+        Ok(Some(Assessor::new(judge, ranker, gives_estimates)))
+    }
+}

@@ -1,0 +1,96 @@
+import { Check } from "lucide-react";
+import type { JSX } from "react";
+
+import type { Stop, Trace } from "../backend/types";
+import { REASONS } from "../inspector/ChoicePanel";
+import { TryArm } from "../inspector/TryArm";
+import { Warnings } from "../parts/Problem";
+import { followsDqn, POLICIES, shortName } from "../parts/wording";
+import { Arm } from "./Arm";
+
+const STOPS: Record<Stop, string> = {
+  easy: "The first translation scored high, so the rest were not asked.",
+  agreed: "The first two agreed, so the rest were not asked.",
+};
+
+/** What the bandit and the DQN expected of each arm, whichever of them decided. */
+export function Advisers({ segment, trace }: { segment: number; trace: Trace }): JSX.Element {
+  const { choice, group, candidates, failures, notes } = trace;
+  const isDqn = followsDqn(trace.policy) && group !== null;
+  const arms = (isDqn ? group.arms : (choice?.arms ?? [])).map(({ arm }) => arm);
+  return (
+    <section className="advisers">
+      <h3>
+        Who was asked <span>{POLICIES[trace.policy ?? choice?.policy ?? "ucb"].name}</span>
+      </h3>
+      <p>{story(trace, isDqn)}</p>
+      <table>
+        <thead>
+          <tr>
+            <th>Expected quality</th>
+            <th
+              aria-current={!isDqn}
+              title="Picks one model from its record. Its estimate, and how unsure it is."
+            >
+              Bandit
+            </th>
+            <th aria-current={isDqn} title="A network that picks a group from the sentence. Its Q-values.">
+              DQN
+            </th>
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          {arms.map((arm) => {
+            const bandit = choice?.arms.find((one) => one.arm === arm);
+            const dqn = group?.arms.find((one) => one.arm === arm);
+            const doubt = Math.abs(bandit?.bonus ?? 0);
+            return (
+              <tr key={arm}>
+                <th>
+                  <Arm name={arm} />
+                </th>
+                <Opinion value={bandit?.estimate} doubt={doubt} isChosen={bandit?.chosen} />
+                <Opinion value={dqn?.value} doubt={0} isChosen={dqn?.chosen} />
+                <td>
+                  {candidates.some((one) => one.arm === arm) ? (
+                    <span className="hint">ran</span>
+                  ) : (
+                    <TryArm segment={segment} arm={arm} label="Run" />
+                  )}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      <Warnings warnings={[...failures.map(({ arm, cause }) => `${arm} is left out: ${cause}`), ...notes]} />
+    </section>
+  );
+}
+
+function story({ choice, group, stop }: Trace, isDqn: boolean): string {
+  const names = (arms: { arm: string; chosen: boolean }[]): string =>
+    arms.flatMap(({ arm, chosen }) => (chosen ? [shortName(arm)] : [])).join(", ");
+  if (!isDqn || !group) return choice ? `${names(choice.arms)} ${REASONS[choice.reason]}` : "";
+  const why = group.is_exploring ? "It is still trying models out." : "It expected most of them here.";
+  return `The DQN picked ${names(group.arms)}. ${stop ? STOPS[stop] : why}`;
+}
+
+function Opinion({
+  value,
+  doubt,
+  isChosen,
+}: {
+  value?: number | null;
+  doubt: number;
+  isChosen?: boolean;
+}): JSX.Element {
+  return (
+    <td aria-selected={isChosen}>
+      {isChosen && <Check aria-label="Picked" />}
+      {value?.toFixed(2) ?? "new"}
+      {doubt > 0 && typeof value === "number" && <small> ±{doubt.toFixed(2)}</small>}
+    </td>
+  );
+}

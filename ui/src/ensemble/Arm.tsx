@@ -1,0 +1,19 @@
+import type { CSSProperties, JSX } from "react";
+
+import { shortName } from "../parts/wording";
+import { useWork } from "../state/work";
+
+/** Gives an arm the same hue wherever it appears in a document. One that is not in the pool has none. */
+export function useTint(): (arm: string) => CSSProperties {
+  const arms = useWork((work) => work.settings?.arms) ?? [];
+  const hue = (arm: string): number => (205 + 137.5 * arms.indexOf(arm)) % 360;
+  return (arm) => ({ "--tint": arms.includes(arm) ? `hsl(${hue(arm)} 70% 48%)` : "gray" }) as CSSProperties;
+}
+
+export function Arm({ name }: { name: string }): JSX.Element {
+  return (
+    <span className="arm" style={useTint()(name)} title={name}>
+      {shortName(name)}
+    </span>
+  );
+}

@@ -1,0 +1,71 @@
+import { Fragment, type JSX } from "react";
+
+import type { LanguageInfo, Segment, Trace } from "../backend/types";
+import { focusEditor } from "../editor/TargetEditor";
+import { Warnings } from "../parts/Problem";
+import { Score } from "../parts/Score";
+import { FUSED, fuses, shortName } from "../parts/wording";
+import { replace } from "../state/editing";
+import { Arm, useTint } from "./Arm";
+
+interface Props {
+  segment: Segment;
+  trace: Trace;
+  language: LanguageInfo;
+}
+
+/** The fused translation, coloured by where its words came from. */
+export function Result({ segment, trace, language }: Props): JSX.Element {
+  const tint = useTint();
+  if (!trace.fusion) {
+    const tried = fuses(trace.policy) && trace.candidates.length > 1;
+    return (
+      <section className="result">
+        <h3>Result</h3>
+        <p>
+          <Arm name={trace.candidates[0]?.arm ?? ""} /> was taken whole
+          {tried && ": no other model’s words improved on it"}.
+        </p>
+      </section>
+    );
+  }
+  const { candidate, origins, objection } = trace.fusion;
+  const letters = Array.from(candidate.text);
+  const isInUse = candidate.text === segment.target.text;
+  const use = (): void => {
+    replace({ text: candidate.text, tags: candidate.tags }, FUSED);
+    focusEditor();
+  };
+  return (
+    <section className="result">
+      <h3>
+        Result <span>Fused from the words that they agree on</span>
+      </h3>
+      <article className="candidate" aria-current={isInUse}>
+        <header>
+          <span className="origins">
+            {[...new Set(origins.map(({ arm }) => arm))].map((arm) => (
+              <Arm key={arm} name={arm} />
+            ))}
+          </span>
+          {candidate.quality && <Score estimate={candidate.quality} />}
+          <button className="quiet" disabled={isInUse} onClick={use}>
+            {isInUse ? "In use" : "Use"} <kbd>Ctrl+0</kbd>
+          </button>
+        </header>
+        <p className="text" lang={language.tag} dir={language.direction}>
+          {origins.map(({ start, end, arm }) => (
+            <Fragment key={start}>
+              <span className="origin" style={tint(arm)} title={`From ${shortName(arm)}`}>
+                {letters.slice(start, end).join("")}
+              </span>{" "}
+            </Fragment>
+          ))}
+        </p>
+        <Warnings
+          warnings={[...candidate.warnings, ...(objection === null ? [] : [`Not used: ${objection}`])]}
+        />
+      </article>
+    </section>
+  );
+}

@@ -1,0 +1,80 @@
+import { Fragment, type JSX } from "react";
+
+import type { Candidate, DocumentInfo, Segment, TaggedText } from "../backend/types";
+import { focusEditor } from "../editor/TargetEditor";
+import { Warnings } from "../parts/Problem";
+import { Score } from "../parts/Score";
+import { ScorerNote } from "../scores/ScorerNote";
+import { replace } from "../state/editing";
+import { useWork } from "../state/work";
+import { Arm, useTint } from "./Arm";
+import { differences, take } from "./spans";
+
+interface Props {
+  segment: Segment;
+  candidates: Candidate[];
+  document: DocumentInfo;
+}
+
+/** The candidates, each marked where it differs from the translation as it now is. */
+export function Rivals({ segment, candidates, document }: Props): JSX.Element {
+  const { target, arm: startedFrom } = useWork((work) => work.drafts.get(segment.id)) ?? segment;
+  const tint = useTint();
+  const scorer = candidates[0]?.quality?.scorer;
+  const use = (text: TaggedText, arm: string | null): void => {
+    replace(text, arm);
+    focusEditor();
+  };
+  return (
+    <section className="rivals">
+      <h3>
+        What they wrote <span>Click a difference to take it</span>
+      </h3>
+      {candidates.map(({ arm, text, tags, quality, reward, warnings }, index) => (
+        <article key={arm} className="candidate" style={tint(arm)} aria-current={text === target.text}>
+          <header>
+            <strong>
+              <Arm name={arm} />
+            </strong>
+            {reward !== null && (
+              <span className="hint" title="How the reward model ranks it among these candidates">
+                reward {reward.toFixed(2)}
+              </span>
+            )}
+            {quality && <Score estimate={quality} />}
+            <button
+              className="quiet"
+              disabled={text === target.text}
+              onClick={() => use({ text, tags }, arm)}
+            >
+              {text === target.text ? "In use" : "Use"} {index < 9 && <kbd>Ctrl+{index + 1}</kbd>}
+            </button>
+          </header>
+          <p className="text" lang={document.to.tag} dir={document.to.direction}>
+            {differences(target.text, text).map(({ text: words, replaces }, place) => (
+              <Fragment key={place}>
+                {replaces ? (
+                  <>
+                    <mark
+                      role="button"
+                      title={
+                        words === "" ? "Leave the words here out, as this model does" : "Take these words"
+                      }
+                      onClick={() => use(take(target, replaces, words), startedFrom)}
+                    >
+                      {words.trim() || "−"}
+                    </mark>{" "}
+                  </>
+                ) : (
+                  words
+                )}
+              </Fragment>
+            ))}
+          </p>
+          <Warnings warnings={warnings} />
+        </article>
+      ))}
+      {scorer !== undefined && <ScorerNote scorer={scorer} document={document} />}
+    </section>
+  );
+}

@@ -1,0 +1,37 @@
+import type { JSX } from "react";
+
+import type { DocumentInfo } from "../backend/types";
+import { useInspection } from "../inspector/useInspection";
+import { Problem } from "../parts/Problem";
+import { Advisers } from "./Advisers";
+import { Corrections } from "./Corrections";
+import { Result } from "./Result";
+import { Rivals } from "./Rivals";
+
+/** Every step of the current segment, in the order in which it happened. */
+export function SideBySide({ document }: { document: DocumentInfo }): JSX.Element {
+  const { value, error, isBehind } = useInspection();
+  const trace = value?.trace?.candidates.length ? value.trace : null;
+  return (
+    <aside className="inspector side-by-side" aria-label="Side by side" inert={isBehind}>
+      {error !== undefined && <Problem message={error} />}
+      {value && !trace && (
+        <p className="empty">No model has translated this segment. Each step appears here once one has.</p>
+      )}
+      {value && trace && (
+        <>
+          <div key={`advisers ${value.segment.id}`}>
+            <Advisers segment={value.segment.id} trace={trace} />
+          </div>
+          <div key={`rivals ${value.segment.id}`}>
+            <Rivals segment={value.segment} candidates={trace.candidates} document={document} />
+          </div>
+          <div key={`result ${value.segment.id}`}>
+            <Result segment={value.segment} trace={trace} language={document.to} />
+            <Corrections steps={trace.corrections} language={document.to} />
+          </div>
+        </>
+      )}
+    </aside>
+  );
+}
