@@ -30,10 +30,9 @@ fn a_live_run_shows_every_step_of_a_correction() {
     window.click("dialog .primary");
     window.resize(1366, 768);
     window.wait_for(&row(4, "[data-status=machine]"), "");
-    window.click(&row(2, " .target"));
-    window.wait_for(".rivals", "Ernte");
+    window.wait_for(".rivals", "Brücke");
     window.wait_for(".advisers", "The DQN picked");
-    window.wait_for(".corrections [data-outcome=Kept] ins", "");
+    window.wait_for(".corrections .candidate", "≥");
     window.screenshot("side-by-side");
 
     window.keys(&[CONTROL, "3"]);
@@ -49,7 +48,7 @@ fn replay_persian(home: &Path) -> std::path::PathBuf {
             ("source", "Last night the old river rose by # centimetres and took the bridge."),
             ("reference", "دیشب رودخانه قدیمی # سانتی‌متر بالا آمد و پل را برد."),
             ("systems/brook", "دیشب جوی قدیمی # سانتی‌متر بالا آمد و پل را برد."),
-            ("systems/today", "امروز صبح رودخانه قدیمی # سانتی‌متر بالا آمد و پل را برد."),
+            ("systems/down", "دیشب رودخانه قدیمی # سانتی‌متر پایین آمد و پل را برد."),
             ("systems/road", "دیشب رودخانه قدیمی # سانتی‌متر بالا آمد و جاده را برد."),
             ("systems/wild", "کودکان # کیک خوردند و به خانه رفتند."),
         ] {

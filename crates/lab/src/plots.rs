@@ -9,7 +9,7 @@ use workbench::{Chart, ChartKind, Series};
 const LEAST_WIDTH: f32 = 300.0;
 const LEAST_HEIGHT: f32 = 230.0;
 /// For the heading and the legend.
-const TEXT_HEIGHT: f32 = 104.0;
+const TEXT_HEIGHT: f32 = 84.0;
 
 /// Each run has the same charts, in the same order.
 pub fn grid(ui: &mut Ui, runs: &[&[Chart]], space: Vec2) {

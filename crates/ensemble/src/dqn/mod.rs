@@ -180,7 +180,8 @@ impl Dqn {
             }
             return is_due;
         }
-        let untried = (size..order.len()).find(|&rank| self.levels[order[rank].0] == (None, false));
+        let is_untried = |rank: &usize| self.levels[order[*rank].0] == (None, false);
+        let untried = (size - 1..order.len()).find(is_untried);
         let newcomer = untried.or_else(|| is_due.then(|| random.random_range(size..order.len())));
         newcomer.inspect(|&rank| order[size - 1..=rank].rotate_right(1));
         order[..size].iter().for_each(|(place, _)| self.levels[*place].1 = true);
