@@ -22,6 +22,9 @@ pub struct Pairs {
     table: Table,
 }
 
+/// The code points of each word, and whether it is wrong.
+pub(super) type TaggedWords = Vec<(Range<usize>, bool)>;
+
 fn in_file<T>(name: &str, result: std::result::Result<T, formats::Error>) -> Result<T> {
     result.map_err(|cause| Error::Source { name: name.into(), cause })
 }
@@ -95,8 +98,8 @@ impl Pairs {
         in_file(&self.name, self.table.numbers(column))
     }
 
-    /// For each row, the code points of each word of its translation, and whether `word_tags` calls it wrong.
-    pub(super) fn word_tags(&self) -> Result<Vec<Vec<(Range<usize>, bool)>>> {
+    /// For each row's translation, from the column `word_tags`.
+    pub(super) fn word_tags(&self) -> Result<Vec<TaggedWords>> {
         let tagged = |((translation, tags), line): ((&str, &str), usize)| {
             let is_wrong = |tag: &str| {
                 ["OK", "BAD"].iter().position(|known| known.eq_ignore_ascii_case(tag)).map(|index| index == 1)

@@ -8,6 +8,7 @@ use quality::Estimate;
 use serde::Serialize;
 use text::Language;
 
+use super::files::TaggedWords;
 use super::judge::with_progress;
 use super::{Judge, Pairs};
 use crate::job::Reporter;
@@ -68,12 +69,20 @@ impl Workbench {
                 scores.as_ref().map(|scores| Resamples::of(scores, of).interval())
             };
             let mcc = tags.map(|tags| {
-                let answers = |(words, estimate): (&Vec<(std::ops::Range<usize>, bool)>, &Estimate)| -> Vec<(bool, bool)> {
-                    let is_marked = |start, end| estimate.doubtful.iter().any(|mark| mark.start < end && start < mark.end);
-                    words.iter().map(|(word, is_wrong)| (is_marked(word.start, word.end), *is_wrong)).collect()
+                let answers = |(words, estimate): (&TaggedWords, &Estimate)| -> Vec<(bool, bool)> {
+                    let is_marked = |start, end| {
+                        estimate.doubtful.iter().any(|mark| mark.start < end && start < mark.end)
+                    };
+                    words
+                        .iter()
+                        .map(|(word, is_wrong)| (is_marked(word.start, word.end), *is_wrong))
+                        .collect()
                 };
                 let sentences: Vec<Vec<(bool, bool)>> = tags.iter().zip(&estimates).map(answers).collect();
-                Resamples::of(&sentences.iter().map(Vec::as_slice).collect::<Vec<_>>(), |some| metrics::matthews(&some.concat())).interval()
+                Resamples::of(&sentences.iter().map(Vec::as_slice).collect::<Vec<_>>(), |some| {
+                    metrics::matthews(&some.concat())
+                })
+                .interval()
             });
             let (pearson, spearman) = (correlation(metrics::pearson), correlation(metrics::spearman));
             Ok(Agreement {
