@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::net::TcpListener;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -51,6 +52,7 @@ impl Window {
                 ("GSETTINGS_BACKEND", "memory"),
             ])
             .envs([("TARJUMAN_HOME", home), ("XDG_DATA_HOME", &home.join("data"))])
+            .process_group(0)
             .stdout(Stdio::null())
             .stderr(File::create(home.join("window.log")).unwrap())
             .spawn()
@@ -178,6 +180,8 @@ impl Drop for Window {
         }
         let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
         agent.delete(&self.address).call().ok();
-        self.driver.kill().and_then(|()| self.driver.wait()).ok();
+        // The program can outlive its driver, and its window would then take the next test's keyboard.
+        Command::new("sh").args(["-c", &format!("kill -KILL -{}", self.driver.id())]).status().ok();
+        self.driver.wait().ok();
     }
 }

@@ -17,8 +17,9 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
         eprintln!("SKIPPED: LaBSE cannot be downloaded, so it is not tested. MiniLM scores in its place.");
         shell.set_var("TARJUMAN_ENCODER", "minilm");
     }
+    // Without `-noreset` the display restarts between two tests, while the next window connects.
     let with_display = match cfg!(target_os = "linux") {
-        true => cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 1440x900x24' cargo"),
+        true => cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 1440x900x24 -noreset' cargo"),
         false => cmd!(shell, "cargo"),
     };
     let tests = with_display.args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter);
