@@ -1,7 +1,7 @@
 import type { JSX } from "react";
 
 import type { Attempt, Correction, LanguageInfo } from "../backend/types";
-import { sentence } from "../parts/wording";
+import { comparison, sentence } from "../parts/wording";
 import { Arm } from "./Arm";
 import { differences } from "./spans";
 
@@ -30,7 +30,7 @@ export function Corrections({
                 className="hint"
                 title="How far its reward lay behind the candidate before it, and the gap that calls for a correction"
               >
-                gap {margin.toFixed(2)} {attempt ? "≥" : "<"} {threshold.toFixed(2)}
+                gap {comparison(margin, threshold)}
               </span>
               <span className="badge">{outcome}</span>
             </header>

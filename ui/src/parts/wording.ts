@@ -90,3 +90,10 @@ export function activity(event: JobEvent): { text: string; share?: number } {
       return { text: event.message };
   }
 }
+
+/** Two figures that would round to the same digits are compared in words. */
+export function comparison(value: number, threshold: number): string {
+  const [shown, limit] = [value.toFixed(2), threshold.toFixed(2)];
+  if (value >= threshold) return `${shown} ≥ ${limit}`;
+  return shown === limit ? `just under ${limit}` : `${shown} < ${limit}`;
+}
