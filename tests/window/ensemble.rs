@@ -32,7 +32,7 @@ fn a_live_run_shows_every_step_of_a_correction() {
     window.wait_for(&row(4, "[data-status=machine]"), "");
     window.wait_for(".rivals", "Brücke");
     window.wait_for(".advisers", "The DQN picked");
-    window.wait_for(".corrections .candidate", "≥");
+    window.wait_for(".corrections :is([data-outcome=Kept], [data-outcome=Rejected])", "≥");
     window.screenshot("side-by-side");
 
     window.keys(&[CONTROL, "3"]);
