@@ -1,7 +1,9 @@
 //! Bytes to text and back.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -32,6 +34,24 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Encoding), Error> {
         _ => Encoding::Utf8,
     };
     Ok((content, encoding))
+}
+
+/// For XML, HTML and PO, which name their encoding. The text that results names UTF-8 in its place.
+pub(crate) fn decode_as_declared(bytes: &[u8]) -> Result<(Cow<'_, str>, Encoding), Error> {
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?i-u)(?:\A<\?xml[^>]*encoding|<meta[^>]*charset|"Content-Type:.*charset)\s*=\s*["']?([\w-]+)"#;
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let label = DECLARATION.captures(&bytes[..bytes.len().min(1 << 14)]).and_then(|found| found.get(1));
+    let declared = label.and_then(|label| Some((label, encoding_rs::Encoding::for_label(label.as_bytes())?)));
+    match declared.filter(|(_, declared)| *declared != encoding_rs::UTF_8) {
+        None => decode(bytes),
+        Some((label, declared)) => {
+            let relabelled = [&bytes[..label.start()], b"UTF-8", &bytes[label.end()..]].concat();
+            let content = declared.output_encoding().decode(&relabelled).0.into_owned();
+            if content.contains('\0') { Err(Error::Binary) } else { Ok((content.into(), Encoding::Utf8)) }
+        }
+    }
 }
 
 impl Encoding {

@@ -5,9 +5,39 @@ use std::ops::{Range, RangeInclusive};
 
 use text::{Language, Tag, TagKind, TaggedText};
 
+use crate::{Document, Error, Format, MOST_SEGMENTS, Reading, Skeleton, encoding};
+
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 /// The lengths of a full line in text that an editor or a mail program wrapped.
 const WRAPPED_LENGTHS: RangeInclusive<usize> = 45..=100;
+
+pub(crate) fn read(bytes: &[u8], Reading { format, from, .. }: &Reading) -> Result<Document, Error> {
+    let (content, encoding) = encoding::decode(bytes)?;
+    if content.trim().is_empty() {
+        return Err(Error::Empty);
+    }
+    let spans: Vec<_> = match format {
+        Format::Lines => line_spans(&content).take(MOST_SEGMENTS + 1).collect(),
+        _ => sentence_spans(&content, from).take(MOST_SEGMENTS + 1).collect(),
+    };
+    if spans.len() > MOST_SEGMENTS {
+        return Err(Error::TooManySegments);
+    }
+    let starts = spans.iter().map(|span| span.start).chain([content.len()]);
+    let ends = [0].into_iter().chain(spans.iter().map(|span| span.end));
+    let gaps = ends.zip(starts).map(|(end, start)| content[end..start].to_owned()).collect();
+    Ok(Document {
+        segments: spans.into_iter().map(|span| unwrap_lines(&content[span])).collect(),
+        briefs: Default::default(),
+        skeleton: Skeleton { gaps, ..Skeleton::empty(*format, encoding) },
+        warnings: Vec::new(),
+    })
+}
+
+/// The line ending that a file uses.
+pub(crate) fn line_ending(content: &str) -> &'static str {
+    if content.contains("\r\n") { "\r\n" } else { "\n" }
+}
 
 /// Each line, without the white space around it.
 pub(crate) fn line_spans(content: &str) -> impl Iterator<Item = Range<usize>> {
@@ -21,7 +51,7 @@ pub(crate) fn line_spans(content: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-pub(crate) fn sentence_spans(content: &str, language: &Language) -> impl Iterator<Item = Range<usize>> {
+fn sentence_spans(content: &str, language: &Language) -> impl Iterator<Item = Range<usize>> {
     let mut lines = line_spans(content).peekable();
     let blocks = iter::from_fn(move || {
         let first = lines.find(|line| !line.is_empty())?;
@@ -57,7 +87,7 @@ fn is_list_item(line: &str) -> bool {
 }
 
 /// One line of text, with a tag wherever the sentence was wrapped.
-pub(crate) fn unwrap_lines(sentence: &str) -> TaggedText {
+fn unwrap_lines(sentence: &str) -> TaggedText {
     let mut unwrapped = TaggedText::default();
     let mut rest = sentence;
     let mut at = 0;

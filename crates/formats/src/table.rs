@@ -2,15 +2,16 @@
 
 use std::io::Read;
 
-use crate::{Error, MOST_SEGMENTS, read_text};
+use crate::{Error, MOST_BYTES, MOST_SEGMENTS, encoding, limits};
 
 pub const MOST_LINE_BYTES: usize = 100_000;
 /// A title or a note may stand above the header.
-const MOST_LINES_BEFORE_HEADER: usize = 20;
+pub(crate) const MOST_LINES_BEFORE_HEADER: usize = 20;
 
 /// As they are, blank ones too.
 pub fn read_lines(input: impl Read) -> Result<Vec<String>, Error> {
-    let (content, _) = read_text(input)?;
+    let bytes = limits::read(input, MOST_BYTES)?;
+    let (content, _) = encoding::decode(&bytes)?;
     let lines: Vec<&str> = content.lines().take(MOST_SEGMENTS + 1).collect();
     if let Some(index) = lines.iter().position(|line| line.len() > MOST_LINE_BYTES) {
         return Err(Error::LongLine { line: index + 1 });

@@ -57,6 +57,12 @@ impl Language {
         self.code() == other.code() && same_region && self.script() == other.script()
     }
 
+    /// Like [`Self::matches`], but however each is coded: `kmr` covers `ku`, and `prs` covers `fa-AF`.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.matches(other)
+            || self.code() != other.code() && self.is_same_language(other) && self.script() == other.script()
+    }
+
     /// Whether both are one language in any script or region, however each is coded: `sw` and `swh` are.
     pub fn is_same_language(&self, other: &Self) -> bool {
         self.identity().0 == other.identity().0

@@ -3,25 +3,36 @@
 //! Offsets that leave this crate count Unicode code points, unless they are ranges for slicing a `&str`.
 
 mod abbreviations;
+mod brief;
+mod editing;
+mod labels;
 mod language;
+mod matching;
 mod numbers;
+mod persian;
 mod pieces;
 mod placeholders;
+mod placing;
 mod protect;
 mod sentences;
 mod tagged;
 mod words;
 
+pub use brief::{Brief, Existing};
 pub use language::{Direction, Language, UnknownLanguage};
+pub use matching::{Finder, folded, matching_form};
 pub use numbers::{changed_numbers, count_numbers, missing_numbers};
+pub use persian::tidy_persian;
 pub use pieces::split_to_fit;
 pub use placeholders::{placeholders, without_placeholders};
+pub use placing::Pin;
 pub use protect::{Protected, Restored};
 pub use sentences::sentences;
 pub use tagged::{InvalidTags, Tag, TagKind, TaggedText};
 pub use words::words;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use icu_properties::props::CanonicalCombiningClass;
 
@@ -40,4 +51,15 @@ pub fn without_marks(text: &str) -> String {
 /// Whether there is anything to translate: numbers, symbols and placeholders alone are not.
 pub fn has_words(text: &str) -> bool {
     without_placeholders(text).chars().any(char::is_alphabetic)
+}
+
+/// A range of bytes as one of code points.
+pub fn code_points(text: &str, bytes: Range<usize>) -> Range<usize> {
+    let start = text[..bytes.start].chars().count();
+    start..start + text[bytes].chars().count()
+}
+
+/// The code points of `text` in a range.
+pub fn excerpt(text: &str, span: Range<usize>) -> String {
+    text.chars().skip(span.start).take(span.len()).collect()
 }

@@ -19,6 +19,7 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         | % (?: [0-9]+\$ | \( \w+ \) )? [-+\#]? [0-9]* (?: \.[0-9]+ )? l{0,2} (?: [sdifuxX] \b | @ )
         | </? (?: [A-Za-z][A-Za-z0-9:_-]* | [0-9]+ )
               (?: \s+ [\w:-]+ = (?: "[^"<>]*" | '[^'<>]*' | [^\s"'<>]+ ) )* \s* /? >
+        | \B (?: `` [^\n]{1,400}? `` | ` [^`\n]{1,400} ` ) \B
         | & (?: [a-z]{2,8} | \#[0-9]+ | \#x[0-9A-Fa-f]+ ) ;
           # Vocabularies lack emoji, and a model would drop them.
         | (?: \p{Emoji_Presentation} | \p{Extended_Pictographic} \x{FE0F} )
@@ -30,10 +31,10 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Every placeholder has one of these. Looking for them first is many times quicker in text beyond ASCII.
 static HINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"://|(?i:www)\.|[@{%<&\x{FE0F}\p{Emoji_Presentation}]").expect("the pattern is valid")
+    Regex::new(r"://|(?i:www)\.|[@{%<&`\x{FE0F}\p{Emoji_Presentation}]").expect("the pattern is valid")
 });
 
-/// The byte ranges of URLs, e-mail addresses, format placeholders, typed markup and emoji.
+/// The byte ranges of URLs, e-mail addresses, format placeholders, typed markup, `code` and emoji.
 pub fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> {
     PLACEHOLDER.find_iter(if HINT.is_match(text) { text } else { "" }).map(|found| found.range())
 }
@@ -57,6 +58,7 @@ mod tests {
             ("(at www.example.org/x), or a.b@example.org.", &["www.example.org/x", "a.b@example.org"]),
             ("Press <a href=\"x y\">Stop</a>&nbsp;<br/>", &["<a href=\"x y\">", "</a>", "&nbsp;", "<br/>"]),
             ("Nice 👍🏽 ❤️", &["👍🏽", "❤️"]),
+            ("Run `ls -l`, o`g`il.", &["`ls -l`"]),
             ("50% off, 5%discount, %50si, 100% sure", &[]),
             ("a < b and c > d, R&D; {not this one}", &[]),
         ];

@@ -62,6 +62,16 @@ impl Protected {
         &self.text
     }
 
+    /// The start of a translation, as the model would have written it.
+    pub fn hide(&self, translation: &str) -> String {
+        let hide = |text: String, hidden: &Hidden| {
+            let [before, after] =
+                [hidden.joined_before, hidden.joined_after].map(|is_joined| if is_joined { " " } else { "" });
+            text.replacen(&hidden.original, &format!("{before}X{}{after}", hidden.number), 1)
+        };
+        nfc(&self.hidden.iter().fold(translation.into(), hide)).into()
+    }
+
     /// The model's output in NFC, with every placeholder exactly once.
     pub fn restore(&self, output: &str) -> Restored {
         let output = nfc(output);

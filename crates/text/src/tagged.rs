@@ -19,7 +19,8 @@ pub enum TagKind {
 /// Formatting that belongs to the file and takes up no room in the text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Tag {
-    /// Unique in its segment, and the same in the source and the target.
+    /// Unique in its segment, and the same in the source and the target. A closing tag has that of its opening
+    /// tag, plus 32,768.
     pub id: u32,
     pub kind: TagKind,
     /// The code points of text before the tag.
@@ -41,6 +42,16 @@ pub enum InvalidTags {
     Misplaced(u32),
     #[error("tag {0} appears twice")]
     Repeated(u32),
+}
+
+impl Tag {
+    /// What a closing tag's id has beyond its opening tag's. No segment has as many tags.
+    pub const CLOSING: u32 = 0x8000;
+
+    /// What people know it by. The two tags of a pair share it.
+    pub fn number(&self) -> u32 {
+        self.id % Self::CLOSING
+    }
 }
 
 impl TaggedText {
@@ -85,6 +96,21 @@ impl TaggedText {
             Tag { at: previous, ..tag.clone() }
         });
         Self { tags: tags.collect(), text: translation }
+    }
+
+    /// A translation of a text like this one, with this one's tags: where it has its own, if those correspond.
+    pub fn adopt(&self, translation: Self) -> Self {
+        let own =
+            |theirs: &Tag| self.tags.iter().find(|ours| (ours.id, ours.kind) == (theirs.id, theirs.kind));
+        let kept: Vec<Tag> = translation
+            .tags
+            .iter()
+            .filter_map(|theirs| Some(Tag { at: theirs.at, ..own(theirs)?.clone() }))
+            .collect();
+        match kept.len() == self.tags.len() {
+            true => Self { tags: kept, text: translation.text },
+            false => self.carry_tags_to(translation.text),
+        }
     }
 
     /// The text with each tag's markup in its place.

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -32,7 +34,7 @@ fn a_wrapped_sentence_is_one_segment_and_its_translation_is_wrapped_too() {
         ]
     );
     document.segments[1] = document.segments[1].carry_tags_to("Die Brücke öffnet im Mai.".into());
-    let written = String::from_utf8(document.skeleton.fill(&document.segments)).unwrap();
+    let written = String::from_utf8(fill(&document, &document.segments)).unwrap();
     assert_eq!(written, "Notice\r\nDie Brücke öffnet\r\n  im Mai. It is late.\r\n");
 }
 
@@ -40,7 +42,7 @@ fn a_wrapped_sentence_is_one_segment_and_its_translation_is_wrapped_too() {
 fn in_lines_format_every_line_is_one_segment_and_stays_one_line() {
     assert_eq!(texts(" One. Two.\r\n\r\nThree", Format::Lines), ["One. Two.", "", "Three"]);
     let document = read("One\n", Format::Lines).unwrap();
-    assert_eq!(document.skeleton.fill([&TaggedText::plain("a\nb")]), b"a b\n");
+    assert_eq!(fill(&document, &[TaggedText::plain("a\nb")]), b"a b\n");
 }
 
 #[test]
@@ -50,7 +52,7 @@ fn bad_files_are_refused_with_their_cause() {
     assert!(matches!(read(b"PK\x03\x04\0\0", Format::Text), Err(Error::Binary)));
     assert!(matches!(read(b"Fine.\ncaf\xE9", Format::Text), Err(Error::WrongEncoding { line: 2 })));
     assert!(matches!(read("a\n".repeat(MOST_SEGMENTS + 1), Format::Lines), Err(Error::TooManySegments)));
-    assert!(matches!(Format::of(Path::new("Report.DOCX")), Err(Error::Unsupported(_))));
+    assert!(matches!(Format::of(Path::new("Report.PDF")), Err(Error::Unsupported(_))));
     let endless = Document::read(std::io::repeat(b'a'), Format::Text, &"en".parse().unwrap());
     assert!(matches!(endless, Err(Error::TooLarge)));
 }
@@ -69,14 +71,14 @@ proptest! {
             let bytes = encoding.encode(&content);
             let document = read(&bytes, format).unwrap();
             prop_assert_eq!(&document.segments, &clean.segments);
-            prop_assert_eq!(document.skeleton.fill(&document.segments), bytes);
+            prop_assert_eq!(fill(&document, &document.segments), bytes);
         }
     }
 
     #[test]
     fn any_bytes_are_either_refused_or_written_back(bytes: Vec<u8>) {
         if let Ok(document) = read(&bytes, Format::Text) {
-            prop_assert_eq!(document.skeleton.fill(&document.segments), bytes);
+            prop_assert_eq!(fill(&document, &document.segments), bytes);
         }
     }
 }

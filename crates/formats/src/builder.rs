@@ -1,0 +1,164 @@
+//! Collecting a document's segments, and the blocks of its skeleton.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use text::{Brief, Direction, Existing, Language, TaggedText};
+
+use crate::cutting::{Cut, Cutter};
+use crate::inline::{self, Inline};
+use crate::skeleton::{Block, ByStatus, Passage, Writer};
+use crate::template::{Template, reference};
+use crate::{Document, Encoding, Error, MOST_SEGMENTS, Reading, Skeleton};
+
+pub(crate) struct Builder<'a> {
+    pub reading: &'a Reading,
+    pub warnings: Vec<String>,
+    segments: Vec<TaggedText>,
+    briefs: BTreeMap<usize, Brief>,
+    existing: BTreeMap<usize, Existing>,
+    blocks: Vec<Block>,
+}
+
+/// A segment of a file that has a place for its translation.
+pub(crate) struct Unit {
+    pub source: Vec<Inline>,
+    pub target: Vec<Inline>,
+    pub is_confirmed: bool,
+    pub brief: Brief,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(reading: &'a Reading) -> Self {
+        let (warnings, segments, briefs, existing, blocks) = Default::default();
+        Self { reading, warnings, segments, briefs, existing, blocks }
+    }
+
+    pub fn to(&self) -> Option<&'a Language> {
+        self.reading.to.as_ref()
+    }
+
+    /// The target's direction, where the document has to say it.
+    pub fn direction(&self) -> Option<Direction> {
+        let to = self.to()?.direction();
+        [to, self.reading.from.direction()].contains(&Direction::Rtl).then_some(to)
+    }
+
+    /// Whether the file's translations, which it says are in `declared`, are in another language than the
+    /// target. If so, the user is told.
+    pub fn is_foreign(&mut self, declared: Option<&str>) -> bool {
+        let declared = declared.and_then(|tag| tag.parse::<Language>().ok());
+        let other = declared.filter(|declared| self.to().is_some_and(|to| !to.is_same_language(declared)));
+        let warn = |other: Language| {
+            self.warnings.push(format!(
+                "has translations into {}, which are kept, but not as confirmed",
+                other.name()
+            ));
+        };
+        other.map(warn).is_some()
+    }
+
+    pub fn sentences(&self, inlines: &[Inline], may_repeat: fn(&str) -> bool) -> Cut {
+        Cutter { language: Some(&self.reading.from), may_repeat }.cut(inlines)
+    }
+
+    /// The indices of the next `count` segments.
+    pub fn next_slots(&self, count: usize) -> Range<usize> {
+        self.segments.len()..self.segments.len() + count
+    }
+
+    /// Replaces a span of the file by its sentences, if it has any.
+    pub fn paragraph(
+        &mut self,
+        template: &mut Template,
+        span: Range<usize>,
+        cut: Cut,
+        writer: Writer,
+    ) -> Result<(), Error> {
+        if cut.sentences.is_empty() {
+            return Ok(());
+        }
+        let slot = self.segments.len();
+        for sentence in cut.sentences {
+            self.add_segment(inline::to_tagged(sentence, &TaggedText::default())?)?;
+        }
+        let passage = Passage {
+            slot,
+            original: template.get(span.clone()),
+            gaps: cut.gaps,
+            writer,
+            is_bilingual: false,
+        };
+        template.replace(span, self.add(Block::Passage(passage)));
+        Ok(())
+    }
+
+    /// Returns a reference to the units' translations. `frame` is the markup before each, and after the last.
+    pub fn units(
+        &mut self,
+        units: Vec<Unit>,
+        frame: Vec<String>,
+        original: String,
+        writer: Writer,
+    ) -> Result<String, Error> {
+        let slot = self.segments.len();
+        let mut gaps: Vec<Vec<Inline>> = frame.into_iter().map(|markup| vec![Inline::Lone(markup)]).collect();
+        for (index, Unit { source, target, is_confirmed, brief }) in units.into_iter().enumerate() {
+            let ((mut lead, source, mut trail), target) = (inline::trim(source), inline::trim(target));
+            let source = inline::to_tagged(source, &TaggedText::default())?;
+            let translation = inline::to_tagged(target.1, &source)?;
+            // Tools fill a new unit's target with its source.
+            if !translation.is_blank() && (is_confirmed || translation.text != source.text) {
+                self.existing.insert(self.segments.len(), Existing { target: translation, is_confirmed });
+                (lead, trail) = (target.0, target.2);
+            }
+            inline::push(&mut gaps[index], lead);
+            gaps[index + 1].insert(0, trail);
+            self.brief(self.next_slots(1), &brief);
+            self.add_segment(source)?;
+        }
+        Ok(self.add(Block::Passage(Passage { slot, original, gaps, writer, is_bilingual: true })))
+    }
+
+    /// Returns a reference to markup that says how far some segments are.
+    pub fn by_status(
+        &mut self,
+        slots: Range<usize>,
+        unchanged: &str,
+        draft: String,
+        confirmed: String,
+    ) -> String {
+        self.add(Block::ByStatus(ByStatus { slots, unchanged: unchanged.into(), draft, confirmed }))
+    }
+
+    pub fn brief(&mut self, slots: Range<usize>, brief: &Brief) {
+        if *brief != Brief::default() {
+            self.briefs.extend(slots.map(|slot| (slot, brief.clone())));
+        }
+    }
+
+    pub fn finish(
+        mut self,
+        encoding: Encoding,
+        parts: Vec<(String, String)>,
+        archive: Option<String>,
+    ) -> Document {
+        if self.segments.is_empty() {
+            self.warnings.push("has no text to translate".into());
+        }
+        let Self { reading, warnings, segments, briefs, existing, blocks } = self;
+        let skeleton =
+            Skeleton { parts, blocks, existing, archive, ..Skeleton::empty(reading.format, encoding) };
+        Document { segments, briefs, skeleton, warnings }
+    }
+
+    fn add_segment(&mut self, source: TaggedText) -> Result<(), Error> {
+        self.segments.push(source);
+        if self.segments.len() > MOST_SEGMENTS { Err(Error::TooManySegments) } else { Ok(()) }
+    }
+
+    fn add(&mut self, block: Block) -> String {
+        self.blocks.push(block);
+        reference(self.blocks.len() - 1)
+    }
+}

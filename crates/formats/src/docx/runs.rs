@@ -1,0 +1,132 @@
+//! Writing a translated paragraph's runs, in the target's language and direction.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use text::{Direction, Language};
+
+use super::properties::{OF_RUN, Properties};
+use crate::inline::Inline;
+use crate::xml::{self, Element};
+use crate::{Builder, Template};
+
+/// Scripts that Word formats by a second set of properties.
+const COMPLEX_SCRIPTS: [&str; 16] = [
+    "Arab", "Hebr", "Syrc", "Thaa", "Deva", "Beng", "Guru", "Gujr", "Orya", "Taml", "Telu", "Knda", "Mlym",
+    "Sinh", "Thai", "Khmr",
+];
+
+/// Between the markup of an element around runs and their formatting. XML cannot hold it.
+pub(super) const WITH_FORMATTING: char = '\u{1}';
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Runs {
+    /// The `rPr` element of text in no pair.
+    pub usual: String,
+    pub language: Option<Language>,
+    /// Where the source or the target runs from right to left.
+    pub direction: Option<Direction>,
+}
+
+/// Whether a pair's opening markup is formatting, and not an element around runs.
+pub(super) fn is_formatting(markup: &str) -> bool {
+    markup.split_once('>').is_some_and(|(tag, _)| tag.ends_with("rPr"))
+}
+
+fn is_complex(language: &Language) -> bool {
+    language.direction() == Direction::Rtl
+        || language.script_code().is_some_and(|script| COMPLEX_SCRIPTS.contains(&script.as_str()))
+}
+
+/// Gives the target's script the weight, the slant and the size that the source's has.
+fn carry_look(properties: &mut Properties, is_complex: bool, direction: Option<Direction>) {
+    for (simple, complex) in [("b", "bCs"), ("i", "iCs"), ("sz", "szCs")] {
+        match (is_complex, direction) {
+            (true, _) => properties.mirror(simple, complex),
+            (false, Some(_)) => properties.mirror(complex, simple),
+            (false, None) => {}
+        }
+    }
+}
+
+/// A heading must be as large and as bold in the target's script. The source's own stays as it is.
+pub(super) fn adapt_styles(builder: &Builder, template: &mut Template, styles: &Element) {
+    let gains_script = builder.to().is_some_and(is_complex) && !is_complex(&builder.reading.from);
+    for own in styles.find(&|element| gains_script && element.name == "rPr") {
+        let mut properties = Properties::new(own.prefix, Some(own), OF_RUN);
+        carry_look(&mut properties, true, None);
+        template.replace(own.outer.clone(), properties.markup("rPr"));
+    }
+}
+
+impl Runs {
+    pub(crate) fn write(&self, inlines: &[Inline]) -> String {
+        static LATIN: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\p{Latin}(?:[\p{Latin}\p{M}0-9 .,:/@&_'?=#%+-]*[\p{Latin}\p{M}0-9])?")
+                .expect("the pattern is valid")
+        });
+        let is_rtl = self.direction == Some(Direction::Rtl);
+        let has_own_script = |inline: &Inline| matches!(inline, Inline::Text(text) if text.contains(|letter: char| letter >= '\u{590}' && letter.is_alphabetic()));
+        // In a right-to-left run, Word would show Latin words in reverse order.
+        let parts_scripts = is_rtl && inlines.iter().any(has_own_script);
+        let (mut written, mut formats) = (String::new(), vec![self.usual.as_str()]);
+        for inline in inlines {
+            let formatting = formats.last().copied().unwrap_or(&self.usual);
+            match inline {
+                Inline::Text(text) => {
+                    let (localised, mut done) = (self.localised(formatting, is_rtl), 0);
+                    for latin in LATIN.find_iter(text).filter(|_| parts_scripts) {
+                        written += &(Self::plain(&localised, &text[done..latin.start()])
+                            + &Self::plain(formatting, latin.as_str()));
+                        done = latin.end();
+                    }
+                    written += &Self::plain(&localised, &text[done..]);
+                }
+                Inline::Open(markup) if is_formatting(markup) => formats.push(markup),
+                Inline::Open(markup) => {
+                    let (markup, own) = markup.split_once(WITH_FORMATTING).unwrap_or((markup, formatting));
+                    formats.push(own);
+                    written += markup;
+                }
+                Inline::Close(markup) => {
+                    formats.pop();
+                    written += markup;
+                }
+                tag => written += tag.content(),
+            }
+        }
+        written
+    }
+
+    /// One run, with `formatting` as it is.
+    pub(super) fn plain(formatting: &str, text: &str) -> String {
+        let prefix = formatting.split_once("rPr").map_or("", |(start, _)| start.trim_start_matches('<'));
+        let (open, close) = (format!("<{prefix}t xml:space=\"preserve\">"), format!("</{prefix}t>"));
+        let element = |name: &str| format!("{close}<{prefix}{name}/>{open}");
+        let content =
+            xml::escape(&text.replace('\r', "")).replace('\n', &element("br")).replace('\t', &element("tab"));
+        let content = content.replace('\u{2011}', &element("noBreakHyphen"));
+        if text.is_empty() {
+            String::new()
+        } else {
+            format!("<{prefix}r>{formatting}{open}{content}{close}</{prefix}r>")
+        }
+    }
+
+    fn localised(&self, formatting: &str, is_rtl: bool) -> String {
+        let (Some(language), Ok(element)) = (&self.language, xml::parse(formatting)) else {
+            return formatting.into();
+        };
+        let mut properties = Properties::new(element.prefix, Some(&element), OF_RUN);
+        let is_complex = is_complex(language);
+        carry_look(&mut properties, is_complex, self.direction);
+        if is_rtl {
+            properties.set("rtl", &[]);
+        }
+        let tag = language.tag();
+        let languages = [("val", tag), ("bidi", tag)];
+        properties.set("lang", &languages[usize::from(is_rtl)..=usize::from(is_complex)]);
+        properties.markup("rPr")
+    }
+}

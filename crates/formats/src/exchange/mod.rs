@@ -1,0 +1,157 @@
+//! The files in which memories and glossaries pass between tools: TMX, TBX, and tables.
+
+mod lists;
+mod tbx;
+mod tmx;
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+
+use knowledge::{Term, Unit};
+use text::{Language, TaggedText};
+
+use crate::error::line_of;
+use crate::limits::{self, MOST_LIST_BYTES};
+use crate::{Error, encoding, format};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListFormat {
+    /// TMX for a memory, and TBX for a glossary.
+    Xml,
+    Csv,
+    Tsv,
+}
+
+/// What a file has for one language pair.
+#[derive(Debug)]
+pub struct Collected<Entry> {
+    pub entries: Vec<Entry>,
+    /// Each reason for leaving entries out, with how many it holds for and the line of the first.
+    pub skipped: Vec<(String, usize, usize)>,
+    /// Worded to follow the file's name.
+    pub warnings: Vec<String>,
+}
+
+struct Pair<'a> {
+    from: &'a Language,
+    to: &'a Language,
+    /// For each tag in the file, how near it is to the source and to the target. Comparing tags is slow.
+    nearness: HashMap<String, [u8; 2]>,
+}
+
+impl ListFormat {
+    pub fn of(path: &Path) -> Self {
+        match format::extension(path).as_str() {
+            "csv" => Self::Csv,
+            "tsv" | "tab" | "txt" => Self::Tsv,
+            _ => Self::Xml,
+        }
+    }
+}
+
+/// `format` is the one that the file's name calls for. XML is known by its content too.
+pub fn read_memory(
+    input: impl Read,
+    format: ListFormat,
+    from: &Language,
+    to: &Language,
+) -> Result<Collected<Unit>, Error> {
+    read(input, format, (from, to), tmx::read, |term| {
+        Unit::new(TaggedText::plain(term.source), TaggedText::plain(term.target))
+    })
+}
+
+pub fn read_glossary(
+    input: impl Read,
+    format: ListFormat,
+    from: &Language,
+    to: &Language,
+) -> Result<Collected<Term>, Error> {
+    read(input, format, (from, to), tbx::read, |term| term)
+}
+
+fn read<Entry>(
+    input: impl Read,
+    format: ListFormat,
+    (from, to): (&Language, &Language),
+    read_xml: fn(&str, &mut Pair) -> Result<Collected<Entry>, Error>,
+    from_row: fn(Term) -> Entry,
+) -> Result<Collected<Entry>, Error> {
+    let bytes = limits::read(input, MOST_LIST_BYTES)?;
+    let (content, _) = encoding::decode_as_declared(&bytes)?;
+    let mut pair = Pair { from, to, nearness: HashMap::new() };
+    match content.trim_start().chars().next() {
+        None => Err(Error::NoRows),
+        Some('<') if format == ListFormat::Xml || content.trim_start().starts_with("<?xml") => {
+            read_xml(&content, &mut pair)
+        }
+        Some(_) => {
+            let Collected { entries, skipped, warnings } = lists::read(&content, format, &pair)?;
+            Ok(Collected { entries: entries.into_iter().map(from_row).collect(), skipped, warnings })
+        }
+    }
+}
+
+pub fn write_memory(units: &[Unit], format: ListFormat, from: &Language, to: &Language) -> String {
+    match format {
+        ListFormat::Xml => tmx::write(units, from, to),
+        _ => lists::write(
+            format,
+            ["source", "target"],
+            units.iter().map(|unit| [&unit.source.text[..], &unit.target.text]),
+        ),
+    }
+}
+
+pub fn write_glossary(terms: &[Term], format: ListFormat, from: &Language, to: &Language) -> String {
+    let rows = terms
+        .iter()
+        .map(|term| [&term.source[..], &term.target, &term.note, if term.is_forbidden { "yes" } else { "" }]);
+    match format {
+        ListFormat::Xml => tbx::write(terms, from, to),
+        _ => lists::write(format, ["source", "target", "note", "forbidden"], rows),
+    }
+}
+
+impl<Entry> Collected<Entry> {
+    fn new() -> Self {
+        Self { entries: Vec::new(), skipped: Vec::new(), warnings: Vec::new() }
+    }
+
+    fn skip(&mut self, reason: String, content: &str, at: usize) {
+        match self.skipped.iter_mut().find(|(known, ..)| *known == reason) {
+            Some((_, count, _)) => *count += 1,
+            None => self.skipped.push((reason, 1, line_of(content, at))),
+        }
+    }
+}
+
+impl Pair<'_> {
+    /// Of an entry's texts, each with its tag, the nearest to the source and to the target; or else why there is none.
+    fn choose<'a, T>(&mut self, texts: &[(&str, &'a T)]) -> Result<[&'a T; 2], String> {
+        let mut nearness: Vec<[u8; 2]> = texts.iter().map(|(tag, _)| self.nearness(tag)).collect();
+        let mut take = |side: usize, language: &Language| {
+            let best = (0..texts.len())
+                .rev()
+                .max_by_key(|&index| (nearness[index][side], u8::MAX - nearness[index][1 - side]));
+            let best = best
+                .filter(|&index| nearness[index][side] > 0)
+                .ok_or_else(|| format!("nothing in {} ({language})", language.name()))?;
+            nearness[best] = [0; 2];
+            Ok::<_, String>(texts[best].1)
+        };
+        Ok([take(0, self.from)?, take(1, self.to)?])
+    }
+
+    fn nearness(&mut self, tag: &str) -> [u8; 2] {
+        if let Some(known) = self.nearness.get(tag) {
+            return *known;
+        }
+        let near = |ours: &Language| {
+            tag.parse()
+                .map_or(0, |theirs: Language| 2 * u8::from(*ours == theirs) + u8::from(ours.covers(&theirs)))
+        };
+        *self.nearness.entry(tag.into()).or_insert([self.from, self.to].map(near))
+    }
+}

@@ -1,0 +1,140 @@
+//! The entries of a PO file, with their places in it.
+
+use std::ops::Range;
+
+use crate::{Error, plain};
+
+#[derive(Default)]
+pub(super) struct Entry {
+    /// Those of the translator and of the programmer.
+    pub comments: Vec<String>,
+    pub flags: Vec<String>,
+    /// The line of flags with its end, or the place for one.
+    pub flags_place: Option<Range<usize>>,
+    pub context: Option<String>,
+    pub id: Option<String>,
+    pub plural: Option<String>,
+    pub translations: Vec<(Range<usize>, String)>,
+}
+
+impl Entry {
+    pub fn is_fuzzy(&self) -> bool {
+        self.flags.iter().any(|flag| flag == "fuzzy")
+    }
+
+    pub fn is_header(&self) -> bool {
+        self.context.is_none() && self.id.as_deref() == Some("")
+    }
+
+    pub fn is_translated(&self) -> bool {
+        !self.is_header() && self.translations.iter().any(|(_, text)| !text.is_empty())
+    }
+
+    fn read_comment(&mut self, line: &str, whole: Range<usize>) {
+        match line[1..].split_at_checked(1) {
+            Some((",", flags)) => {
+                self.flags = flags.split(',').map(|flag| flag.trim().into()).collect();
+                self.flags_place = Some(whole);
+            }
+            Some((" " | ".", comment)) if !comment.trim().is_empty() => {
+                self.comments.push(comment.trim().into())
+            }
+            Some(("|", _)) => _ = self.flags_place.get_or_insert(whole.start..whole.start),
+            // What came before belongs to an obsolete entry.
+            Some(("~", _)) => *self = Self::default(),
+            _ => {}
+        }
+    }
+
+    fn read_field(&mut self, keyword: &str, text: String, place: Range<usize>) -> Result<(), String> {
+        self.flags_place.get_or_insert(place.start..place.start);
+        let next_form = format!("msgstr[{}]", self.translations.len());
+        match (keyword, &self.id, &self.plural) {
+            ("msgctxt", None, _) if self.context.is_none() => self.context = Some(text),
+            ("msgid", None, _) => self.id = Some(text),
+            ("msgid_plural", Some(_), None) if self.translations.is_empty() => self.plural = Some(text),
+            ("msgstr", Some(_), None) if self.translations.is_empty() => {
+                self.translations.push((place, text))
+            }
+            (_, Some(_), Some(_)) if keyword == next_form => self.translations.push((place, text)),
+            _ => return Err(format!("\"{keyword}\" does not belong here")),
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn parse(content: &str) -> Result<Vec<Entry>, Error> {
+    let (mut entries, mut entry) = (Vec::new(), Entry::default());
+    let mut lines = plain::line_spans(content).filter(|line| !line.is_empty()).peekable();
+    while let Some(mut place) = lines.next() {
+        let line = &content[place.clone()];
+        if !entry.translations.is_empty() && !line.starts_with("msgstr") {
+            entries.push(std::mem::take(&mut entry));
+        }
+        if line.starts_with('#') {
+            entry.read_comment(line, place.start..lines.peek().map_or(place.end, |next| next.start));
+            continue;
+        }
+        let (keyword, quoted) = line.split_at(line.find('"').unwrap_or(line.len()));
+        let read = |quoted: &str, at| {
+            unquote(quoted).ok_or_else(|| {
+                Error::damaged(content, at, "a text in quotation marks is missing, or not closed")
+            })
+        };
+        let mut text = read(quoted, place.start)?;
+        while let Some(more) = lines.next_if(|next| content[next.clone()].starts_with('"')) {
+            text += &read(&content[more.clone()], more.start)?;
+            place.end = more.end;
+        }
+        entry
+            .read_field(keyword.trim(), text, place.clone())
+            .map_err(|cause| Error::damaged(content, place.start, cause))?;
+    }
+    match (entry.id.is_some() || entry.context.is_some(), entry.translations.is_empty()) {
+        (true, true) => {
+            return Err(Error::damaged(content, content.trim_end().len(), "the last entry has no msgstr"));
+        }
+        (true, false) => entries.push(entry),
+        (false, _) => {}
+    }
+    Ok(entries)
+}
+
+/// Each letter that is written with a backslash, and the letter that follows the backslash.
+const ESCAPES: [(char, char); 9] = [
+    ('\\', '\\'),
+    ('"', '"'),
+    ('\n', 'n'),
+    ('\t', 't'),
+    ('\r', 'r'),
+    ('\x07', 'a'),
+    ('\x08', 'b'),
+    ('\x0B', 'v'),
+    ('\x0C', 'f'),
+];
+
+fn unquote(quoted: &str) -> Option<String> {
+    let (mut letters, mut text) = (quoted.strip_prefix('"')?.chars(), String::new());
+    loop {
+        match letters.next()? {
+            '"' => return letters.next().is_none().then_some(text),
+            '\\' => {
+                let next = letters.next()?;
+                ESCAPES
+                    .iter()
+                    .find(|(_, name)| *name == next)
+                    .map_or(vec!['\\', next], |(letter, _)| vec![*letter])
+                    .into_iter()
+                    .for_each(|letter| text.push(letter));
+            }
+            letter => text.push(letter),
+        }
+    }
+}
+
+pub(super) fn quote(text: &str) -> String {
+    let escaped = ESCAPES
+        .iter()
+        .fold(text.to_owned(), |text, (letter, name)| text.replace(*letter, &format!("\\{name}")));
+    format!("\"{escaped}\"")
+}

@@ -1,0 +1,202 @@
+//! gettext's PO files. An entry is a segment, and a plural one has a segment for each form of the target language.
+
+mod entries;
+mod plurals;
+
+use serde::{Deserialize, Serialize};
+use text::Brief;
+
+use self::entries::{Entry, quote};
+use self::plurals::Plurals;
+use crate::builder::Unit;
+use crate::inline::Inline;
+use crate::skeleton::Writer;
+use crate::{Builder, Error, Template, plain};
+
+/// No language has more.
+const MOST_FORMS: usize = 10;
+
+/// A `msgstr`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Message {
+    keyword: String,
+    line_ending: String,
+}
+
+impl Message {
+    pub(crate) fn write(&self, inlines: &[Inline]) -> String {
+        self.with_text(&inlines.iter().map(Inline::content).collect::<String>())
+    }
+
+    fn with_text(&self, text: &str) -> String {
+        let mut lines: Vec<String> = text.split_inclusive('\n').map(quote).collect();
+        if lines.len() != 1 {
+            lines.insert(0, quote(""));
+        }
+        format!("{} {}", self.keyword, lines.join(&self.line_ending))
+    }
+}
+
+struct Reader<'a, 'reading, 'file> {
+    builder: &'a mut Builder<'reading>,
+    template: &'a mut Template<'file>,
+    line_ending: &'static str,
+    plurals: &'static Plurals,
+    forms: usize,
+    is_foreign: bool,
+}
+
+pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(), Error> {
+    let entries = entries::parse(template.content)?;
+    let (plurals, line_ending) = (Plurals::of(builder.to()), plain::line_ending(template.content));
+    let mut reader =
+        Reader { builder, template, line_ending, plurals, forms: plurals.examples.len(), is_foreign: false };
+    reader.read_header(&entries);
+    entries
+        .iter()
+        .filter(|entry| entry.id.as_ref().is_some_and(|id| !id.trim().is_empty()))
+        .try_for_each(|entry| reader.read_entry(entry))
+}
+
+impl Reader<'_, '_, '_> {
+    /// A file's own language and plural rule stand, if it has translations that rest on them.
+    fn read_header(&mut self, entries: &[Entry]) {
+        let header = entries.iter().find(|entry| entry.is_header());
+        let old = header.map_or("", |header| &header.translations[0].1);
+        let field = |name: &str| {
+            old.lines()
+                .find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim()))
+                .filter(|value| !value.is_empty())
+        };
+        let has_translations = entries.iter().any(Entry::is_translated);
+        self.is_foreign = has_translations && self.builder.is_foreign(field("Language"));
+        let own_forms = field("Plural-Forms")
+            .and_then(|rule| rule.split_once("nplurals")?.1.split(['=', ';']).nth(1)?.trim().parse().ok());
+        let own_forms = own_forms.filter(|forms| (1..=MOST_FORMS).contains(forms));
+        let keeps_rule = self.builder.to().is_none()
+            || self.is_foreign
+            || has_translations && own_forms == Some(self.forms)
+            || entries.iter().any(|entry| entry.plural.is_some() && entry.is_translated());
+        let own_forms = own_forms.filter(|_| keeps_rule);
+        self.forms = own_forms.unwrap_or(self.forms);
+        let Some(to) = self.builder.to() else { return };
+        let fields = [
+            ("Language", to.tag().replace('-', "_"), has_translations && field("Language").is_some()),
+            ("MIME-Version", "1.0".into(), has_translations || field("MIME-Version").is_some()),
+            (
+                "Content-Type",
+                "text/plain; charset=UTF-8".into(),
+                field("Content-Type").is_some_and(|kind| kind.to_lowercase().contains("utf-8")),
+            ),
+            (
+                "Content-Transfer-Encoding",
+                "8bit".into(),
+                has_translations || field("Content-Transfer-Encoding") == Some("8bit"),
+            ),
+            (
+                "Plural-Forms",
+                self.plurals.header(),
+                own_forms.is_some() || has_translations && entries.iter().all(|entry| entry.plural.is_none()),
+            ),
+        ];
+        let mut lines: Vec<String> = old.lines().map(String::from).collect();
+        for (name, value, _) in fields.iter().filter(|(.., stands)| !stands) {
+            let place = lines
+                .iter()
+                .position(|line| line.starts_with(&format!("{name}:")))
+                .map_or(lines.len()..lines.len(), |at| at..at + 1);
+            lines.splice(place, [format!("{name}: {value}")]);
+        }
+        let message = self.message("msgstr".into()).with_text(&(lines.join("\n") + "\n"));
+        match header {
+            _ if fields.iter().all(|(.., stands)| *stands) => {}
+            Some(header) => {
+                self.template.replace(header.translations[0].0.clone(), message);
+                self.template
+                    .replace(header.flags_place.clone().unwrap_or_default(), self.flags(header, false));
+            }
+            None => self.template.replace(0..0, ["msgid \"\"", &message, "", ""].join(self.line_ending)),
+        }
+    }
+
+    fn read_entry(&mut self, entry: &Entry) -> Result<(), Error> {
+        let forms = if entry.plural.is_some() { self.forms } else { 1 };
+        let (slots, flags_place) =
+            (self.builder.next_slots(forms), entry.flags_place.clone().unwrap_or_default());
+        let (draft, confirmed) = (self.flags(entry, true), self.flags(entry, false));
+        let flags =
+            self.builder.by_status(slots, &self.template.content[flags_place.clone()], draft, confirmed);
+        self.template.replace(flags_place, flags);
+        let mut references = Vec::new();
+        for form in 0..forms {
+            let message = self.message(if entry.plural.is_some() {
+                format!("msgstr[{form}]")
+            } else {
+                "msgstr".into()
+            });
+            let original = entry.translations.get(form).map_or_else(
+                || message.with_text(""),
+                |(place, _)| self.template.content[place.clone()].into(),
+            );
+            references.push(self.builder.units(
+                vec![self.unit(entry, form)],
+                vec![String::new(); 2],
+                original,
+                Writer::Message(message),
+            )?);
+        }
+        let (first, last) = (&entry.translations[0].0, &entry.translations[entry.translations.len() - 1].0);
+        self.template.replace(first.start..last.end, references.join(self.line_ending));
+        Ok(())
+    }
+
+    fn unit(&self, entry: &Entry, form: usize) -> Unit {
+        let mut brief = Brief {
+            notes: entry.comments.clone(),
+            context: entry.context.clone().unwrap_or_default(),
+            ..Brief::default()
+        };
+        brief.notes.extend(entry.context.iter().map(|context| format!("Context: {context}")));
+        let is_known_rule = self.forms == self.plurals.examples.len();
+        if entry.plural.is_some() {
+            let numbers = self
+                .plurals
+                .examples
+                .get(form)
+                .filter(|_| is_known_rule)
+                .map(|numbers| format!(", for {numbers}"));
+            brief.notes.push(format!(
+                "Plural form {} of {}{}",
+                form + 1,
+                self.forms,
+                numbers.unwrap_or_default()
+            ));
+            brief.context += &format!("[{form}]");
+        }
+        let is_singular =
+            if is_known_rule { self.plurals.is_singular(form) } else { form == 0 && self.forms > 1 };
+        let source = entry.plural.as_ref().filter(|_| !is_singular).or(entry.id.as_ref());
+        Unit {
+            source: source.cloned().map(Inline::Text).into_iter().collect(),
+            target: entry
+                .translations
+                .get(form)
+                .map(|(_, text)| Inline::Text(text.clone()))
+                .into_iter()
+                .collect(),
+            is_confirmed: !entry.is_fuzzy() && !self.is_foreign,
+            brief,
+        }
+    }
+
+    fn message(&self, keyword: String) -> Message {
+        Message { keyword, line_ending: self.line_ending.into() }
+    }
+
+    /// The entry's line of flags, if it needs one.
+    fn flags(&self, entry: &Entry, is_fuzzy: bool) -> String {
+        let others = entry.flags.iter().map(String::as_str).filter(|&flag| flag != "fuzzy");
+        let flags: Vec<&str> = is_fuzzy.then_some("fuzzy").into_iter().chain(others).collect();
+        if flags.is_empty() { String::new() } else { format!("#, {}{}", flags.join(", "), self.line_ending) }
+    }
+}

@@ -1,0 +1,160 @@
+//! XLIFF. Only targets, their states and the target's language are ever written.
+
+mod content;
+mod first;
+mod second;
+
+use std::collections::HashSet;
+
+use text::{Brief, Direction};
+
+pub(crate) use self::content::inlines;
+use crate::builder::Unit;
+use crate::error::line_of;
+use crate::skeleton::Writer;
+use crate::xml::{self, Element, with_attribute};
+use crate::{Builder, Error, Template};
+
+struct Reader<'a, 'reading, 'file> {
+    builder: &'a mut Builder<'reading>,
+    template: &'a mut Template<'file>,
+    /// Whether the file's translations are in another language than the target.
+    is_foreign: bool,
+    ids: HashSet<String>,
+    /// Where each unit lies whose id an earlier one has.
+    repeated: Vec<(String, usize)>,
+}
+
+pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(), Error> {
+    let content = template.content;
+    let root = xml::parse(content)?;
+    if root.name != "xliff" {
+        return Err(Error::foreign("XLIFF", format!("its root element is <{}>", root.name)));
+    }
+    let mut reader =
+        Reader { builder, template, is_foreign: false, ids: HashSet::new(), repeated: Vec::new() };
+    let is_second = root.attribute("version").is_some_and(|version| version.starts_with('2'));
+    if is_second {
+        reader.set_language(&root, "trgLang");
+    }
+    for file in root.all("file") {
+        reader.ids.clear();
+        match reader.builder.to().filter(|to| !reader.is_foreign && to.direction() == Direction::Rtl) {
+            _ if !is_second => reader.set_language(file, "target-language"),
+            Some(_) => reader
+                .template
+                .replace(file.head(), with_attribute(file.raw_start_tag(), "trgDir", Some("rtl"))),
+            None => {}
+        }
+        reader.visit(file, false)?;
+    }
+    if let Some((id, at)) = reader.repeated.first() {
+        let (count, line) = (reader.repeated.len(), line_of(content, *at));
+        builder.warnings.push(format!(
+            "repeats the id of a unit ({count} in all, the first \"{id}\" in line {line}); every unit is kept"
+        ));
+    }
+    builder.warnings.dedup();
+    Ok(())
+}
+
+impl Reader<'_, '_, '_> {
+    fn set_language(&mut self, element: &Element, attribute: &str) {
+        let declared = element.attribute(attribute);
+        let is_filled = |source: &Element, target: &Element| {
+            !target.text().trim().is_empty() && target.text() != source.text()
+        };
+        let has_translation = |unit: &Element| {
+            unit.child("source")
+                .zip(unit.child("target"))
+                .is_some_and(|(source, target)| is_filled(source, target))
+        };
+        self.is_foreign = !element.find(&has_translation).is_empty() && self.builder.is_foreign(declared);
+        let is_declared = |to: &text::Language| {
+            declared.and_then(|tag| tag.parse().ok()).is_some_and(|declared| to.matches(&declared))
+        };
+        if let Some(to) = self.builder.to().filter(|to| !self.is_foreign && !is_declared(to)) {
+            self.template
+                .replace(element.head(), with_attribute(element.raw_start_tag(), attribute, Some(to.tag())));
+        }
+    }
+
+    fn visit(&mut self, element: &Element, is_locked: bool) -> Result<(), Error> {
+        let is_locked = element.attribute("translate").map_or(is_locked, |value| value == "no");
+        if !matches!(element.name, "trans-unit" | "unit") {
+            let mut inner = element
+                .elements()
+                .filter(|child| matches!(child.name, "body" | "group" | "trans-unit" | "unit"));
+            return inner.try_for_each(|child| self.visit(child, is_locked));
+        }
+        if let Some(id) = element.attribute("id").filter(|&id| !self.ids.insert(id.into())) {
+            self.repeated.push((id.into(), element.outer.start));
+        }
+        let notes =
+            element.child("notes").unwrap_or(element).all("note").map(|note| note.text().trim().to_owned());
+        let counts_letters = element.attribute("size-unit") == Some("char");
+        let brief = Brief {
+            notes: notes.filter(|note| !note.is_empty()).collect(),
+            is_locked,
+            most_letters: element
+                .attribute("maxwidth")
+                .filter(|_| counts_letters)
+                .and_then(|width| width.parse().ok()),
+            ..Brief::default()
+        };
+        if element.name == "unit" {
+            self.read_segments(element, &brief)
+        } else {
+            self.read_trans_unit(element, &brief)
+        }
+    }
+
+    /// That of the target, or one for a target that the file lacks.
+    fn target_tag(&self, source: &Element, target: Option<&Element>) -> String {
+        let new =
+            || with_attribute(&format!("<{}target>", source.prefix), "xml:space", source.attribute("space"));
+        let tag = target.map_or_else(new, Element::start_tag);
+        match self
+            .builder
+            .to()
+            .filter(|_| !self.is_foreign && target.is_some_and(|target| target.attribute("lang").is_some()))
+        {
+            // The file's own tag for the language holds for it.
+            Some(_) => with_attribute(&tag, "xml:lang", None),
+            None => tag,
+        }
+    }
+
+    /// `frame` begins with the target's start tag. A new target follows `last_source`, with the same indent.
+    fn place_target(
+        &mut self,
+        last_source: &Element,
+        target: Option<&Element>,
+        units: Vec<Unit>,
+        mut frame: Vec<String>,
+    ) -> Result<(), Error> {
+        let before = &self.template.content[..last_source.outer.start];
+        let (span, indent) = match target {
+            Some(target) => (target.outer.clone(), ""),
+            None => (last_source.outer.end..last_source.outer.end, &before[before.trim_end().len()..]),
+        };
+        frame[0].insert_str(0, indent);
+        frame[units.len()] += &format!("</{}target>", target.unwrap_or(last_source).prefix);
+        let reference = self.builder.units(units, frame, self.template.get(span.clone()), Writer::Xml)?;
+        self.template.replace(span, reference);
+        Ok(())
+    }
+
+    /// Has an element's start tag follow the status of the next `count` segments.
+    fn follow_status(&mut self, element: &Element, count: usize, tag: impl Fn(&str, bool) -> String) {
+        let (slots, own) = (self.builder.next_slots(count), element.raw_start_tag());
+        let reference = self.builder.by_status(slots, own, tag(own, false), tag(own, true));
+        self.template.replace(element.head(), reference);
+    }
+}
+
+fn has_text(element: &Element) -> bool {
+    inlines(element)
+        .iter()
+        .any(|inline| matches!(inline, crate::inline::Inline::Text(text) if !text.trim().is_empty()))
+}

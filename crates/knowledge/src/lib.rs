@@ -1,0 +1,45 @@
+//! What a translator's resources say about a sentence: memory matches, terms and spelling.
+
+mod glossary;
+mod inflection;
+mod memory;
+mod spelling;
+mod tones;
+
+use std::ops::Range;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+pub use glossary::{Glossary, Term, TermFaults, TermHit};
+pub use inflection::Inflector;
+pub use memory::{Change, Difference, Matcher, Posting, Unit, differences, features, hash, shortlist};
+pub use spelling::Speller;
+pub use tones::Tones;
+
+/// Some code points of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "TextSpan")]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl From<Range<usize>> for Span {
+    fn from(Range { start, end }: Range<usize>) -> Self {
+        Self { start, end }
+    }
+}
+
+/// Each word or mark of a text that is in no placeholder, with its place.
+fn words(text: &str) -> impl Iterator<Item = (Span, &str)> {
+    let mut placeholders = text::placeholders(text).peekable();
+    let (mut byte, mut point) = (0, 0);
+    text::words(text).filter_map(move |word| {
+        let start = point + text[byte..word.start].chars().count();
+        (byte, point) = (word.end, start + text[word.clone()].chars().count());
+        while placeholders.next_if(|span| span.end <= word.start).is_some() {}
+        let is_free = placeholders.peek().is_none_or(|span| span.start > word.start);
+        is_free.then(|| (Span { start, end: point }, &text[word]))
+    })
+}

@@ -1,0 +1,97 @@
+//! The inverted index that narrows a memory down to a few units. Projects store it: a change to the features
+//! needs a migration that builds it anew.
+
+use foldhash::HashMap;
+
+/// Features share this many lists, so that a large memory has no more rows than that.
+const LISTS: u64 = 1 << 20;
+/// A word counts by its start, which inflection mostly leaves alone.
+const STEM_LETTERS: usize = 5;
+/// A shorter text has too few words to be found by them, and is indexed by its letters too.
+const SHORT_LETTERS: usize = 48;
+
+/// A unit in a feature's list.
+#[derive(Clone, Copy)]
+pub struct Posting {
+    pub unit: u32,
+    /// Of its source: see [`Posting::size_of`].
+    pub size: u8,
+}
+
+impl Posting {
+    /// A list keeps its newest units. A feature that has more says little.
+    pub const MOST_IN_LIST: usize = 4096;
+    pub const BYTES: usize = 5;
+
+    /// A text's length, on a scale that fits a byte.
+    pub fn size_of(text: &str) -> u8 {
+        (4.0 * (text.chars().count() as f32).sqrt()).min(255.0) as u8
+    }
+
+    pub fn to_bytes(self) -> [u8; Self::BYTES] {
+        let [a, b, c, d] = self.unit.to_le_bytes();
+        [a, b, c, d, self.size]
+    }
+
+    fn from_bytes(&[a, b, c, d, size]: &[u8; Self::BYTES]) -> Self {
+        Self { unit: u32::from_le_bytes([a, b, c, d]), size }
+    }
+}
+
+/// FNV-1a, which is the same on every machine and in every release.
+pub fn hash(text: &str) -> i64 {
+    mix(0xCBF2_9CE4_8422_2325, text.chars()).cast_signed()
+}
+
+fn mix(start: u64, letters: impl Iterator<Item = char>) -> u64 {
+    letters.fold(start, |hash, letter| (hash ^ u64::from(letter)).wrapping_mul(0x100_0000_01B3))
+}
+
+/// The lists that a folded text is in: those of its words, of its pairs of words, and of its letters.
+pub fn features(folded: &str) -> Vec<u32> {
+    let bare = if folded.is_ascii() { folded.into() } else { text::without_marks(folded) };
+    let words = bare.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty());
+    let (mut hashes, mut last) = (Vec::new(), 0);
+    for word in words {
+        let own = mix(1, word.chars().take(STEM_LETTERS));
+        hashes.extend([own, mix(last, word.chars().take(STEM_LETTERS))]);
+        last = own;
+    }
+    let letters: Vec<char> = format!(" {bare} ").chars().collect();
+    // Chinese and Thai set no spaces between their words.
+    if letters.len() <= SHORT_LETTERS || hashes.len() * 12 < letters.len() {
+        hashes.extend(letters.windows(3).map(|three| mix(2, three.iter().copied())));
+    }
+    let mut lists: Vec<u32> = hashes
+        .into_iter()
+        .map(|hash| ((hash ^ hash >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % LISTS)
+        .map(|list| list as u32)
+        .collect();
+    lists.sort_unstable();
+    lists.dedup();
+    lists
+}
+
+/// The `most` units that share the most with a text of this `size`, given the lists of its features.
+pub fn shortlist(lists: &[Vec<u8>], size: u8, most: usize) -> Vec<u32> {
+    let mut shared: HashMap<u32, (f32, u8)> = HashMap::default();
+    shared.reserve(lists.iter().map(|list| list.len() / Posting::BYTES).sum());
+    for list in lists {
+        let postings = list.as_chunks().0;
+        let weight = 2.0 + (Posting::MOST_IN_LIST as f32 / postings.len() as f32).ln() / 4.0;
+        for Posting { unit, size } in postings.iter().map(Posting::from_bytes) {
+            shared.entry(unit).or_insert((0.0, size)).0 += weight;
+        }
+    }
+    let length = |size: u8| f32::from(size).powi(2);
+    let mut ranked: Vec<(f32, u32)> = shared
+        .into_iter()
+        .map(|(unit, (weight, theirs))| (weight / (length(size) + length(theirs.max(size))), unit))
+        .collect();
+    let best_first = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
+    if ranked.len() > most {
+        ranked.select_nth_unstable_by(most, best_first);
+        ranked.truncate(most);
+    }
+    ranked.into_iter().map(|(_, unit)| unit).collect()
+}

@@ -1,0 +1,27 @@
+//! What a file says about a segment, besides its text.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::TaggedText;
+
+/// Projects store it: add fields only with a default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Brief {
+    /// For the translator.
+    pub notes: Vec<String>,
+    /// Equal sources with different contexts need different translations, as the forms of a plural do.
+    pub context: String,
+    pub is_locked: bool,
+    pub most_letters: Option<u32>,
+    /// How long a subtitle shows.
+    pub milliseconds: Option<u32>,
+}
+
+/// A translation that the file has already.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Existing {
+    pub target: TaggedText,
+    pub is_confirmed: bool,
+}

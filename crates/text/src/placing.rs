@@ -1,0 +1,223 @@
+//! Placing a source's tags in its translation, given which words belong together. Offsets count code points.
+
+use std::ops::Range;
+
+use crate::tagged::Edge;
+use crate::{Tag, TagKind, TaggedText, code_points, words};
+
+/// The id of a tag, and where the model itself put it.
+pub type Pin = (u32, usize);
+
+/// For a span of the source, how much each word of the translation belongs to it: above zero if it does.
+type Leanings<'a> = &'a dyn Fn(Range<usize>) -> Vec<f32>;
+
+/// What a word must lean by to make up for lying at the other end of the sentence.
+const PULL_OF_PLACE: f32 = 0.1;
+
+enum Node<'a> {
+    Pair(&'a Tag, Vec<Node<'a>>, &'a Tag),
+    Lone(&'a Tag),
+}
+
+struct Placer<'a> {
+    source: &'a TaggedText,
+    source_length: usize,
+    letters: Vec<char>,
+    words: Vec<Range<usize>>,
+    pins: &'a [Pin],
+    leanings: Leanings<'a>,
+}
+
+impl TaggedText {
+    /// Whether the tag takes the place of a word, as a page number or a variable does.
+    pub fn stands_as_word(&self, tag: &Tag) -> bool {
+        let before = tag.at.checked_sub(1).and_then(|at| self.text.chars().nth(at));
+        let after = self.text.chars().nth(tag.at);
+        tag.kind == TagKind::Standalone
+            && before.is_none_or(char::is_whitespace)
+            && after.is_none_or(|letter| !letter.is_alphanumeric())
+    }
+
+    /// The spans that [`Self::place_tags`] asks about: what a pair encloses, and the word before a lone tag.
+    pub fn anchors(&self) -> Vec<Range<usize>> {
+        let length = self.text.chars().count();
+        let anchor = |tag: &Tag| match tag.kind {
+            TagKind::Open => {
+                Some(tag.at..self.tags.iter().find(|other| other.id == tag.id + Tag::CLOSING)?.at)
+            }
+            TagKind::Standalone if tag.at < length && !self.stands_as_word(tag) => self.word_before(tag),
+            _ => None,
+        };
+        self.tags.iter().filter_map(anchor).filter(|span| !span.is_empty() && span.len() < length).collect()
+    }
+
+    /// Gives `translation` each of this text's tags once. Pairs nest as they do here, but may change places.
+    pub fn place_tags(&self, translation: String, pins: &[Pin], leanings: Leanings) -> Self {
+        if translation == self.text {
+            return self.clone();
+        }
+        let placer = Placer {
+            source: self,
+            source_length: self.text.chars().count(),
+            letters: translation.chars().collect(),
+            words: words(&translation).map(|span| code_points(&translation, span)).collect(),
+            pins,
+            leanings,
+        };
+        let tags = placer.place(&tree(&self.tags), 0..placer.source_length, 0..placer.letters.len());
+        Self { text: translation, tags }
+    }
+
+    fn word_before(&self, tag: &Tag) -> Option<Range<usize>> {
+        let spans = words(&self.text).map(|span| code_points(&self.text, span));
+        spans.take_while(|span| span.start < tag.at).last()
+    }
+}
+
+fn tree(mut tags: &[Tag]) -> Vec<Node<'_>> {
+    let mut nodes = Vec::new();
+    while let [first, rest @ ..] = tags {
+        let close =
+            rest.iter().position(|tag| first.kind == TagKind::Open && tag.id == first.id + Tag::CLOSING);
+        nodes.push(close.map_or(Node::Lone(first), |at| Node::Pair(first, tree(&rest[..at]), &rest[at])));
+        tags = &rest[close.map_or(0, |at| at + 1)..];
+    }
+    nodes
+}
+
+impl Placer<'_> {
+    /// `nodes` lie in the span `from` of the source, and go into the span `into` of the translation.
+    fn place(&self, nodes: &[Node], from: Range<usize>, into: Range<usize>) -> Vec<Tag> {
+        let mut taken: Vec<Range<usize>> = Vec::new();
+        let mut spans = vec![0..0; nodes.len()];
+        for (node, span) in nodes.iter().zip(&mut spans) {
+            if let Node::Pair(open, _, close) = node {
+                *span = self.span_of(open.at..close.at, (&from, &into), &taken);
+                taken.push(span.clone());
+            }
+        }
+        for (node, span) in nodes.iter().zip(&mut spans) {
+            if let Node::Lone(tag) = node {
+                let at = outside(self.spot_of(tag, (&from, &into)), &taken);
+                *span = at..at;
+            }
+        }
+        let mut placed: Vec<_> = nodes.iter().zip(spans).collect();
+        placed.sort_by_key(|(_, span)| (span.start, span.end));
+        let moved = |tag: &Tag, at| vec![Tag { at, ..tag.clone() }];
+        let tags = placed.into_iter().flat_map(|(node, span)| match node {
+            Node::Lone(tag) => moved(tag, span.start),
+            Node::Pair(open, inner, close) => {
+                let inner = self.place(inner, open.at..close.at, span.clone());
+                [moved(open, span.start), inner, moved(close, span.end)].concat()
+            }
+        });
+        tags.collect()
+    }
+
+    /// The run of free words that leans most to `anchor`.
+    fn span_of(&self, anchor: Range<usize>, (from, into): Frame, taken: &[Range<usize>]) -> Range<usize> {
+        let is_clear = |span: &Range<usize>| {
+            taken.iter().all(|other| span.end <= other.start || other.end <= span.start)
+        };
+        if anchor == *from && is_clear(into) {
+            return into.clone();
+        }
+        let ideal = in_proportion(anchor.start, (from, into))..in_proportion(anchor.end, (from, into));
+        let leanings = if anchor.is_empty() { Vec::new() } else { (self.leanings)(anchor) };
+        let (mut best, mut run): (Option<Run>, Option<Run>) = (None, None);
+        for (word, leaning) in self.words.iter().zip(leanings) {
+            if word.start < into.start || word.end > into.end {
+                continue;
+            }
+            let middle = word.start.midpoint(word.end);
+            let distance = ideal.start.saturating_sub(middle).max(middle.saturating_sub(ideal.end));
+            let gain = leaning - PULL_OF_PLACE * distance as f32 / self.letters.len() as f32;
+            let longer = run
+                .take()
+                .filter(|(sum, _)| *sum > 0.0)
+                .map(|(sum, span)| (sum + gain, span.start..word.end));
+            run = longer.into_iter().chain([(gain, word.clone())]).find(|(_, span)| is_clear(span));
+            if run.as_ref().is_some_and(|(sum, _)| best.as_ref().is_none_or(|(most, _)| sum > most)) {
+                best.clone_from(&run);
+            }
+        }
+        let at = outside(self.word_end_near(ideal.start, into), taken);
+        best.map_or(at..at, |(_, span)| span)
+    }
+
+    fn spot_of(&self, tag: &Tag, frame @ (from, into): Frame) -> usize {
+        let pinned = self.pins.iter().find(|(id, _)| *id == tag.id).map(|(_, at)| *at);
+        let follows_word = tag.kind == TagKind::Standalone && !self.source.stands_as_word(tag);
+        match (pinned, self.source.word_before(tag)) {
+            (Some(at), _) => at.clamp(into.start, into.end),
+            _ if tag.at == from.end => into.end,
+            _ if tag.at == from.start => into.start,
+            (_, Some(word)) if follows_word => self.span_of(word, frame, &[]).end,
+            _ => self.word_end_near(in_proportion(tag.at, frame), into),
+        }
+    }
+
+    fn word_end_near(&self, at: usize, into: &Range<usize>) -> usize {
+        Edge::WordEnd.nearest(&self.letters, at).clamp(into.start, into.end)
+    }
+}
+
+/// A span of the source, and that of the translation which stands for it.
+type Frame<'a> = (&'a Range<usize>, &'a Range<usize>);
+/// Words in a row, with the sum of their leanings.
+type Run = (f32, Range<usize>);
+
+fn in_proportion(at: usize, (from, into): Frame) -> usize {
+    into.start + at.saturating_sub(from.start).min(from.len()) * into.len() / from.len().max(1)
+}
+
+fn outside(at: usize, taken: &[Range<usize>]) -> usize {
+    taken.iter().find(|span| span.start < at && at < span.end).map_or(at, |span| span.end)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::excerpt;
+
+    /// Words belong together where they begin with the same letter.
+    fn place(source: &str, translation: &str, pins: &[Pin]) -> TaggedText {
+        let source = TaggedText::sketch(source);
+        let leanings = |span| {
+            let inside = excerpt(&source.text, span);
+            let belongs =
+                |word: &str| inside.split(' ').any(|ours| ours.chars().next() == word.chars().next());
+            words(translation).map(|word| if belongs(&translation[word]) { 1.0 } else { -0.6 }).collect()
+        };
+        source.place_tags(translation.into(), pins, &leanings)
+    }
+
+    #[test]
+    fn tags_follow_their_words_to_another_order() {
+        assert_eq!(
+            place("<1>aa <2>bb</2></1> cc<3/> <4>dd</4>.", "d1 c1 b1 of a1.", &[]).to_markup(),
+            "<4>d1</4> c1<3/> <1><2>b1</2> of a1</1>."
+        );
+        assert_eq!(place("<1>Page <2/> here</1>", " . sayfa", &[(2, 1)]).to_markup(), "<1> <2/>. sayfa</1>");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn every_tag_comes_once_and_pairs_nest(
+            source in "[ab ]{0,4}<1>[ab ]{0,4}<2>[ab ]{0,4}</2><3/>[ab ]{0,3}</1>[ab ]{0,3}<4>[ab ]{0,4}</4><5/>",
+            translation in "[abc .]{0,14}",
+            pin in 0..20usize,
+        ) {
+            let placed = place(&source, &translation, &[(3, pin)]);
+            prop_assert!(placed.check_tags().is_ok() && placed.tags.len() == 8);
+            let order: String = placed.tags.iter().map(Tag::label).collect();
+            prop_assert!(order.contains("<4></4>") && (order.contains("<1><2></2><3/></1>") || order.contains("<1><3/><2></2></1>")), "{}", order);
+        }
+    }
+}
