@@ -5,10 +5,14 @@
 mod bad_input;
 mod comet;
 mod documents;
+mod editing;
 mod ensemble;
 mod estimates;
 mod families;
+mod formats;
+mod glossary;
 mod jobs;
+mod memory;
 mod models;
 mod parity;
 mod projects;

@@ -120,6 +120,7 @@ fn a_project_of_format_one_opens_whole() {
     assert_eq!(rows[0]["trace"]["choice"]["policy"], "linucb");
     assert_eq!(column(&desk.json("project rewards p"), "origin"), ["qe", "qe", "qe", "post_edit"]);
     assert_eq!(desk.json("project policy p --json").len(), 2);
+    assert_eq!(desk.json("memory search Thank_you. --project p --json")[0][0]["target"], "Danke schön.");
     assert_eq!(desk.json("project undo p --json")[0]["status"], "machine");
 }
 

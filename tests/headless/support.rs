@@ -137,3 +137,24 @@ pub fn model(name: &str) -> PathBuf {
     let repository = arms::Catalog::built_in().find(name).unwrap().repository();
     arms::Hub::from_environment().fetch(&repository, &|_| {}, &|| true).unwrap()
 }
+
+/// Another program's verdict on a file. It is skipped where the program is absent.
+pub fn is_accepted_by(program: &str, arguments: &[&str], file: &Path) -> bool {
+    let status = Command::new(program).args(arguments).arg(file).stderr(Stdio::null()).status();
+    status
+        .inspect_err(|_| skipped(&format!("{program} is not installed")))
+        .map_or(true, |status| status.success())
+}
+
+/// A TMX with one unit for each pair of texts.
+pub fn tmx(from: &str, to: &str, units: &[[&str; 2]]) -> String {
+    let unit = |[source, target]: &[&str; 2]| {
+        format!(
+            "<tu><tuv xml:lang=\"{from}\"><seg>{source}</seg></tuv><tuv xml:lang=\"{to}\"><seg>{target}</seg></tuv></tu>\n"
+        )
+    };
+    format!(
+        "<tmx version=\"1.4\"><header/><body>\n{}</body></tmx>",
+        units.iter().map(unit).collect::<String>()
+    )
+}

@@ -21,7 +21,7 @@ fn pattern(source: &str) -> Regex {
 }
 
 /// What the translator's resources say about one segment.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Hints {
     /// Glossary terms, each with its translation.
     pub terms: Vec<(String, String)>,
@@ -30,11 +30,18 @@ pub struct Hints {
     pub cultural_notes: Vec<String>,
     /// A weak translation to improve on, and then other arms' to draw on, each with its score.
     pub drafts: Vec<(String, f64)>,
+    /// Words of the source, each with the term that a local model is made to write for them.
+    pub required: Vec<(String, String)>,
 }
 
 impl Hints {
-    pub const NONE: &'static Self =
-        &Self { terms: Vec::new(), matches: Vec::new(), cultural_notes: Vec::new(), drafts: Vec::new() };
+    pub const NONE: &'static Self = &Self {
+        terms: Vec::new(),
+        matches: Vec::new(),
+        cultural_notes: Vec::new(),
+        drafts: Vec::new(),
+        required: Vec::new(),
+    };
 }
 
 /// The instruction comes first, so that a batch reads it only once.

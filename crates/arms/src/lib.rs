@@ -59,7 +59,7 @@ pub struct Input<'a> {
     pub text: &'a str,
     /// The segment's place in its document, from zero.
     pub position: usize,
-    /// Only instruction models can use them.
+    /// But for the required terms, only instruction models can use them.
     pub hints: &'a Hints,
 }
 

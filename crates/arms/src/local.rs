@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nn::{Backend, Generator, KeepGoing, ModelFiles, Request, Tokenizer};
-use text::Language;
+use nn::{Backend, Generator, KeepGoing, ModelFiles, Request, Search, Tokenizer};
+use text::{Language, Protected};
 
 use crate::framing::{Frame, Framing};
 use crate::passages::{self, MOST_TOKENS, Written};
@@ -13,6 +13,8 @@ use crate::{Arm, Hints, Input, Output, Result, Task};
 
 /// Room for the tokens that a frame puts around a text.
 const FRAME_TOKENS: usize = 8;
+/// The least that leaves room for hypotheses with and without a required term.
+const BEAM_FOR_TERMS: usize = 6;
 
 /// All of a model but its weights.
 pub struct LocalModel {
@@ -61,6 +63,40 @@ impl LocalArm {
     pub fn load(model: Arc<LocalModel>, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
         Ok(Self { generator: Generator::load(&model.files, backend, keep_going)?, model })
     }
+
+    /// What the model would write after `prefix`, which may end within a word. None if it has nothing to add.
+    pub fn complete(
+        &self,
+        task: &Task,
+        input: Input,
+        prefix: &str,
+        keep_going: KeepGoing,
+    ) -> Result<Option<String>> {
+        let (frame, protected) = (self.model.frame(&task.from, &task.to)?, Protected::new(input.text));
+        let (typed, hidden) = (text::nfc(prefix.trim_start()), protected.hide(prefix.trim_start()));
+        // The model splits a whole word otherwise than its start, so it first gets to write that word itself.
+        let mut starts = vec![hidden.rsplit_once(' ').map_or("", |(words, _)| words), hidden.trim_end()];
+        starts.dedup();
+        for start in starts {
+            let (mut request, Some(forced)) =
+                (frame.request(protected.text(), input.hints)?, frame.output_tokens(start, false)?)
+            else {
+                break;
+            };
+            if request.source.len() + forced.len() + FRAME_TOKENS > self.generator.most_positions() {
+                break;
+            }
+            request.forced.extend(&forced);
+            let generated = self.generator.generate(&[request], Search { beam: 1, batch: 1 }, keep_going)?;
+            let tokens: Vec<u32> =
+                forced.into_iter().chain(generated.into_iter().flat_map(|one| one.tokens)).collect();
+            let whole = protected.restore(&frame.read(&tokens, protected.text())?).text;
+            if let Some(rest) = whole.strip_prefix(&*typed) {
+                return Ok(Some(rest.to_owned()).filter(|rest| !rest.is_empty()));
+            }
+        }
+        Ok(None)
+    }
 }
 
 impl Arm for LocalArm {
@@ -75,7 +111,10 @@ impl Arm for LocalArm {
                 .iter()
                 .map(|passage| frame.request(passage.text, passage.hints))
                 .collect::<Result<Vec<_>>>()?;
-            let generated = self.generator.generate(&requests, task.search, keep_going)?;
+            let least_beam =
+                if requests.iter().any(|request| !request.required.is_empty()) { BEAM_FOR_TERMS } else { 1 };
+            let search = Search { beam: task.search.beam.max(least_beam), ..task.search };
+            let generated = self.generator.generate(&requests, search, keep_going)?;
             let written = passages.iter().zip(generated).map(|(passage, generated)| {
                 Ok(Written {
                     text: frame.read(&generated.tokens, passage.text)?,

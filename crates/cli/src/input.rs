@@ -3,20 +3,39 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use workbench::{Format, Lines, Pairs, Source};
+use workbench::{Columns, Format, Language, Lines, Pairs, Source};
 
-const STANDARD_INPUT: &str = "standard input";
+use crate::output::warn;
+use crate::settings::one_of;
+
+pub const STANDARD_INPUT: &str = "standard input";
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A text file, or - for standard input
+    /// A DOCX, XLIFF, PO, SRT, WebVTT, Markdown, HTML, CSV, TSV or text file, or - for standard input
     input: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(clap::Args)]
+pub struct Reading {
     /// Its language, as a BCP 47 tag such as en, yo or fa-IR
     #[arg(long, value_name = "LANGUAGE")]
     pub from: String,
     /// Take each line as one segment, instead of each sentence
-    #[arg(long)]
+    #[arg(long, conflicts_with = "format")]
     lines: bool,
+    /// [default: by the file's name]
+    #[arg(long, value_parser = one_of::<Format>(), ignore_case = true)]
+    format: Option<Format>,
+    /// The column of a table to translate, by its name or its number from 1. Repeat it for several
+    /// [default: the one named source or after the language, or else all]
+    #[arg(long = "column", value_name = "COLUMN")]
+    columns: Vec<String>,
+    /// The column that the translations go into [default: they replace their sources]
+    #[arg(long, value_name = "COLUMN")]
+    target_column: Option<String>,
 }
 
 impl Input {
@@ -25,14 +44,29 @@ impl Input {
         unless_dash(&self.input)
     }
 
-    pub fn read(&self) -> Result<Source> {
-        let (language, format) = (self.from.parse()?, self.lines.then_some(Format::Lines));
-        Ok(match self.path() {
-            Some(path) => Source::read(path, format, language)?,
-            None => {
-                Source::from_reader(STANDARD_INPUT, std::io::stdin(), format.unwrap_or_default(), language)?
-            }
-        })
+    pub fn read(&self, to: Option<&Language>) -> Result<Source> {
+        self.reading.read(&self.input, to)
+    }
+}
+
+impl Reading {
+    /// Reports what was sloppy in the file.
+    pub fn read(&self, path: &Path, to: Option<&Language>) -> Result<Source> {
+        let (language, format) = (self.from.parse()?, self.format.or(self.lines.then_some(Format::Lines)));
+        let columns = Columns { sources: self.columns.clone(), target: self.target_column.clone() };
+        let source = match unless_dash(path) {
+            Some(path) => Source::read_columns(path, format, language, columns)?,
+            None => Source::from_columns(
+                STANDARD_INPUT,
+                std::io::stdin(),
+                format.unwrap_or_default(),
+                language,
+                columns,
+            )?,
+        };
+        let source = if let Some(to) = to { source.into_language(to)? } else { source };
+        source.warnings().iter().for_each(warn);
+        Ok(source)
     }
 }
 

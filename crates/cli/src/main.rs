@@ -1,17 +1,21 @@
 //! `tarjuman`: the workbench on the command line.
 
 mod evaluate;
+mod glossary;
 mod input;
+mod memory;
 mod models;
 mod output;
 mod progress;
 mod project;
 mod qe;
 mod replay;
+mod resources;
 mod rows;
 mod score;
 mod segments;
 mod settings;
+mod spelling;
 mod text;
 mod train;
 mod translate;
@@ -36,6 +40,9 @@ enum Command {
     Train(train::Arguments),
     Models(models::Arguments),
     Project(project::Arguments),
+    Memory(memory::Arguments),
+    Glossary(glossary::Arguments),
+    Spelling(spelling::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +57,9 @@ fn main() -> ExitCode {
         Command::Train(arguments) => arguments.run(),
         Command::Models(arguments) => arguments.run(),
         Command::Project(arguments) => arguments.run(),
+        Command::Memory(arguments) => arguments.run(),
+        Command::Glossary(arguments) => arguments.run(),
+        Command::Spelling(arguments) => arguments.run(),
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {

@@ -41,6 +41,10 @@ pub fn note(message: impl Display) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
+pub fn warn(message: impl Display) {
+    note(format!("warning: {message}"));
+}
+
 /// One object a line.
 pub fn json_lines(rows: impl IntoIterator<Item = impl Serialize>) -> Result<String> {
     rows.into_iter().map(|row| Ok(serde_json::to_string(&row)? + "\n")).collect()

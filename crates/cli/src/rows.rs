@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use workbench::{Project, Segment, Trace};
+use workbench::{FilledFrom, Project, Segment, Trace};
 
 use crate::output::json_lines;
 
@@ -14,6 +14,10 @@ pub struct Row {
     pub status: String,
     pub qe: Option<f64>,
     pub warnings: Vec<String>,
+    pub locked: bool,
+    pub filled_from: Option<FilledFrom>,
+    /// The target with a label for each tag, as `project edit` takes it.
+    pub tagged: String,
 }
 
 #[derive(Serialize)]
@@ -27,8 +31,20 @@ struct TracedRow {
 
 impl From<Segment> for Row {
     fn from(segment: Segment) -> Self {
-        let Segment { number, source, target, status, qe, warnings, .. } = segment;
-        Self { number, source: source.text, target: target.text, status: status.to_string(), qe, warnings }
+        let Segment { number, source, target, status, qe, warnings, is_locked: locked, filled_from, .. } =
+            segment;
+        let tagged = target.labelled(|_| true);
+        Self {
+            number,
+            source: source.text,
+            target: target.text,
+            status: status.to_string(),
+            qe,
+            warnings,
+            locked,
+            filled_from,
+            tagged,
+        }
     }
 }
 

@@ -9,16 +9,17 @@ use crate::output::{json_lines, print};
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    /// The language that it is to be translated into, which decides the forms of a plural
+    #[arg(long, value_name = "LANGUAGE")]
+    to: Option<String>,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let source = self.input.read()?;
-        let numbered = source.segments().iter().zip(1..);
-        print(json_lines(
-            numbered.map(
-                |(segment, number)| json!({"number": number, "text": segment.text, "tags": segment.tags}),
-            ),
-        )?)
+        let source = self.input.read(self.to.map(|to| to.parse()).transpose()?.as_ref())?;
+        print(json_lines(source.segments().iter().enumerate().map(|(index, segment)| {
+            let (brief, target) = (source.brief(index), source.existing(index).map(|target| &target.text));
+            json!({"number": index + 1, "text": segment.text, "tags": segment.tags, "target": target, "notes": brief.notes, "locked": brief.is_locked})
+        }))?)
     }
 }

@@ -90,7 +90,7 @@ impl BackendFlags {
     }
 }
 
-fn one_of<T>() -> impl TypedValueParser<Value = T>
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantNames + FromStr<Err = ParseError> + Clone + Send + Sync + 'static,
 {

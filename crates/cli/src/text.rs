@@ -1,7 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use workbench::detect_language;
+use workbench::{Language, detect_language, matching_form};
 
 use crate::input::read_lines;
 use crate::output::Destination;
@@ -22,14 +22,33 @@ enum Action {
         #[command(flatten)]
         destination: Destination,
     },
+    /// Prints each line in the form in which the memory matches it
+    Normalize {
+        /// A text file, or - for standard input
+        file: PathBuf,
+        #[arg(long, value_name = "LANGUAGE")]
+        lang: String,
+        #[command(flatten)]
+        destination: Destination,
+    },
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Action::Detect { file, destination } = self.action;
-        destination.write([file.as_path()], || {
-            let tag = |line: &String| detect_language(line).map_or("und".into(), String::from) + "\n";
-            Ok(read_lines(&file)?.lines().iter().map(tag).collect::<String>())
-        })
+        match self.action {
+            Action::Detect { file, destination } => each_line(&file, &destination, |line| {
+                detect_language(line).map_or("und".into(), String::from)
+            }),
+            Action::Normalize { file, lang, destination } => {
+                let language: Language = lang.parse()?;
+                each_line(&file, &destination, |line| matching_form(line, &language))
+            }
+        }
     }
+}
+
+fn each_line(file: &Path, destination: &Destination, change: impl Fn(&str) -> String) -> Result<()> {
+    destination.write([file], || {
+        Ok(read_lines(file)?.lines().iter().map(|line| change(line) + "\n").collect::<String>())
+    })
 }

@@ -38,6 +38,13 @@ pub enum Flag {
     WrongTags {
         tags: Vec<String>,
     },
+    /// The glossary's translations that it lacks.
+    MissingTerms {
+        terms: Vec<String>,
+    },
+    ForbiddenTerms {
+        terms: Vec<String>,
+    },
 }
 
 impl Flag {
@@ -51,7 +58,9 @@ impl Flag {
             Self::MissingNumbers { numbers } | Self::ChangedNumbers { numbers } => {
                 0.85_f64.powi(numbers.len().min(3) as i32)
             }
-            Self::GuessedPlaceholders { .. } => 0.85,
+            Self::GuessedPlaceholders { .. } | Self::MissingTerms { .. } | Self::ForbiddenTerms { .. } => {
+                0.85
+            }
         }
     }
 }
@@ -74,6 +83,8 @@ impl fmt::Display for Flag {
             Self::Repeats => ("the translation repeats itself", &[]),
             Self::ChangedNumbers { numbers } => ("numbers are not in the source: ", numbers),
             Self::WrongTags { tags } => ("tags differ: ", tags),
+            Self::MissingTerms { terms } => ("terms of the glossary are missing: ", terms),
+            Self::ForbiddenTerms { terms } => ("the glossary forbids: ", terms),
             Self::GuessedPlaceholders { placeholders } => {
                 ("the model dropped these, so check their place: ", placeholders)
             }

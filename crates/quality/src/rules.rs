@@ -1,8 +1,8 @@
 //! Checks for the faults that an encoder is blind to.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use text::{Language, TagKind, TaggedText, has_words, placeholders, without_placeholders};
+use text::{Language, Tag, TagKind, TaggedText, has_words, placeholders, without_placeholders};
 
 use crate::Flag;
 use crate::languages::{length_ratio, wrong_language};
@@ -45,12 +45,15 @@ pub fn check(source: &str, translation: &str, from: &Language, to: &Language) ->
 /// A line's end may move or go. Other tags may only move.
 pub fn check_tags(source: &TaggedText, target: &TaggedText) -> Option<Flag> {
     let only_in = |ours: &TaggedText, theirs: &TaggedText| -> Vec<String> {
-        let theirs: HashMap<u32, &str> =
-            theirs.tags.iter().map(|tag| (tag.id, tag.markup.as_str())).collect();
         let tags = ours.tags.iter().filter(|tag| tag.kind != TagKind::LineBreak);
-        tags.filter(|tag| theirs.get(&tag.id) != Some(&&*tag.markup)).map(|tag| tag.markup.clone()).collect()
+        tags.filter(|tag| theirs.tags.iter().all(|other| other.id != tag.id)).map(Tag::label).collect()
     };
     let tags = [only_in(source, target), only_in(target, source)].concat();
+    let place = |id| target.tags.iter().position(|tag| tag.id == id);
+    let is_reversed =
+        |tag: &&Tag| place(tag.id + Tag::CLOSING).is_some_and(|close| Some(close) < place(tag.id));
+    let tags: Vec<String> =
+        tags.into_iter().chain(target.tags.iter().filter(is_reversed).map(Tag::label)).collect();
     (!tags.is_empty()).then_some(Flag::WrongTags { tags })
 }
 
@@ -223,7 +226,7 @@ mod tests {
         assert_eq!(check_tags(&source, &source.carry_tags_to("Git".into())), None);
         assert_eq!(
             check_tags(&source, &TaggedText::plain("Git")),
-            Some(Flag::WrongTags { tags: vec!["<x/>".into()] })
+            Some(Flag::WrongTags { tags: vec!["<1/>".into()] })
         );
     }
 }

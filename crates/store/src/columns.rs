@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Connection, Params, Row, ToSql};
+use rusqlite::{Connection, Params, Row, RowIndex, ToSql};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -24,15 +24,28 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
-pub(crate) fn json<T: DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
+pub(crate) fn json<T: DeserializeOwned>(row: &Row, column: impl RowIndex) -> rusqlite::Result<T> {
     row.get(column).map(|Json(value)| value)
 }
 
 pub(crate) fn parsed<T: FromStr<Err: std::error::Error + Send + Sync + 'static>>(
     row: &Row,
-    column: &str,
+    column: impl RowIndex,
 ) -> rusqlite::Result<T> {
     Ok(row.get::<_, String>(column)?.parse().map_err(FromSqlError::other)?)
+}
+
+/// The tags are in the column after the text.
+pub(crate) fn tagged(row: &Row, column: usize) -> rusqlite::Result<text::TaggedText> {
+    Ok(text::TaggedText { text: row.get(column)?, tags: json(row, column + 1)? })
+}
+
+pub(crate) fn vector_to_bytes(vector: &[f32]) -> Vec<u8> {
+    vector.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+pub(crate) fn vector_from_bytes(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
 }
 
 pub(crate) trait Queries {

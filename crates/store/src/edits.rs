@@ -1,4 +1,4 @@
-//! What people write: edits, confirmations, and undoing them.
+//! What people write: edits and confirmations, and the repetitions that those fill.
 
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use crate::columns::{Json, Queries, json, parsed};
 use crate::segments::{self, Segment};
-use crate::{Error, PostEditScorer, Result, Status, Store, rewards};
+use crate::{Error, FilledFrom, PostEditScorer, Result, Status, Store, memory, rewards};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[non_exhaustive]
@@ -20,12 +20,17 @@ pub struct Edit {
     pub confirm: bool,
     /// The arm whose candidate the person started from.
     pub arm: Option<String>,
+    /// How long the person has worked on the segment since it was last saved.
+    #[serde(default)]
+    pub milliseconds: u32,
 }
 
 pub struct Saved {
     pub segment: Segment,
     /// Someone else wrote the segment first. The edit is in its history, but was not applied.
     pub is_conflict: bool,
+    /// Those that its confirmation filled in, in any document.
+    pub repetitions: Vec<Segment>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize, TS)]
@@ -51,84 +56,70 @@ pub struct EditRecord {
 
 /// All of a segment that an edit changes.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct State {
+pub(crate) struct State {
     target: TaggedText,
     status: Status,
     shown: Option<i64>,
+    #[serde(default)]
+    filled_from: Option<FilledFrom>,
+}
+
+/// Changes that are undone together.
+pub(crate) struct Step<'a> {
+    connection: &'a Connection,
+    scorer: PostEditScorer,
+    kind: EditKind,
+    /// The id of its first edit.
+    first: Option<i64>,
+    changed: Vec<i64>,
 }
 
 impl Edit {
     pub fn new(segment: i64, revision: i64, target: TaggedText, confirm: bool, arm: Option<String>) -> Self {
-        Self { segment, revision, target, confirm, arm }
+        Self { segment, revision, target, confirm, arm, milliseconds: 0 }
     }
 }
 
 impl State {
     fn of(segment: &Segment) -> Self {
-        Self { target: segment.target.clone(), status: segment.status, shown: segment.shown }
+        Self {
+            target: segment.target.clone(),
+            status: segment.status,
+            shown: segment.shown,
+            filled_from: segment.filled_from,
+        }
     }
 }
 
 impl Store {
-    /// Stores the text exactly as it is. A confirmation rewards the segment's candidates in the same step.
+    /// Stores the text exactly as it is. A confirmation rewards the segment's candidates, enters the memory, and
+    /// fills in the repetitions that no person has written.
     pub fn save(&mut self, edit: &Edit) -> Result<Saved> {
-        let scorer = self.scorer;
-        self.write(|transaction| Self::save_one(transaction, edit, scorer))
-    }
-
-    /// All of them or none.
-    pub fn save_all(&mut self, edits: &[Edit]) -> Result<()> {
-        let scorer = self.scorer;
-        self.write(|transaction| {
-            edits.iter().try_for_each(|edit| Self::save_one(transaction, edit, scorer).map(drop))
+        self.in_step(EditKind::Edit, |step| {
+            let mut saved = step.save(edit)?;
+            if edit.confirm && !saved.is_conflict && saved.segment.key != 0 {
+                saved.repetitions = step.fill_repetitions(&saved.segment)?;
+            }
+            Ok(saved)
         })
     }
 
-    fn save_one(transaction: &Connection, edit: &Edit, scorer: PostEditScorer) -> Result<Saved> {
-        edit.target.check_tags()?;
-        let segment = segments::get(transaction, edit.segment)?;
-        if edit.confirm && edit.target.is_blank() && !segment.source.is_blank() {
-            return Err(Error::EmptyConfirmation);
-        }
-        let sql = "SELECT max(id) FROM candidates WHERE segment = ? AND arm = ?";
-        let shown = match edit.arm == segment.arm {
-            true => segment.shown,
-            false => transaction.query_row(sql, params![segment.id, edit.arm], |row| row.get(0))?,
-        };
-        let status = if edit.confirm { Status::Confirmed } else { Status::Edited };
-        let state = State { target: edit.target.clone(), status, shown };
-        if state == State::of(&segment) {
-            Ok(Saved { segment, is_conflict: false })
-        } else if edit.revision == segment.revision {
-            Ok(Saved {
-                segment: apply(transaction, &segment, &state, EditKind::Edit, scorer)?,
-                is_conflict: false,
-            })
-        } else {
-            log(transaction, &segment, &state, EditKind::Conflict)?;
-            Ok(Saved { segment, is_conflict: true })
-        }
+    /// All of them or none, as one step for undo. No repetition is filled.
+    pub fn save_all(&mut self, edits: &[Edit]) -> Result<Vec<Saved>> {
+        self.in_step(EditKind::Edit, |step| edits.iter().map(|edit| step.save(edit)).collect())
     }
 
-    /// Takes back the document's last edit, and any reward that it gave. Returns the segment that changed.
-    pub fn undo(&mut self, document: i64) -> Result<Option<Segment>> {
-        self.retrace(document, EditKind::Undo)
-    }
-
-    pub fn redo(&mut self, document: i64) -> Result<Option<Segment>> {
-        self.retrace(document, EditKind::Redo)
-    }
-
-    fn retrace(&mut self, document: i64, kind: EditKind) -> Result<Option<Segment>> {
+    pub(crate) fn in_step<T>(
+        &mut self,
+        kind: EditKind,
+        work: impl FnOnce(&mut Step) -> Result<T>,
+    ) -> Result<T> {
         let scorer = self.scorer;
-        self.write(|transaction| {
-            let (done, undone) = stacks(transaction, document)?;
-            let (stack, column) = if kind == EditKind::Undo { (done, "before") } else { (undone, "after") };
-            let Some(edit) = stack.last() else { return Ok(None) };
-            let read = |row: &rusqlite::Row| Ok((row.get("segment")?, json::<State>(row, column)?));
-            let (segment, state) =
-                transaction.one("such edit", "SELECT * FROM edits WHERE id = ?", [edit], read)?;
-            apply(transaction, &segments::get(transaction, segment)?, &state, kind, scorer).map(Some)
+        self.write(|connection| {
+            let mut step = Step { connection, scorer, kind, first: None, changed: Vec::new() };
+            let result = work(&mut step)?;
+            memory::follow_segments(connection, &step.changed)?;
+            Ok(result)
         })
     }
 
@@ -141,47 +132,85 @@ impl Store {
     }
 }
 
-/// The edits that can be undone and those that can be redone, each with the next one last.
-fn stacks(connection: &Connection, document: i64) -> Result<(Vec<i64>, Vec<i64>)> {
-    let sql = "SELECT e.id, kind FROM edits e JOIN segments s ON s.id = segment
-               WHERE document = ? AND position IS NOT NULL ORDER BY e.id";
-    let (mut done, mut undone) = (Vec::new(), Vec::new());
-    for (id, kind) in connection.all(sql, [document], |row| Ok((row.get("id")?, parsed(row, "kind")?)))? {
-        match kind {
-            EditKind::Edit => {
-                done.push(id);
-                undone.clear();
-            }
-            EditKind::Undo => undone.extend(done.pop()),
-            EditKind::Redo => done.extend(undone.pop()),
-            EditKind::Conflict => {}
+impl Step<'_> {
+    fn save(&mut self, edit: &Edit) -> Result<Saved> {
+        edit.target.check_tags()?;
+        let sql = "UPDATE segments SET editing_ms = min(editing_ms + ?, 4000000000) WHERE id = ?";
+        self.connection.run(sql, (edit.milliseconds, edit.segment))?;
+        let segment = segments::get(self.connection, edit.segment)?;
+        if segment.is_locked {
+            return Err(Error::Locked);
         }
+        if edit.confirm && edit.target.is_blank() && !segment.source.is_blank() {
+            return Err(Error::EmptyConfirmation);
+        }
+        let sql = "SELECT max(id) FROM candidates WHERE segment = ? AND arm = ?";
+        let shown = match edit.arm == segment.arm {
+            true => segment.shown,
+            false => self.connection.query_row(sql, params![segment.id, edit.arm], |row| row.get(0))?,
+        };
+        let status = if edit.confirm { Status::Confirmed } else { Status::Edited };
+        let state = State { target: edit.target.clone(), status, shown, filled_from: None };
+        let is_same = state == State { filled_from: None, ..State::of(&segment) };
+        let is_conflict = !is_same && edit.revision != segment.revision;
+        if is_conflict {
+            self.log(&segment, &state, EditKind::Conflict)?;
+        }
+        let segment = if is_same || is_conflict { segment } else { self.apply(&segment, &state)? };
+        Ok(Saved { segment, is_conflict, repetitions: Vec::new() })
     }
-    Ok((done, undone))
-}
 
-fn apply(
-    connection: &Connection,
-    segment: &Segment,
-    state: &State,
-    kind: EditKind,
-    scorer: PostEditScorer,
-) -> Result<Segment> {
-    log(connection, segment, state, kind)?;
-    connection.run(
-        "UPDATE segments SET target = ?, target_tags = ?, status = ?, shown = ?, revision = revision + 1 WHERE id = ?",
-        params![state.target.text, Json(&state.target.tags), state.status.to_string(), state.shown, segment.id],
-    )?;
-    let changed = segments::get(connection, segment.id)?;
-    if changed.status == Status::Confirmed {
-        rewards::score_against_target(connection, &changed, 0, scorer)?;
-    } else if segment.status == Status::Confirmed {
-        rewards::withdraw(connection, segment.id)?;
+    fn fill_repetitions(&mut self, original: &Segment) -> Result<Vec<Segment>> {
+        let condition = "key = ?1 AND position IS NOT NULL AND NOT is_locked AND s.id <> ?2 AND document IN (
+                             SELECT theirs.id FROM documents theirs JOIN documents ours USING (source_language, target_language)
+                             WHERE ours.id = ?3 AND NOT theirs.is_removed)";
+        let mut filled = Vec::new();
+        for other in
+            segments::select(self.connection, condition, (original.key, original.id, original.document))?
+        {
+            let is_open = other.status.is_untouched() || other.filled_from == Some(FilledFrom::Repetition);
+            let target = other.source.adopt(original.target.clone());
+            let state = State {
+                target,
+                status: Status::Edited,
+                shown: None,
+                filled_from: Some(FilledFrom::Repetition),
+            };
+            if is_open && other.brief.context == original.brief.context && state != State::of(&other) {
+                filled.push(self.apply(&other, &state)?);
+            }
+        }
+        Ok(filled)
     }
-    Ok(changed)
-}
 
-fn log(connection: &Connection, segment: &Segment, after: &State, kind: EditKind) -> Result<i64> {
-    let sql = "INSERT INTO edits (segment, kind, before, after) VALUES (?, ?, ?, ?)";
-    connection.run(sql, params![segment.id, kind.to_string(), Json(State::of(segment)), Json(after)])
+    pub(crate) fn connection(&self) -> &Connection {
+        self.connection
+    }
+
+    pub(crate) fn apply(&mut self, segment: &Segment, state: &State) -> Result<Segment> {
+        let edit = self.log(segment, state, self.kind)?;
+        self.first.get_or_insert(edit);
+        let State { target, status, shown, filled_from } = state;
+        self.connection.run(
+            "UPDATE segments SET target = ?, target_tags = ?, status = ?, shown = ?, filled_from = ?, revision = revision + 1 WHERE id = ?",
+            params![target.text, Json(&target.tags), status.to_string(), shown, filled_from.map(|from| from.to_string()), segment.id],
+        )?;
+        let changed = segments::get(self.connection, segment.id)?;
+        if changed.status == Status::Confirmed {
+            rewards::score_against_target(self.connection, &changed, 0, self.scorer)?;
+        } else if segment.status == Status::Confirmed {
+            rewards::withdraw(self.connection, segment.id)?;
+        }
+        self.changed
+            .extend([changed.status, segment.status].contains(&Status::Confirmed).then_some(segment.id));
+        Ok(changed)
+    }
+
+    fn log(&self, segment: &Segment, after: &State, kind: EditKind) -> Result<i64> {
+        let sql = "INSERT INTO edits (segment, kind, before, after, step) VALUES (?, ?, ?, ?, ?)";
+        self.connection.run(
+            sql,
+            params![segment.id, kind.to_string(), Json(State::of(segment)), Json(after), self.first],
+        )
+    }
 }

@@ -20,6 +20,12 @@ pub enum Error {
     NotFound(&'static str),
     #[error("the translation is empty, and cannot be confirmed")]
     EmptyConfirmation,
+    #[error("the segment is locked")]
+    Locked,
+    #[error("a segment can be split only between two of its words, and not within a pair of tags")]
+    Unsplittable,
+    #[error("only segments that follow one another in a paragraph, with no tag between them, can be merged")]
+    Unmergeable,
     #[error(transparent)]
     Tags(#[from] text::InvalidTags),
     #[error("{0}")]

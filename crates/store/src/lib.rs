@@ -3,33 +3,48 @@
 //! Every write is one short `BEGIN IMMEDIATE` transaction. Edits and rewards are only ever added.
 //! Settings, traces and policy state are JSON whose meaning belongs to the caller.
 
+mod annotations;
 mod columns;
 mod documents;
 mod edits;
 mod error;
+mod facts;
+mod importing;
 mod leases;
+mod lessons;
+mod memory;
 mod outputs;
+mod pairs;
 mod proposals;
+mod reshaping;
 mod reviewed;
 mod rewards;
 mod runs;
 mod schema;
 mod segments;
 mod sessions;
+mod sharing;
+mod terms;
+mod undo;
 
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
-pub use documents::{Document, NewDocument, Scope};
+pub use annotations::Comment;
+pub use documents::{Document, Scope};
 pub use edits::{Edit, EditKind, EditRecord, Saved};
 pub use error::{Error, Result};
+pub use importing::NewDocument;
+pub use lessons::Lesson;
+pub use memory::{Found, Holding};
+pub use pairs::Pair;
 pub use proposals::{NewCandidate, Proposal};
 pub use reviewed::{Reviewed, ReviewedCandidate};
 pub use rewards::{Origin, PostEditScorer, Reward, Snapshot};
 pub use runs::StoredTrace;
 pub use schema::FORMAT_VERSION;
-pub use segments::{Segment, Status};
+pub use segments::{FilledFrom, Segment, Status};
 pub use sessions::Session;
 
 pub struct Store {

@@ -4,10 +4,11 @@ use rusqlite::{Connection, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use text::{Tag, TaggedText};
 
-use crate::columns::{Json, Queries, json};
+use crate::columns::{Json, Queries, json, vector_from_bytes, vector_to_bytes};
 use crate::segments::{self, Segment};
-use crate::{Origin, PostEditScorer, Result, Status, Store, rewards};
+use crate::{FilledFrom, Origin, PostEditScorer, Result, Status, Store, rewards};
 
 pub struct Proposal<'a, Trace> {
     pub segment: i64,
@@ -21,6 +22,7 @@ pub struct Proposal<'a, Trace> {
 pub struct NewCandidate<'a> {
     pub arm: &'a str,
     pub text: &'a str,
+    pub tags: &'a [Tag],
     pub quality: Value,
     /// The estimated reward and its scorer's name. Without it, the candidate teaches the policy nothing.
     pub reward: Option<(f64, &'a str)>,
@@ -43,10 +45,37 @@ impl Store {
 
     /// The source's sentence vector, or an empty one.
     pub fn context(&self, segment: i64) -> Result<Vec<f32>> {
-        let sql = "SELECT vector FROM contexts WHERE segment = ?";
-        let bytes: Vec<u8> = self.connection.all(sql, [segment], |row| row.get(0))?.pop().unwrap_or_default();
-        Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+        context(&self.connection, segment)
     }
+
+    /// Gives segments that no person has touched the targets that the memory has for them, each with its trace.
+    pub fn fill_from_memory(
+        &mut self,
+        session: i64,
+        matches: &[(i64, TaggedText, impl Serialize)],
+    ) -> Result<Vec<Segment>> {
+        self.write(|transaction| {
+            let fill = |(segment, target, trace): &(i64, TaggedText, _)| {
+                transaction.run(
+                    "INSERT INTO traces (segment, session, trace) VALUES (?, ?, ?)",
+                    params![segment, session, Json(trace)],
+                )?;
+                fill_target(
+                    transaction,
+                    segments::get(transaction, *segment)?,
+                    target,
+                    None,
+                    Some(FilledFrom::Memory),
+                )
+            };
+            matches.iter().map(fill).collect()
+        })
+    }
+}
+
+pub(crate) fn context(connection: &Connection, segment: i64) -> Result<Vec<f32>> {
+    let sql = "SELECT vector FROM contexts WHERE segment = ?";
+    Ok(vector_from_bytes(&connection.all(sql, [segment], |row| row.get::<_, Vec<u8>>(0))?.concat()))
 }
 
 fn record(
@@ -57,7 +86,7 @@ fn record(
 ) -> Result<Segment> {
     let segment = segments::get(connection, proposal.segment)?;
     let mut first_id = None;
-    for NewCandidate { arm, text, quality, reward } in &proposal.candidates {
+    for NewCandidate { arm, text, quality, reward, .. } in &proposal.candidates {
         let sql = "INSERT INTO candidates (segment, session, arm, text, quality) VALUES (?, ?, ?, ?, ?)";
         let id = connection.run(sql, params![segment.id, session, arm, text, Json(quality)])?;
         first_id.get_or_insert(id);
@@ -70,20 +99,39 @@ fn record(
         connection.run(sql, params![segment.id, session, Json(trace)])?;
     }
     if let Some(context) = proposal.context {
-        let bytes: Vec<u8> = context.iter().flat_map(|value| value.to_le_bytes()).collect();
-        connection.run("INSERT OR REPLACE INTO contexts VALUES (?, ?)", params![segment.id, bytes])?;
+        connection.run(
+            "INSERT OR REPLACE INTO contexts VALUES (?, ?)",
+            params![segment.id, vector_to_bytes(context)],
+        )?;
     }
     if let (Status::Confirmed, Some(first_id)) = (segment.status, first_id) {
         rewards::score_against_target(connection, &segment, first_id, scorer)?;
     }
-    if !(proposal.fills_target && segment.status.is_untouched()) {
+    if !proposal.fills_target {
         return Ok(segment);
     }
+    // The file may have been imported again meanwhile, with other tags.
     let target = match proposal.candidates.first() {
-        Some(best) => segment.source.carry_tags_to(best.text.into()),
-        None => segment.source,
+        Some(best) => segment.source.adopt(TaggedText { text: best.text.into(), tags: best.tags.into() }),
+        None => segment.source.clone(),
     };
-    let sql = "UPDATE segments SET target = ?, target_tags = ?, status = 'machine', shown = ? WHERE id = ?";
-    connection.run(sql, params![target.text, Json(&target.tags), first_id, segment.id])?;
+    fill_target(connection, segment, &target, first_id, None)
+}
+
+fn fill_target(
+    connection: &Connection,
+    segment: Segment,
+    target: &TaggedText,
+    shown: Option<i64>,
+    from: Option<FilledFrom>,
+) -> Result<Segment> {
+    if !segment.is_open() {
+        return Ok(segment);
+    }
+    let sql = "UPDATE segments SET target = ?, target_tags = ?, status = 'machine', shown = ?, filled_from = ? WHERE id = ?";
+    connection.run(
+        sql,
+        params![target.text, Json(&target.tags), shown, from.map(|from| from.to_string()), segment.id],
+    )?;
     segments::get(connection, segment.id)
 }

@@ -1,8 +1,8 @@
 //! The reward log, and snapshots of what policies have learned from it.
 
 use rusqlite::{Connection, Row, params};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 use crate::columns::{Json, Queries, parsed};
@@ -15,7 +15,7 @@ pub struct PostEditScorer {
     pub score: fn(&str, &str) -> f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -26,7 +26,7 @@ pub enum Origin {
     Withdrawn,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reward {
     pub id: i64,
@@ -106,6 +106,12 @@ fn read(row: &Row) -> rusqlite::Result<Reward> {
         shown: row.get("shown")?,
         source_length: row.get("source_length")?,
     })
+}
+
+/// Oldest first.
+pub(crate) fn of_segment(connection: &Connection, segment: i64) -> Result<Vec<Reward>> {
+    let sql = "SELECT r.*, segment, arm, 0 AS source_length FROM candidates c JOIN rewards r ON c.id = candidate WHERE segment = ? ORDER BY r.id";
+    connection.all(sql, [segment], read)
 }
 
 pub(crate) fn add(

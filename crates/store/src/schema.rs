@@ -8,10 +8,14 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use crate::{Error, Result};
 
 /// A file of format N has had the first N. Never change one that was released: add another.
-pub(crate) const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
+pub(crate) const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/1.sql"),
+    include_str!("../migrations/2.sql"),
+    include_str!("../migrations/3.sql"),
+];
 pub const FORMAT_VERSION: usize = MIGRATIONS.len();
 
+const FIRST_WITH_MEMORY: usize = 3;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Trjm");
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -23,8 +27,12 @@ pub(crate) fn prepare(connection: &mut Connection, may_create: bool, migrations:
         back_up(connection, found)?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Another process may have migrated the file meanwhile.
-        for migration in &migrations[version(&transaction, may_create, migrations)?..] {
+        let found = version(&transaction, may_create, migrations)?;
+        for migration in &migrations[found..] {
             transaction.execute_batch(migration)?;
+        }
+        if found < FIRST_WITH_MEMORY {
+            crate::memory::index_older_segments(&transaction)?;
         }
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", migrations.len() as i64)?;

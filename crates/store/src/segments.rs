@@ -1,12 +1,12 @@
 //! Reading segments.
 
-use rusqlite::{Connection, Row};
+use rusqlite::{Connection, Params, Row};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
-use text::TaggedText;
+use text::{Brief, Language, TaggedText};
 use ts_rs::TS;
 
-use crate::columns::{Queries, json, parsed};
+use crate::columns::{Json, Queries, json, parsed, tagged};
 use crate::{Error, Result, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize, Deserialize, TS)]
@@ -18,6 +18,17 @@ pub enum Status {
     Machine,
     Edited,
     Confirmed,
+}
+
+/// Where a target came from, if neither a model nor a person wrote it in this project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum FilledFrom {
+    File,
+    Memory,
+    Repetition,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +45,17 @@ pub struct Segment {
     pub arm: Option<String>,
     /// That candidate's, for as long as the target is its text.
     pub quality: serde_json::Value,
+    /// The first and the last place in the skeleton that it fills.
+    pub slots: [u32; 2],
+    /// What parts it from an earlier segment in its slot.
+    pub spacing: String,
+    pub brief: Brief,
+    pub is_locked: bool,
+    pub filled_from: Option<FilledFrom>,
+    pub editing_ms: u32,
+    pub comments: u32,
+    /// Repetitions share it.
+    pub key: i64,
     pub(crate) shown: Option<i64>,
 }
 
@@ -44,39 +66,81 @@ impl Status {
     }
 }
 
+impl Segment {
+    /// Whether a machine may replace its target.
+    pub fn is_open(&self) -> bool {
+        self.status.is_untouched() && !self.is_locked
+    }
+}
+
 impl Store {
     pub fn segments(&self, document: i64) -> Result<Vec<Segment>> {
-        select(&self.connection, "document = ? AND position IS NOT NULL ORDER BY position", document)
+        select(&self.connection, "document = ? AND position IS NOT NULL ORDER BY position", [document])
+    }
+
+    pub fn segments_at(&self, document: i64, positions: &[u32]) -> Result<Vec<Segment>> {
+        let condition = "document = ? AND position IN (SELECT value FROM json_each(?)) ORDER BY position";
+        select(&self.connection, condition, (document, Json(positions)))
     }
 
     pub fn segment(&self, id: i64) -> Result<Segment> {
         get(&self.connection, id)
     }
+
+    /// For each segment in order, a letter: `b` if it is blank, `l` if it is locked, and else its status's first.
+    pub fn outline(&self, document: i64) -> Result<String> {
+        let sql = "SELECT coalesce(group_concat(letter, ''), '') FROM (
+                       SELECT CASE WHEN key = 0 THEN 'b' WHEN is_locked THEN 'l' ELSE substr(status, 1, 1) END AS letter
+                       FROM segments WHERE document = ? AND position IS NOT NULL ORDER BY position)";
+        self.connection.one("such document", sql, [document], |row| row.get(0))
+    }
+}
+
+pub(crate) fn key_of(source: &str, language: &Language) -> i64 {
+    Some(text::matching_form(source, language))
+        .filter(|form| !form.is_empty())
+        .map_or(0, |form| knowledge::hash(&form))
 }
 
 pub(crate) fn get(connection: &Connection, id: i64) -> Result<Segment> {
-    select(connection, "s.id = ?", id)?.pop().ok_or(Error::NotFound("such segment"))
+    select(connection, "s.id = ?", [id])?.pop().ok_or(Error::NotFound("such segment"))
 }
 
-pub(crate) fn select(connection: &Connection, condition: &'static str, id: i64) -> Result<Vec<Segment>> {
+pub(crate) fn select(
+    connection: &Connection,
+    condition: &'static str,
+    values: impl Params,
+) -> Result<Vec<Segment>> {
     let sql = format!(
-        "SELECT s.*, arm, iif(c.text = target, quality, NULL) AS quality
+        "SELECT s.id, document, position, source, source_tags, target, target_tags, status, revision, arm,
+             iif(c.text = target, quality, NULL), shown, slot, last_slot, spacing, brief, is_locked, filled_from, editing_ms,
+             (SELECT count(*) FROM comments WHERE segment = s.id), key
          FROM segments s LEFT JOIN candidates c ON c.id = shown WHERE {condition}"
     );
-    connection.all(&sql, [id], read)
+    connection.all(&sql, values, read)
 }
 
+/// By number, as finding a column by its name would take most of the time.
 fn read(row: &Row) -> rusqlite::Result<Segment> {
+    let slot = |column| row.get(column).map(Option::unwrap_or_default);
     Ok(Segment {
-        id: row.get("id")?,
-        document: row.get("document")?,
-        position: row.get("position")?,
-        source: TaggedText { text: row.get("source")?, tags: json(row, "source_tags")? },
-        target: TaggedText { text: row.get("target")?, tags: json(row, "target_tags")? },
-        status: parsed(row, "status")?,
-        revision: row.get("revision")?,
-        arm: row.get("arm")?,
-        quality: json(row, "quality")?,
-        shown: row.get("shown")?,
+        id: row.get(0)?,
+        document: row.get(1)?,
+        position: row.get(2)?,
+        source: tagged(row, 3)?,
+        target: tagged(row, 5)?,
+        status: parsed(row, 7)?,
+        revision: row.get(8)?,
+        arm: row.get(9)?,
+        quality: json(row, 10)?,
+        shown: row.get(11)?,
+        slots: [slot(12)?, slot(13)?],
+        spacing: row.get(14)?,
+        brief: json(row, 15)?,
+        is_locked: row.get(16)?,
+        filled_from: row.get::<_, Option<String>>(17)?.and_then(|name| name.parse().ok()),
+        editing_ms: row.get(18)?,
+        comments: row.get(19)?,
+        key: row.get::<_, Option<i64>>(20)?.unwrap_or_default(),
     })
 }

@@ -21,6 +21,8 @@ fn import(store: &mut Store, sources: &[&str]) -> Vec<Segment> {
         format: "text",
         skeleton: &(),
         segments: &segments,
+        briefs: &Default::default(),
+        existing: &Default::default(),
     };
     let document = store.import(&new, |_| true).unwrap();
     store.segments(document).unwrap()
@@ -34,7 +36,8 @@ fn project(sources: &[&str]) -> Store {
 
 fn propose(store: &mut Store, segment: i64, arm: &str, text: &str) -> Segment {
     let session = store.start_session(1, "translate", &()).unwrap();
-    let candidates = vec![NewCandidate { arm, text, quality: 0.5.into(), reward: Some((0.5, "guess")) }];
+    let candidates =
+        vec![NewCandidate { arm, text, tags: &[], quality: 0.5.into(), reward: Some((0.5, "guess")) }];
     let proposal = Proposal {
         segment,
         candidates,
@@ -56,7 +59,7 @@ fn a_confirmation_rewards_every_candidate_and_undoing_it_withdraws_them() {
     propose(&mut store, 1, "a", "ọ̀kan");
     write(&mut store, 1, "ení", true).unwrap();
     propose(&mut store, 1, "b", "ení");
-    assert_eq!(store.undo(1).unwrap().unwrap().target.text, "ọ̀kan");
+    assert_eq!(store.undo(1).unwrap()[0].target.text, "ọ̀kan");
     let log: Vec<_> = store
         .rewards(&scope(), 0)
         .unwrap()

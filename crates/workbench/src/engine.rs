@@ -8,6 +8,7 @@ use arms::{ArmSource, Hub, LocalArm, LocalModel, Progress, Repository};
 use nn::{Backend, ModelFiles};
 
 use crate::job::Reporter;
+use crate::proofing::Spellers;
 use crate::residents::{Key, Residents};
 use crate::scoring::Scorers;
 use crate::{Error, Event, Home, Result, Settings};
@@ -21,6 +22,7 @@ struct Shared {
     hub: Hub,
     arms: Residents<LocalArm>,
     scorers: Scorers,
+    spellers: Spellers,
 }
 
 /// A model that is on the disk and has passed the checks that need no weights.
@@ -45,8 +47,8 @@ impl Workbench {
     }
 
     pub fn with_home(home: Home) -> Self {
-        let (arms, scorers) = Default::default();
-        Self(Arc::new(Shared { home, hub: Hub::from_environment(), arms, scorers }))
+        let (arms, scorers, spellers) = Default::default();
+        Self(Arc::new(Shared { home, hub: Hub::from_environment(), arms, scorers, spellers }))
     }
 
     pub fn home(&self) -> &Home {
@@ -139,6 +141,10 @@ impl Workbench {
 
     pub(crate) fn scorers_in_memory(&self) -> &Scorers {
         &self.0.scorers
+    }
+
+    pub(crate) fn spellers(&self) -> &Spellers {
+        &self.0.spellers
     }
 
     /// Takes a model out of memory, and deletes what was converted from it.

@@ -149,6 +149,11 @@ impl Home {
         }
     }
 
+    /// The user's own library, which need not exist yet.
+    pub fn library(&self) -> Result<PathBuf> {
+        self.place("", &format!("library.{}", Project::EXTENSION))
+    }
+
     pub fn sample(&self) -> Result<Sample> {
         let path = self.place("", "The river market.txt")?;
         OutputFile::new(&path)?.write(include_bytes!("../../../assets/sample.txt"))?;

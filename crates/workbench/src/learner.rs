@@ -1,6 +1,7 @@
 //! A bandit and the DQN, kept up to date with a project's reward log.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use ensemble::{
     CandidateRewards, Dqn, Observation, Outcome, Policy, PolicyKind, PostEdit, Preset, Round,
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use store::{Origin, Reward, Scope, Snapshot};
 use ts_rs::TS;
 
+use crate::project::Inheritance;
 use crate::{Fusion, Project, Result};
 
 /// In code points. A longer source says more about an arm, and there is more of it to get wrong.
@@ -32,6 +34,9 @@ pub(crate) struct Learner<'a> {
     kind: PolicyKind,
     preset: Preset,
     snapshot: Snapshot<Learned>,
+    /// It is learned before the project's own log.
+    inheritance: Arc<Inheritance>,
+    has_inherited: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,14 +69,16 @@ impl<'a> Learner<'a> {
         dqn: Option<Dqn>,
     ) -> Result<Self> {
         // The DQN has to read the whole log anyway, and the paper's LinUCB is too large to keep.
-        let has_use = dqn.is_none() && preset == Preset::Default;
+        // What is inherited may have grown since a snapshot.
+        let inheritance = project.inheritance(&scope)?;
+        let has_use = dqn.is_none() && preset == Preset::Default && inheritance.rewards.is_empty();
         let stored = has_use
             .then(|| project.with_store(|store| store.snapshot(&scope, &kind.to_string())))
             .transpose()?;
         let snapshot = stored
             .flatten()
             .unwrap_or_else(|| Snapshot { state: Learned::new(kind, preset), last_reward: 0 });
-        Ok(Self { dqn, project, scope, kind, preset, snapshot })
+        Ok(Self { dqn, project, scope, kind, preset, snapshot, inheritance, has_inherited: false })
     }
 
     pub fn start_round(&mut self, explores: bool) -> Result<Round> {
@@ -90,7 +97,7 @@ impl<'a> Learner<'a> {
     }
 
     pub fn save(&mut self) -> Result<()> {
-        if self.preset != Preset::Default {
+        if self.preset != Preset::Default || !self.inheritance.rewards.is_empty() {
             return Ok(());
         }
         self.catch_up()?;
@@ -105,10 +112,15 @@ impl<'a> Learner<'a> {
             if let Some(dqn) = &mut self.dqn {
                 dqn.forget_rewards(log.iter().map(|reward| reward.segment).collect::<BTreeSet<_>>());
             }
+            self.has_inherited = false;
             if self.snapshot.last_reward > 0 {
                 log = rewards_after(0)?;
             }
             self.snapshot.state = Learned::new(self.kind, self.preset);
+        }
+        self.snapshot.last_reward = log.last().map_or(self.snapshot.last_reward, |reward| reward.id);
+        if !std::mem::replace(&mut self.has_inherited, true) {
+            log.splice(..0, self.inheritance.rewards.iter().cloned());
         }
         let (rewarded, raw): (Vec<&Reward>, Vec<CandidateRewards>) = standing_rewards(&log).unzip();
         let estimators = || raw.iter().filter_map(|rewards| Some(rewards.estimate?.1));
@@ -116,8 +128,11 @@ impl<'a> Learner<'a> {
             self.snapshot.state.estimator = Some(newest.into());
             self.snapshot.state.estimates += estimators().filter(|&estimator| estimator == newest).count();
         }
-        let (read_context, mut context) =
-            (|segment| self.project.with_store(|store| store.context(segment)), (0, Vec::new()));
+        let read_context = |segment| match self.inheritance.vectors.get(&segment) {
+            Some(vector) => Ok(vector.clone()),
+            None => self.project.with_store(|store| store.context(segment)),
+        };
+        let mut context = (0, Vec::new());
         for (&Reward { ref arm, segment, source_length, .. }, calibrated) in
             rewarded.into_iter().zip(calibrate(&raw))
         {
@@ -137,7 +152,6 @@ impl<'a> Learner<'a> {
                 self.snapshot.state.policy.learn(Observation { arm, reward, weight, context: &context.1 });
             }
         }
-        self.snapshot.last_reward = log.last().map_or(self.snapshot.last_reward, |reward| reward.id);
         Ok(())
     }
 }

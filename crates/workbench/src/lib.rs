@@ -27,6 +27,7 @@ mod models;
 mod output;
 mod pipeline;
 mod project;
+mod proofing;
 mod replay;
 mod residents;
 mod scoring;
@@ -38,9 +39,10 @@ pub use arms::{Probe, Server, Verified};
 pub use engine::Workbench;
 pub use ensemble::{ArmEstimate, ArmValue, Choice, Group, PolicyKind, Preset, Reason, Span, Stop};
 pub use error::{Error, Result};
-pub use formats::Format;
+pub use formats::{Columns, Format};
 pub use home::{Home, Preferences, RecentProject, Sample, Theme};
 pub use job::{Event, Job, JobControl};
+pub use knowledge::{Change, Difference as WordDifference, Span as TextSpan, Term, TermHit};
 pub use lab::{Chart, ChartKind, Run, RunReader, Series, charts_as_csv};
 pub use languages::LanguageInfo;
 pub use learner::Standing;
@@ -49,7 +51,11 @@ pub use models::{AddedModel, Model, ModelCheck, ModelKind, Speed, Workload};
 pub use nn::{Ceilings, Device, Precision, set_threads};
 pub use output::OutputFile;
 pub use pipeline::Summary;
-pub use project::{Document, Exported, Project, Saved, Segment};
+pub use project::{
+    Band, Check, Concordance, Document, Exported, Filter, Finding, Imported, LibraryInfo, MemoryMatch,
+    Project, Query, Resource, ResourceFile, Saved, Segment, Selection, Side, Statistics,
+};
+pub use proofing::Slip;
 pub use quality::{Directions, Estimate, Flag, Mark, Measured, detect_language};
 pub use replay::{Evaluation, Line, PoolFolder, Replay, Replayed};
 pub use scoring::{
@@ -58,8 +64,10 @@ pub use scoring::{
 };
 pub use settings::{Settings, TranslateRequest};
 pub use source::Source;
-pub use store::{Edit, EditKind, EditRecord, FORMAT_VERSION, Origin, Reward, Session, Status};
-pub use text::{Direction, Language, Tag, TagKind, TaggedText, UnknownLanguage};
+pub use store::{
+    Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, Holding, Origin, Reward, Session, Status,
+};
+pub use text::{Brief, Direction, Language, Tag, TagKind, TaggedText, UnknownLanguage, matching_form};
 pub use trace::{ArmFailure, Attempt, Candidate, Correction, Fusion, Trace};
 
 #[cfg(test)]

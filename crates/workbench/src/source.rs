@@ -1,38 +1,118 @@
 //! A file to translate, read and cut into segments.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use formats::Format;
-use text::{Language, TaggedText};
+use formats::{Columns, Format, Reading};
+use text::{Brief, Language, TaggedText};
 
 use crate::{Error, Lines, Result};
 
 pub struct Source {
     pub(crate) name: String,
     pub(crate) path: Option<PathBuf>,
-    pub(crate) language: Language,
-    pub(crate) content: formats::Document,
+    reading: Reading,
+    content: formats::Document,
+    /// Of a file that reads otherwise for each target language.
+    bytes: Vec<u8>,
 }
 
 impl Source {
     /// Without a `format`, the file's name decides.
     pub fn read(path: &Path, format: Option<Format>, language: Language) -> Result<Self> {
-        let read = || {
-            let file = File::open(path)?;
-            formats::Document::read(file, format.map_or_else(|| Format::of(path), Ok)?, &language)
-        };
-        let content = read().map_err(|cause| Error::Source { name: path.display().to_string(), cause })?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, path: path.canonicalize().ok(), language, content })
+        Self::read_columns(path, format, language, Columns::default())
+    }
+
+    /// `columns` are those of a CSV or TSV file.
+    pub fn read_columns(
+        path: &Path,
+        format: Option<Format>,
+        language: Language,
+        columns: Columns,
+    ) -> Result<Self> {
+        let open = || Ok((File::open(path)?, format.map_or_else(|| Format::of(path), Ok)?));
+        let (file, format) =
+            open().map_err(|cause| Error::Source { name: path.display().to_string(), cause })?;
+        let source = Self::from_columns(&path.display().to_string(), file, format, language, columns)?;
+        Ok(Self {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            path: path.canonicalize().ok(),
+            ..source
+        })
     }
 
     /// For text that is in no file. A project knows it again by its `name`.
     pub fn from_reader(name: &str, reader: impl Read, format: Format, language: Language) -> Result<Self> {
-        let content = formats::Document::read(reader, format, &language)
-            .map_err(|cause| Error::Source { name: name.into(), cause })?;
-        Ok(Self { name: name.into(), path: None, language, content })
+        Self::from_columns(name, reader, format, language, Columns::default())
+    }
+
+    pub fn from_columns(
+        name: &str,
+        reader: impl Read,
+        format: Format,
+        language: Language,
+        columns: Columns,
+    ) -> Result<Self> {
+        if columns != Columns::default() && !matches!(format, Format::Csv | Format::Tsv) {
+            return Err(Error::Invalid(format!(
+                "{name} has no columns to choose: it is not read as CSV or TSV"
+            )));
+        }
+        let reading = Reading { columns, ..Reading::new(format, &language) };
+        let read = || {
+            reading.bytes(reader).and_then(|bytes| Ok((formats::Document::parse(&bytes, &reading)?, bytes)))
+        };
+        let (content, bytes) = read().map_err(|cause| Error::Source { name: name.into(), cause })?;
+        Ok(Self {
+            name: name.into(),
+            path: None,
+            content,
+            bytes: if format.is_plain() { Vec::new() } else { bytes },
+            reading,
+        })
+    }
+
+    /// The file as it reads for a target language, which decides the forms of a plural.
+    pub fn into_language(mut self, to: &Language) -> Result<Self> {
+        if let Cow::Owned(content) = self.content_for(to)? {
+            self.content = content;
+        }
+        self.reading.to = Some(to.clone());
+        Ok(self)
+    }
+
+    pub(crate) fn content_for(&self, to: &Language) -> Result<Cow<'_, formats::Document>> {
+        if self.format().is_plain() || self.reading.to.as_ref() == Some(to) {
+            return Ok(Cow::Borrowed(&self.content));
+        }
+        let content =
+            formats::Document::parse(&self.bytes, &Reading { to: Some(to.clone()), ..self.reading.clone() });
+        content.map(Cow::Owned).map_err(|cause| Error::Source { name: self.name.clone(), cause })
+    }
+
+    pub fn format(&self) -> Format {
+        self.reading.format
+    }
+
+    pub(crate) fn language(&self) -> &Language {
+        &self.reading.from
+    }
+
+    /// What was sloppy in the file, or is left out. Each is a whole message.
+    pub fn warnings(&self) -> Vec<String> {
+        self.content.warnings.iter().map(|warning| format!("{} {warning}", self.name)).collect()
+    }
+
+    /// What the file says about the segment of this index.
+    pub fn brief(&self, index: usize) -> Brief {
+        self.content.briefs.get(&index).cloned().unwrap_or_default()
+    }
+
+    /// The translation that the file has for the segment of this index.
+    pub fn existing(&self, index: usize) -> Option<&TaggedText> {
+        self.content.existing().get(&index).map(|existing| &existing.target)
     }
 
     pub fn segments(&self) -> &[TaggedText] {
@@ -45,16 +125,15 @@ impl Source {
         Lines::align([&mut Lines { name: self.name.clone(), lines }, &mut translation.clone()])
     }
 
-    pub(crate) fn format_name(&self) -> String {
-        format!("{:?}", self.content.skeleton.format()).to_lowercase()
-    }
-
     /// Whether `document` is an earlier import of this: from the same place, or from one that it has left.
     pub(crate) fn is_imported_as(&self, document: &store::Document, to: &Language) -> bool {
         let old_path = document.path.as_deref().map(Path::new);
         let has_moved = self.name == document.name && old_path.is_none_or(|path| !path.exists());
-        (document.scope.from == self.language && document.scope.to == *to)
-            && document.format == self.format_name()
+        // An older project has Markdown and tables as plain text.
+        let is_same_format = document.format == self.format().to_string()
+            || document.format == Format::Text.to_string() && !self.format().is_plain();
+        (document.scope.from == *self.language() && document.scope.to == *to)
+            && is_same_format
             && (has_moved || old_path.is_some() && old_path == self.path.as_deref())
     }
 }

@@ -3,10 +3,13 @@
 use std::fmt;
 
 use ensemble::{Choice, Group, PolicyKind, Span, Stop};
+use knowledge::Term;
 use quality::Estimate;
 use serde::{Deserialize, Serialize};
 use text::{Tag, TaggedText};
 use ts_rs::TS;
+
+use crate::MemoryMatch;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -29,6 +32,12 @@ pub struct Trace {
     pub fusion: Option<Fusion>,
     /// What else happened, in words.
     pub notes: Vec<String>,
+    /// What the glossary asked for.
+    pub terms: Vec<Term>,
+    /// What the memory had at the time, the best first. Instruction models were shown these.
+    pub matches: Vec<MemoryMatch>,
+    /// The first of the matches was exact, and so no arm ran.
+    pub is_from_memory: bool,
 }
 
 /// A step of the Competitive Correction Block.

@@ -135,13 +135,22 @@ impl Framing {
 
 impl Frame<'_> {
     pub fn request(&self, text: &str, hints: &Hints) -> Result<Request> {
+        // A long text comes in pieces.
+        let terms: Vec<&(String, String)> =
+            hints.required.iter().filter(|(words, _)| text.contains(words)).collect();
+        let mut required = terms
+            .iter()
+            .filter_map(|(_, term)| self.output_tokens(term, true).transpose())
+            .collect::<Result<Vec<_>>>()?;
+        required.dedup();
+        let more_tokens: usize = required.iter().map(Vec::len).sum();
         let text = match self.framing {
             Framing::Chat(template) => {
                 let message = instruction::message(self.from, self.to, text, hints);
                 let source =
                     self.tokenizer.encode_prompt(&template.prompt(&self.tokenizer.defuse(&message))?)?;
-                let most_tokens = instruction::most_tokens(self.tokenizer.encode(text)?.len());
-                return Ok(Request { source, most_tokens, ..Request::default() });
+                let most_tokens = instruction::most_tokens(self.tokenizer.encode(text)?.len()) + more_tokens;
+                return Ok(Request { source, most_tokens, required, ..Request::default() });
             }
             Framing::IndicTrans(_) => indic::prepare(text, self.from),
             _ => format!("{}{text}", self.prefix),
@@ -149,11 +158,23 @@ impl Frame<'_> {
         let source =
             [&self.before[..], &self.tokenizer.encode(&text)?, self.tokenizer.id("</s>").as_slice()].concat();
         Ok(Request {
-            most_tokens: 3 * source.len() + 24,
+            most_tokens: 3 * source.len() + 24 + more_tokens,
             source,
             forced: self.forced.clone(),
+            required,
             runs_to_limit: false,
         })
+    }
+
+    /// The tokens that the model would write for some words, if it can. `follows_word` if others come before them.
+    pub fn output_tokens(&self, words: &str, follows_word: bool) -> Result<Option<Vec<u32>>> {
+        let words = text::nfc(words);
+        Ok(self.tokenizer.encode_output(&match self.framing {
+            // SentencePiece adds the space itself.
+            Framing::Chat(_) if follows_word => format!(" {words}"),
+            Framing::IndicTrans(_) => indic::prepare(&words, self.to),
+            _ => words.into(),
+        })?)
     }
 
     /// The translation in what the model wrote for `source`.

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use workbench::{ArmFigures, Segment};
+use anyhow::{Result, ensure};
+use workbench::{ArmFigures, Filter, Query, Selection, Side, Workbench};
 
 use super::Place;
 use crate::input::read_lines;
-use crate::output::{json_lines, print, range, table};
+use crate::output::{count, json_lines, print, range, table};
 use crate::rows::segments_as_json;
+use crate::settings::one_of;
 use crate::{score, train};
 
 #[derive(clap::Args)]
@@ -24,6 +25,36 @@ pub struct Listing {
     /// Only those that failed a rule check
     #[arg(long)]
     flagged: bool,
+    /// Only those of this kind
+    #[arg(long, value_name = "KIND", value_parser = one_of::<Filter>(), ignore_case = true, conflicts_with = "flagged")]
+    only: Option<Filter>,
+    /// Only those that have this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    find: Option<String>,
+    /// Where to look for it [default: both]
+    #[arg(long = "in", value_name = "SIDE", value_parser = one_of::<Side>(), ignore_case = true, requires = "find")]
+    side: Option<Side>,
+    #[command(flatten)]
+    flags: QueryFlags,
+}
+
+#[derive(clap::Args)]
+pub struct QueryFlags {
+    /// Tell capitals from small letters
+    #[arg(long)]
+    match_case: bool,
+    /// Find it only as whole words
+    #[arg(long)]
+    whole_words: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Checking {
+    #[command(flatten)]
+    at: Place,
+    /// Exit with 1 if there is any finding
+    #[arg(long)]
+    strict: bool,
 }
 
 #[derive(clap::Args)]
@@ -38,15 +69,17 @@ pub struct Scores {
 impl Listing {
     pub fn run(self) -> Result<()> {
         self.at.with(|project, document| {
-            let (mut segments, score) =
-                (project.segments(document)?, |segment: &Segment| segment.qe.unwrap_or(f64::INFINITY));
-            segments.retain(|one| {
-                self.below.is_none_or(|limit| score(one) < limit)
-                    && !(self.flagged && one.warnings.is_empty())
-            });
-            if self.worst_first {
-                segments.sort_by(|a, b| score(a).total_cmp(&score(b)));
-            }
+            let mut selection = Selection::default();
+            selection.filter = if self.flagged { Filter::Flagged } else { self.only.unwrap_or_default() };
+            (selection.below, selection.is_worst_first) = (self.below, self.worst_first);
+            selection.query = self.flags.query(self.find.clone().unwrap_or_default());
+            selection.query.side = self.side.unwrap_or_default();
+            let mut all: Vec<_> = project.segments(document)?.into_iter().map(Some).collect();
+            let segments: Vec<_> = project
+                .select(document, &selection)?
+                .into_iter()
+                .filter_map(|number| all.get_mut(number as usize - 1)?.take())
+                .collect();
             if self.at.json {
                 print(segments_as_json(project, segments)?)
             } else {
@@ -54,6 +87,46 @@ impl Listing {
             }
         })
     }
+}
+
+impl QueryFlags {
+    pub fn query(&self, text: String) -> Query {
+        let mut query = Query::default();
+        (query.text, query.minds_case, query.is_whole_word) = (text, self.match_case, self.whole_words);
+        query
+    }
+}
+
+impl Checking {
+    pub fn run(self) -> Result<()> {
+        self.at.with(|project, document| {
+            let findings = Workbench::new().check_document(project, document)?;
+            self.at.print(&findings, ["segment", "check", "finding"], |finding| {
+                [finding.segment.to_string(), finding.check.to_string(), finding.message.clone()]
+            })?;
+            ensure!(
+                !self.strict || findings.is_empty(),
+                "the check has {}",
+                count(findings.len() as u32, "finding")
+            );
+            Ok(())
+        })
+    }
+}
+
+pub fn statistics(at: &Place) -> Result<()> {
+    at.with(|project, document| {
+        let statistics = project.statistics(document)?;
+        at.print(
+            statistics.bands.into_iter().chain([statistics.total]),
+            ["band", "segments", "words", "confirmed", "minutes"],
+            |band| {
+                let [segments, words, confirmed] =
+                    [band.segments, band.words, band.confirmed_words].map(|number| number.to_string());
+                [band.name, segments, words, confirmed, format!("{:.1}", band.editing_seconds / 60.0)]
+            },
+        )
+    })
 }
 
 impl Scores {

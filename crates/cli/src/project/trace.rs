@@ -15,7 +15,15 @@ pub fn show(trace: &Trace, segment: &Segment, as_json: bool) -> Result<()> {
         trace.candidates.iter().chain(fused).map(|candidate| row(candidate, &segment.source.text));
     let scorer = trace.candidates.iter().find_map(|candidate| candidate.quality.as_ref());
     let notes = trace.failures.iter().map(ToString::to_string).chain(trace.notes.clone()).map(|note| [note]);
+    let terms = trace.terms.iter().map(|term| [format!("{} -> {}", term.source, term.target)]);
+    let matches = trace
+        .matches
+        .iter()
+        .map(|found| [found.score.to_string(), format!("{} -> {}", found.source.text, found.target.text)]);
     let parts = [
+        trace.is_from_memory.then(|| "An exact match, so no model ran\n".into()),
+        (!trace.matches.is_empty()).then(|| table(["score", "memory"], matches)),
+        (!trace.terms.is_empty()).then(|| table(["terms"], terms)),
         trace.policy.filter(|policy| policy.follows_dqn()).map(|policy| format!("Driven by {policy}\n")),
         trace.choice.as_ref().map(choice),
         trace.group.as_ref().map(|found| group(found, trace)),

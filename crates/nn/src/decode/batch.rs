@@ -114,7 +114,7 @@ impl<'a> Batch<'a> {
         request.source.len() - self.common_rows.len()
     }
 
-    pub fn admit(&mut self, requests: &[Numbered]) -> Result<()> {
+    pub fn admit(&mut self, requests: &[Numbered<'a>]) -> Result<()> {
         let Writer { encoder, decoder, end_tokens, most_positions, .. } = self.model;
         let mut new_rows = Vec::new();
         for &(number, request) in requests {
@@ -138,15 +138,26 @@ impl<'a> Batch<'a> {
     /// Writes one more token of each hypothesis, and passes on the sentences that have ended.
     pub fn step(&mut self, mut deliver: impl FnMut(usize, Generated)) -> Result<()> {
         let needed = Beam::choices_needed(self.width, &self.model.end_tokens);
-        let choices = self.model.head.likeliest(&self.model.decoder.backend, &self.feed()?, needed)?;
-        let mut choices = choices.chunks(needed);
-        self.sentences.iter_mut().for_each(|sentence| sentence.beam.advance(choices.by_ref()));
+        let (states, Writer { head, decoder, .. }) = (self.feed()?, self.model);
+        if self.sentences.iter().any(|sentence| sentence.beam.has_phrases) {
+            let running = self.sentences.iter().flat_map(|sentence| &sentence.beam.running);
+            let wanted: Vec<Vec<u32>> = running.map(|hypothesis| hypothesis.phrases.wanted()).collect();
+            self.advance(
+                head.likeliest_with(&decoder.backend, &states, needed, &wanted)?.iter().map(Vec::as_slice),
+            );
+        } else {
+            self.advance(head.likeliest(&decoder.backend, &states, needed)?.chunks(needed));
+        }
         for ended in self.sentences.extract_if(.., |sentence| sentence.beam.running.is_empty()) {
             self.sources.give_back(&ended.source_rows);
             self.past.give_back(&ended.past_rows);
             deliver(ended.number, ended.beam.into_best());
         }
         Ok(())
+    }
+
+    fn advance<'b>(&mut self, mut choices: impl Iterator<Item = &'b [(u32, f32)]>) {
+        self.sentences.iter_mut().for_each(|sentence| sentence.beam.advance(choices.by_ref()));
     }
 
     /// Gives the decoder the tokens that it has not read. Returns its last state for each hypothesis.

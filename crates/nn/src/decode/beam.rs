@@ -3,20 +3,22 @@
 use std::ops::Range;
 
 use super::loops::LoopGuard;
+use super::phrases::{Progress, interleave};
 use super::{Ending, Generated, Request};
 
 #[derive(Clone)]
-pub(crate) struct Hypothesis {
+pub(crate) struct Hypothesis<'a> {
     /// The start token or the prompt, the forced tokens, and then the output.
     pub tokens: Vec<u32>,
     /// Where the decoder keeps each token that it has been fed.
     pub rows: Vec<u32>,
+    pub phrases: Progress<'a>,
     log_probability: f32,
 }
 
 pub(crate) struct Beam<'a> {
     /// Best first; none once the search is over.
-    pub running: Vec<Hypothesis>,
+    pub running: Vec<Hypothesis<'a>>,
     /// Best first.
     ended: Vec<Generated>,
     width: usize,
@@ -25,11 +27,12 @@ pub(crate) struct Beam<'a> {
     most_tokens: usize,
     end_tokens: &'a [u32],
     guard: Option<LoopGuard>,
+    pub has_phrases: bool,
 }
 
 impl<'a> Beam<'a> {
     pub fn new(
-        request: &Request,
+        request: &'a Request,
         width: usize,
         start: &[u32],
         end_tokens: &'a [u32],
@@ -39,7 +42,13 @@ impl<'a> Beam<'a> {
         Self {
             forced: start.len()..tokens.len(),
             most_tokens: request.most_tokens.min(most_positions.saturating_sub(tokens.len())),
-            running: vec![Hypothesis { tokens, rows: Vec::new(), log_probability: 0.0 }],
+            running: vec![Hypothesis {
+                tokens,
+                rows: Vec::new(),
+                phrases: Progress::new(&request.required),
+                log_probability: 0.0,
+            }],
+            has_phrases: !request.required.is_empty(),
             ended: Vec::new(),
             width,
             end_tokens: if request.runs_to_limit { &[] } else { end_tokens },
@@ -52,15 +61,24 @@ impl<'a> Beam<'a> {
         if width == 1 { 1 } else { width * (1 + end_tokens.len()) }
     }
 
-    /// Takes the likeliest next tokens of each running hypothesis, with their log-probabilities.
+    /// Takes the likeliest next tokens of each running hypothesis, with their log-probabilities. Those that
+    /// its phrases want follow them.
     pub fn advance<'b>(&mut self, choices: impl Iterator<Item = &'b [(u32, f32)]>) {
         let parents = std::mem::take(&mut self.running);
         let mut candidates: Vec<(f32, u32, &Hypothesis)> = (parents.iter().zip(choices))
             .flat_map(|(parent, next)| {
-                next.iter().map(move |&(token, score)| (parent.log_probability + score, token, parent))
+                self.allowed(parent, next)
+                    .map(move |&(token, score)| (parent.log_probability + score, token, parent))
             })
             .collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        if self.has_phrases {
+            candidates = interleave(candidates, |(_, token, parent)| {
+                let mut phrases = parent.phrases.clone();
+                phrases.advance(*token);
+                phrases.tokens_left()
+            });
+        }
         let Some(length) = parents.first().map(|parent| parent.tokens.len() + 1 - self.forced.start) else {
             return;
         };
@@ -70,9 +88,12 @@ impl<'a> Beam<'a> {
             }
             let mut child = Hypothesis { log_probability, ..parent.clone() };
             child.tokens.push(token);
+            child.phrases.advance(token);
             match self.ending(&child.tokens[self.forced.end..], log_probability / length as f32) {
                 None => self.running.push(child),
-                Some(ended) if rank < self.width => self.ended.push(ended),
+                Some(ended) if rank < self.width && child.phrases.tokens_left() == 0 => {
+                    self.ended.push(ended)
+                }
                 Some(_) => {}
             }
         }
@@ -82,13 +103,30 @@ impl<'a> Beam<'a> {
             is_sound(b).cmp(&is_sound(a)).then(b.log_probability.total_cmp(&a.log_probability))
         });
         self.ended.truncate(self.width);
-        let best_running =
-            self.running.first().map_or(f32::NEG_INFINITY, |best| best.log_probability / length as f32);
+        let best_running = self
+            .running
+            .iter()
+            .map(|one| one.log_probability / length as f32)
+            .fold(f32::NEG_INFINITY, f32::max);
         if self.ended.len() == self.width
             && self.ended.iter().all(|ended| ended.log_probability >= best_running)
         {
             self.running.clear();
         }
+    }
+
+    /// A hypothesis that lacks a phrase cannot end. If it would like to, all that it may write is that phrase.
+    fn allowed<'b>(
+        &self,
+        parent: &Hypothesis,
+        next: &'b [(u32, f32)],
+    ) -> impl Iterator<Item = &'b (u32, f32)> + use<'a, 'b> {
+        let (wanted, end_tokens) = (parent.phrases.wanted(), self.end_tokens);
+        let is_spent = next.first().is_some_and(|(token, _)| end_tokens.contains(token));
+        let is_allowed = move |token: &u32| {
+            wanted.is_empty() || wanted.contains(token) || !is_spent && !end_tokens.contains(token)
+        };
+        next.iter().filter(move |(token, _)| is_allowed(token))
     }
 
     fn ending(&self, output: &[u32], log_probability: f32) -> Option<Generated> {
@@ -118,8 +156,11 @@ mod tests {
 
     /// `model` gives the probabilities of the tokens that may follow a token.
     fn search(width: usize, most_tokens: usize, model: impl Fn(u32) -> Vec<(u32, f32)>) -> Generated {
-        let mut beam =
-            Beam::new(&Request { most_tokens, ..Request::default() }, width, &[0], &[END], usize::MAX);
+        search_for(&Request { most_tokens, ..Request::default() }, width, model)
+    }
+
+    fn search_for(request: &Request, width: usize, model: impl Fn(u32) -> Vec<(u32, f32)>) -> Generated {
+        let mut beam = Beam::new(request, width, &[0], &[END], usize::MAX);
         while !beam.running.is_empty() {
             let next = |hypothesis: &Hypothesis| {
                 let likeliest = model(*hypothesis.tokens.last().unwrap())
@@ -149,6 +190,23 @@ mod tests {
                 ending: Ending::Finished,
                 log_probability: (0.4_f32.ln() + 0.9_f32.ln()) / 2.0
             }
+        );
+    }
+
+    #[test]
+    fn a_required_phrase_goes_where_it_fits_best() {
+        let model = |last| match last {
+            0 => vec![(2, 0.9), (7, 0.001)],
+            2 => vec![(3, 0.9), (7, 0.05)],
+            3 => vec![(4, 0.9), (7, 0.001)],
+            7 => vec![(4, 0.6), (8, 0.3)],
+            8 => vec![(4, 0.9), (2, 0.01)],
+            _ => vec![(END, 0.9), (7, 0.001)],
+        };
+        let request = Request { most_tokens: 9, required: vec![vec![7, 8]], ..Request::default() };
+        assert_eq!(
+            (search(4, 9, model).tokens, search_for(&request, 4, model).tokens),
+            (vec![2, 3, 4], vec![2, 7, 8, 4])
         );
     }
 

@@ -3,6 +3,7 @@
 mod batch;
 mod beam;
 mod loops;
+mod phrases;
 
 pub(crate) use batch::{Batch, Writer};
 
@@ -13,6 +14,8 @@ pub struct Request {
     pub source: Vec<u32>,
     /// Tokens that the output must start with, such as the token of its language.
     pub forced: Vec<u32>,
+    /// Phrases that the output must hold somewhere. They need a beam of several.
+    pub required: Vec<Vec<u32>>,
     pub most_tokens: usize,
     /// Write exactly that many, whatever they are, as a benchmark needs.
     pub runs_to_limit: bool,

@@ -1,6 +1,6 @@
 //! From a decoder's output to logits.
 
-use candle_core::{Device, Tensor};
+use candle_core::{DType, Device, Tensor};
 
 use super::Weights;
 use crate::kernels::likeliest::Choice;
@@ -45,6 +45,35 @@ impl Head {
             Some(_) => likeliest(backend, &self.logits(states)?, count),
             None => self.projection.likeliest(backend, &(states * self.scale)?, count),
         }
+    }
+
+    /// For each row its likeliest tokens, and then those of its `wanted` ones that are not among them.
+    pub fn likeliest_with(
+        &self,
+        backend: &Backend,
+        states: &Tensor,
+        count: usize,
+        wanted: &[Vec<u32>],
+    ) -> Result<Vec<Vec<Choice>>> {
+        let logits = self.logits(states)?.contiguous()?;
+        let (best, width) = (likeliest(backend, &logits, count)?, logits.dim(1)? as u32);
+        let rows = || best.chunks(count).zip(wanted);
+        let places = (0..).zip(rows()).flat_map(|(row, (best, wanted))| {
+            [&best[0].0].into_iter().chain(wanted).map(move |token| row * width + token.min(&(width - 1)))
+        });
+        let picked = logits.flatten_all()?.index_select(&Tensor::from_iter(places, logits.device())?, 0)?;
+        let mut picked = picked.to_dtype(DType::F32)?.to_vec1::<f32>()?.into_iter();
+        let complete = |(best, wanted): (&[Choice], &Vec<u32>)| {
+            // The likeliest token's logit and log-probability give the sum that all are divided by.
+            let (shift, mut choices) = (best[0].1 - picked.next().unwrap_or_default(), best.to_vec());
+            for (&token, logit) in wanted.iter().zip(picked.by_ref()) {
+                if choices.iter().all(|choice| choice.0 != token) {
+                    choices.push((token, logit + shift));
+                }
+            }
+            choices
+        };
+        Ok(rows().map(complete).collect())
     }
 
     pub fn logits(&self, states: &Tensor) -> Result<Tensor> {

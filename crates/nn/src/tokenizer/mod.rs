@@ -70,6 +70,15 @@ impl Tokenizer {
         }
     }
 
+    /// The tokens that the decoder would write for a text. None if it cannot write all of it.
+    pub fn encode_output(&self, text: &str) -> Result<Option<Vec<u32>>> {
+        let tokens = match &self.kind {
+            Kind::Whole(_) => self.encode(text)?,
+            Kind::Pieces(pieces) => pieces.encode_output(text),
+        };
+        Ok(self.decode(&tokens)?.split_whitespace().eq(text.split_whitespace()).then_some(tokens))
+    }
+
     /// The tokens of the text, and the bytes that each stands for.
     pub(crate) fn locate(&self, text: &str) -> Result<(Vec<u32>, Vec<Range<usize>>)> {
         let Kind::Whole(tokenizer) = &self.kind else {

@@ -17,6 +17,8 @@ pub(super) struct Pieces {
     pub source: Vocabulary,
     /// If the decoder has a vocabulary of its own.
     target: Option<Vocabulary>,
+    /// If the target is split by a model of its own.
+    target_splitter: Option<SentencePiece>,
 }
 
 #[derive(Deserialize)]
@@ -32,7 +34,7 @@ impl Pieces {
         for (id, (piece, is_control)) in (0..).zip(splitter.pieces()) {
             source.insert(piece.into(), id, is_control);
         }
-        Self { splitter, source, target: None }
+        Self { splitter, source, target: None, target_splitter: None }
     }
 
     pub fn load(files: &ModelFiles) -> Result<Self> {
@@ -52,16 +54,18 @@ impl Pieces {
                 splitter: model("source.spm")?,
                 source: listed("vocab.json")?,
                 target: optional("target_vocab.json")?,
+                target_splitter: model("target.spm").ok(),
             },
             IndicTrans => Self {
                 splitter: model("model.SRC")?,
                 source: listed("dict.SRC.json")?,
                 target: Some(listed("dict.TGT.json")?),
+                target_splitter: model("model.TGT").ok(),
             },
             M2m100 if files.has("vocab.json") => {
                 let mut source = listed("vocab.json")?;
                 source.append_controls(LanguageList::M2m100.codes().map(|code| format!("__{code}__")));
-                Self { splitter: model(FAIRSEQ_MODEL)?, source, target: None }
+                Self { splitter: model(FAIRSEQ_MODEL)?, source, target: None, target_splitter: None }
             }
             M2m100 => Self::numbered_by_fairseq(model(FAIRSEQ_MODEL)?, nllb_languages(files)?),
             Mbart => Self::numbered_by_fairseq(
@@ -86,7 +90,7 @@ impl Pieces {
             .chain(splitter.pieces().skip(3).map(|(piece, _)| piece));
         let mut source = Vocabulary::new(tokens.map(String::from).zip(0..));
         source.append_controls(languages.into_iter().chain(["<mask>".into()]));
-        Self { splitter, source, target: None }
+        Self { splitter, source, target: None, target_splitter: None }
     }
 
     pub fn encode(&self, text: &str) -> Vec<u32> {
@@ -96,6 +100,15 @@ impl Pieces {
             .iter()
             .filter_map(|piece| self.source.id_of_text(piece).or(unknown))
             .collect()
+    }
+
+    /// Pieces that the decoder lacks are left out.
+    pub fn encode_output(&self, text: &str) -> Vec<u32> {
+        let (splitter, vocabulary) = (
+            self.target_splitter.as_ref().unwrap_or(&self.splitter),
+            self.target.as_ref().unwrap_or(&self.source),
+        );
+        splitter.split(text).iter().filter_map(|piece| vocabulary.id_of_text(piece)).collect()
     }
 
     pub fn decode(&self, tokens: &[u32]) -> String {

@@ -80,7 +80,13 @@ impl Workload {
         let request = |number: u16| {
             let source =
                 TOKENS.cycle().skip(usize::from(number) % TOKENS.len()).step_by(7).take(length).collect();
-            Request { source, forced: vec![TOKENS.start], most_tokens: length, runs_to_limit: true }
+            Request {
+                source,
+                forced: vec![TOKENS.start],
+                most_tokens: length,
+                runs_to_limit: true,
+                ..Request::default()
+            }
         };
         (0..self.sentences.max(1)).map(request).collect()
     }

@@ -14,7 +14,7 @@ pub(super) struct Assessor {
     pub ranker: Ranker,
     /// Otherwise it gives only sentence vectors.
     pub gives_estimates: bool,
-    judge: Judge,
+    pub judge: Judge,
     /// A segment that has this source. Vectors are large, so they are left in the project.
     segments: RefCell<HashMap<String, i64>>,
     /// By source and translation.

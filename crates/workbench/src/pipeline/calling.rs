@@ -83,16 +83,65 @@ impl Pipeline<'_> {
         for arm in names {
             let askers: Vec<usize> =
                 (0..drafts.len()).filter(|&index| drafts[index].wanted.contains(&arm)).collect();
-            let inputs: Vec<Input> = askers.iter().map(|&index| input(&drafts[index], Hints::NONE)).collect();
-            if !inputs.is_empty() {
+            if !askers.is_empty() {
+                let asking: Vec<&Draft> = askers.iter().map(|&index| &drafts[index]).collect();
                 let outputs =
-                    self.timed("translate", || self.outputs(&arm, &inputs, keep_going))?.unwrap_or_default();
-                called.extend(
-                    askers.into_iter().zip(outputs).map(|(index, output)| (index, arm.clone(), output)),
-                );
+                    self.timed("translate", || self.outputs_with_terms(&arm, &asking, keep_going))?;
+                for (index, mut output) in askers.into_iter().zip(outputs) {
+                    let (text, pins) = drafts[index].unlabelled(&output.text);
+                    drafts[index].pins.insert(arm.clone(), pins);
+                    output.text = text;
+                    called.push((index, arm.clone(), output));
+                }
             }
         }
         self.timed("score", || self.score(drafts, called, keep_going))
+    }
+
+    /// An output that lacks a term is written again, with the term required. Empty if the arm has failed.
+    fn outputs_with_terms(&self, arm: &str, drafts: &[&Draft], keep_going: KeepGoing) -> Result<Vec<Output>> {
+        let call = |asked: &[(usize, Hints)]| {
+            let inputs: Vec<Input> =
+                asked.iter().map(|(index, hints)| input(drafts[*index], hints)).collect();
+            self.outputs(arm, &inputs, keep_going).map(Option::unwrap_or_default)
+        };
+        let hints = |index: usize| {
+            if self.pool.takes_instructions(arm) { drafts[index].trace.hints() } else { Hints::default() }
+        };
+        let mut outputs = call(&(0..drafts.len()).map(|index| (index, hints(index))).collect::<Vec<_>>())?;
+        let lacking = (0..outputs.len()).filter(|&index| {
+            self.pool.maker(arm).is_some()
+                && !self.missing_terms(drafts[index], &outputs[index].text).is_empty()
+        });
+        let mut again: Vec<(usize, Hints)> = lacking
+            .map(|index| {
+                (
+                    index,
+                    Hints {
+                        required: self.missing_terms(drafts[index], &outputs[index].text),
+                        ..hints(index)
+                    },
+                )
+            })
+            .collect();
+        // A term that came of itself may go when another is required, and is then required too.
+        for _ in 0..2 {
+            let attempts = call(&again)?;
+            let judge = |((index, mut hints), attempt): ((usize, Hints), Output)| {
+                let [before, after] =
+                    [&outputs[index], &attempt].map(|output| self.missing_terms(drafts[index], &output.text));
+                if after.len() < before.len()
+                    && !(attempt.looped || attempt.cut_off || attempt.text.is_empty())
+                {
+                    outputs[index] = attempt;
+                }
+                let lost: Vec<_> = after.into_iter().filter(|term| !hints.required.contains(term)).collect();
+                hints.required.extend(lost.iter().cloned());
+                (!lost.is_empty()).then_some((index, hints))
+            };
+            again = again.into_iter().zip(attempts).filter_map(judge).collect();
+        }
+        Ok(outputs)
     }
 
     fn score(&self, drafts: &mut [Draft], called: Vec<Called>, keep_going: KeepGoing) -> Result<()> {
@@ -112,6 +161,9 @@ impl Pipeline<'_> {
         for (index, arm, output) in called {
             let (draft, mut quality, mut flags) =
                 (&mut drafts[index], estimates.next(), decoding_flags(&output));
+            flags.extend(self.term_flags(draft, &output.text));
+            let term_faults = self.term_faults(draft, &output.text);
+            draft.term_faults.insert(arm.clone(), term_faults);
             match &mut quality {
                 Some(estimate) => {
                     flags.into_iter().for_each(|flag| estimate.add_flag(flag));
@@ -136,11 +188,7 @@ impl Pipeline<'_> {
 }
 
 pub(super) fn input<'a>(draft: &'a Draft, hints: &'a Hints) -> Input<'a> {
-    Input {
-        text: &draft.segment.source.text,
-        position: draft.segment.position.unwrap_or_default() as usize,
-        hints,
-    }
+    Input { text: &draft.input, position: draft.segment.position.unwrap_or_default() as usize, hints }
 }
 
 pub(super) fn offer<'a>(draft: &'a Draft, arm: &'a str, translation: &'a str) -> Offer<'a> {

@@ -90,15 +90,19 @@ impl Pipeline<'_> {
     ) -> Result<Vec<std::result::Result<Rewrite, String>>> {
         let scored = |case: &Case| Hints {
             drafts: case.candidates.iter().map(|one| (one.text.clone(), one.score())).collect(),
-            ..Hints::default()
+            ..drafts[case.draft].trace.hints()
         };
         let hints: Vec<Hints> = cases.iter().map(scored).collect();
         let inputs: Vec<Input> =
             cases.iter().zip(&hints).map(|(case, hints)| input(&drafts[case.draft], hints)).collect();
         let answered = self.timed("translate", || self.pool.enhance(&inputs, keep_going))?;
-        let Some(((name, outputs), assessor)) = answered.zip(self.assessor.as_ref()) else {
+        let Some(((name, mut outputs), assessor)) = answered.zip(self.assessor.as_ref()) else {
             return Ok(Vec::new());
         };
+        cases
+            .iter()
+            .zip(&mut outputs)
+            .for_each(|(case, output)| output.text = drafts[case.draft].unlabelled(&output.text).0);
         let offers: Vec<_> = cases
             .iter()
             .zip(&outputs)

@@ -1,14 +1,25 @@
 //! A segment on its way.
 
+use std::collections::HashMap;
+
 use ensemble::Passage;
+use knowledge::TermHit;
 use quality::Flag;
 use store::{NewCandidate, Proposal, Segment};
+use text::{Pin, TaggedText};
 
 use super::assessor::Meaning;
 use crate::{Candidate, Trace};
 
 pub(super) struct Draft {
     pub segment: Segment,
+    /// What the arms read: the source, with a label for each tag that stands as a word.
+    pub input: String,
+    /// For each arm, where it put those tags.
+    pub pins: HashMap<String, Vec<Pin>>,
+    pub hits: Vec<TermHit>,
+    /// For each arm, how many terms it lacks or must not have.
+    pub term_faults: HashMap<String, usize>,
     pub trace: Trace,
     pub meaning: Meaning,
     /// All arms, in the order in which the policy would call them.
@@ -36,8 +47,33 @@ pub(super) struct Corrected {
 
 impl Draft {
     pub fn new(segment: Segment) -> Self {
-        let (trace, meaning, order, wanted, broken, heard, corrected) = Default::default();
-        Self { segment, trace, meaning, order, size: 0, wanted, broken, heard, corrected }
+        let (trace, meaning, order, wanted, broken, heard, corrected, pins, hits, term_faults) =
+            Default::default();
+        let source = &segment.source;
+        let input = source.labelled(|tag| !source.seems_labelled() && source.stands_as_word(tag));
+        Self {
+            segment,
+            input,
+            pins,
+            hits,
+            term_faults,
+            trace,
+            meaning,
+            order,
+            size: 0,
+            wanted,
+            broken,
+            heard,
+            corrected,
+        }
+    }
+
+    /// An arm's output without the labels that it was given, and where those were.
+    pub fn unlabelled(&self, output: &str) -> (String, Vec<Pin>) {
+        let source = &self.segment.source;
+        let read =
+            TaggedText::from_labelled(output, if self.input == source.text { &[] } else { &source.tags });
+        (read.text, read.tags.iter().map(|tag| (tag.id, tag.at)).collect())
     }
 
     pub fn candidate(&self, arm: &str) -> Option<&Candidate> {
@@ -60,10 +96,14 @@ impl Draft {
         }
     }
 
-    /// Those that are used come first, and of those the sound ones.
+    /// Those that are used come first, of those the sound ones, and of those the ones that keep to the glossary.
     pub fn rank(&mut self) {
         let is_unfit = |candidate: &Candidate| {
-            (!self.heard.contains(&candidate.arm), self.broken.contains(&candidate.arm))
+            (
+                !self.heard.contains(&candidate.arm),
+                self.broken.contains(&candidate.arm),
+                self.term_faults.get(&candidate.arm),
+            )
         };
         self.trace
             .candidates
@@ -84,15 +124,17 @@ impl Draft {
             candidates
                 .insert(if fusion.objection.is_none() { 0 } else { candidates.len() }, &fusion.candidate);
         }
-        let candidates = candidates.into_iter().map(|Candidate { arm, text, quality, .. }| NewCandidate {
-            arm,
-            text,
-            quality: serde_json::json!(quality),
-            reward: quality
-                .as_ref()
-                .filter(|_| teaches)
-                .map(|quality| (quality.score, quality.scorer.as_str())),
-        });
+        let candidates =
+            candidates.into_iter().map(|Candidate { arm, text, tags, quality, .. }| NewCandidate {
+                arm,
+                text,
+                tags,
+                quality: serde_json::json!(quality),
+                reward: quality
+                    .as_ref()
+                    .filter(|_| teaches)
+                    .map(|quality| (quality.score, quality.scorer.as_str())),
+            });
         Proposal {
             segment: self.segment.id,
             candidates: candidates.collect(),

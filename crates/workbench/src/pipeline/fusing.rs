@@ -68,9 +68,10 @@ impl Pipeline<'_> {
         let whole = draft.trace.candidates.first()?;
         let best_repair =
             repairs.iter().filter(|(_, reward)| *reward > whole.score()).max_by(|a, b| a.1.total_cmp(&b.1));
+        let starts = best_repair.map(|(passage, _)| *passage).into_iter().chain(donors.iter().copied());
         let fused = self.splice(
             draft,
-            best_repair.map_or(*donors.first()?, |(passage, _)| passage),
+            starts.min_by_key(|start| self.term_faults(draft, &start.text()))?,
             &donors,
             &voters,
         );
@@ -115,7 +116,7 @@ impl Pipeline<'_> {
         ((own.unwrap_or(lowest) - lowest) / TEMPERATURE).exp()
     }
 
-    /// No swap harms a number or a placeholder.
+    /// No swap harms a number, a placeholder or a term.
     pub(super) fn splice(
         &self,
         draft: &Draft,
@@ -125,7 +126,9 @@ impl Pipeline<'_> {
     ) -> Passage {
         let parts = CopiedParts::of(&draft.segment.source.text, &start.text());
         let (passes, recall_weight) = if self.learns_to_fuse() { (2, 0.75) } else { (1, 0.5) };
-        Fuser { passes, recall_weight, allows: &|text| parts.survive_in(text) }.fuse(start, donors, voters)
+        let term_faults = self.term_faults(draft, &start.text());
+        let allows = |text: &str| parts.survive_in(text) && self.term_faults(draft, text) <= term_faults;
+        Fuser { passes, recall_weight, allows: &allows }.fuse(start, donors, voters)
     }
 
     /// A rule that `text` breaks, and that the candidate with this estimate did not.
@@ -138,6 +141,7 @@ impl Pipeline<'_> {
         let task = self.pool.task();
         quality::check(&draft.segment.source.text, text, &task.from, &task.to)
             .into_iter()
+            .chain(self.term_flags(draft, text))
             .find(is_new)
             .map(|flag| flag.to_string())
     }

@@ -1,11 +1,12 @@
 //! The way of a sentence, from its source to a stored proposal.
 //!
 //! `run` is the job, `session` sets it up, and `queue` says which segments go next. `round` takes them through the
-//! steps: choosing, `calling` the arms, `correcting` and `fusing`. `plan` names the arms, and `pool` holds those
-//! that still work.
+//! steps: looking up `resources`, choosing, `calling` the arms, `correcting`, `fusing` and `tagging`. `plan` names
+//! the arms, and `pool` holds those that still work.
 
 mod assessor;
 mod calling;
+mod completing;
 mod correcting;
 mod draft;
 mod fusing;
@@ -15,10 +16,12 @@ mod plan;
 mod pool;
 mod practice;
 mod queue;
+mod resources;
 mod round;
 mod run;
 mod session;
 mod summary;
+mod tagging;
 
 pub(crate) use practice::{Omission, Practice, Teacher};
 pub(crate) use session::{COMPARE, Commission};

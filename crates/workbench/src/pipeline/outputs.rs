@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use arms::{Input, Output};
+use arms::{Hints, Input, Output};
 use nn::KeepGoing;
 
 use super::round::Pipeline;
@@ -16,19 +16,24 @@ impl Pipeline<'_> {
         inputs: &[Input],
         keep_going: KeepGoing,
     ) -> Result<Option<Vec<Output>>> {
-        let maker = self.pool.maker(name);
+        let (maker, keys): (_, Vec<String>) = (self.pool.maker(name), inputs.iter().map(key).collect());
         let mut known: HashMap<&str, Output> = HashMap::new();
         if let Some(maker) = &maker {
-            for Input { text, .. } in inputs {
+            for key in &keys {
                 known.extend(
                     self.project
-                        .with_store(|store| store.cached_output(maker, text))?
-                        .map(|output| (*text, output)),
+                        .with_store(|store| store.cached_output(maker, key))?
+                        .map(|output| (key.as_str(), output)),
                 );
             }
         }
         let mut seen: HashSet<&str> = known.keys().copied().collect();
-        let new: Vec<Input> = inputs.iter().filter(|input| seen.insert(input.text)).copied().collect();
+        let (new_keys, new): (Vec<&str>, Vec<Input>) = keys
+            .iter()
+            .map(String::as_str)
+            .zip(inputs.iter().copied())
+            .filter(|(key, _)| seen.insert(key))
+            .unzip();
         if !new.is_empty() {
             let Some(arm) = self.timed("load", || self.pool.load(name))? else { return Ok(None) };
             let translate =
@@ -37,7 +42,7 @@ impl Pipeline<'_> {
                 return translate(inputs);
             }
             let Some(outputs) = translate(&new)? else { return Ok(None) };
-            let written: Vec<(&str, Output)> = new.iter().map(|input| input.text).zip(outputs).collect();
+            let written: Vec<(&str, Output)> = new_keys.into_iter().zip(outputs).collect();
             if let Some(maker) = &maker {
                 self.timed("store", || {
                     self.project.with_store(|store| store.cache_outputs(maker, &written))
@@ -45,6 +50,11 @@ impl Pipeline<'_> {
             }
             known.extend(written);
         }
-        Ok(Some(inputs.iter().map(|input| known[input.text].clone()).collect()))
+        Ok(Some(keys.iter().map(|key| known[key.as_str()].clone()).collect()))
     }
+}
+
+/// No source has the character that parts it from its hints.
+fn key(Input { text, hints, .. }: &Input) -> String {
+    if *hints == Hints::NONE { (*text).into() } else { format!("{text}\0{}", serde_json::json!(hints)) }
 }

@@ -122,6 +122,16 @@ impl<'a> Pool<'a> {
         Some(format!("{fingerprint:016x}, {backend}, {from} to {to}, beam {}, {version}", search.beam))
     }
 
+    pub fn takes_instructions(&self, name: &str) -> bool {
+        self.members.borrow().iter().any(|(known, member)| known == name && member.takes_instructions())
+    }
+
+    /// A recording has only the document's own segments.
+    pub fn translates_any_text(&self, name: &str) -> bool {
+        let is_recording = |member: &Member| matches!(member, Member::Ready(arm) if !arm.is_repeatable());
+        self.members.borrow().iter().any(|(known, member)| known == name && !is_recording(member))
+    }
+
     /// Whether the arms must take turns in memory.
     pub fn is_crowded(&self) -> bool {
         let members = self.members.borrow();

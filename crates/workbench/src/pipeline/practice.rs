@@ -44,6 +44,11 @@ pub(crate) enum Omission {
 }
 
 impl Practice {
+    /// What is learned or measured must be the arms' own work.
+    pub fn uses_resources(&self) -> bool {
+        self.recordings.is_empty() && !self.calls_every_arm
+    }
+
     pub fn omits(&self, part: Omission) -> bool {
         self.omission >= Some(part)
     }

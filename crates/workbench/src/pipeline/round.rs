@@ -12,6 +12,7 @@ use super::assessor::Assessor;
 use super::draft::Draft;
 use super::pool::Pool;
 use super::practice::{Practice, Teacher};
+use super::resources::Resources;
 use crate::learner::Learner;
 use crate::{Candidate, Project, Result, Trace};
 
@@ -22,6 +23,7 @@ pub(super) struct Pipeline<'a> {
     pub pool: Pool<'a>,
     /// Without one, nothing is embedded or scored.
     pub assessor: Option<Assessor>,
+    pub resources: Option<Resources>,
     pub learner: RefCell<Learner<'a>>,
     pub method: Method,
     pub practice: &'a Practice,
@@ -41,6 +43,7 @@ impl Pipeline<'_> {
         let (blank, mut drafts): (Vec<Draft>, Vec<Draft>) =
             segments.into_iter().map(Draft::new).partition(|draft| draft.segment.source.is_blank());
         self.timed("embed", || self.embed_sources(&mut drafts, keep_going))?;
+        self.timed("look up", || self.look_up(&mut drafts))?;
         self.timed("choose", || self.choose(&mut drafts, pace))?;
         self.hear_groups(&mut drafts, keep_going)?;
         if self.method.kind == PolicyKind::SmartgenPlusPlus {
@@ -56,6 +59,7 @@ impl Pipeline<'_> {
             }
             self.call_wanted(&mut drafts, keep_going)?;
         }
+        self.timed("tag", || self.place_tags(&mut drafts, keep_going))?;
         drafts.iter_mut().for_each(|draft| draft.trace.failures = self.pool.failures());
         drafts.extend(blank);
         Ok(drafts)
@@ -99,8 +103,8 @@ impl Pipeline<'_> {
                 None => (choice.order(), choice.chosen().count()),
             };
             draft.order.extend(away.iter().cloned());
-            draft.trace =
-                Trace { policy: Some(self.method.kind), choice: Some(choice), group, ..Trace::default() };
+            (draft.trace.policy, draft.trace.choice, draft.trace.group) =
+                (Some(self.method.kind), Some(choice), group);
         }
         Ok(())
     }

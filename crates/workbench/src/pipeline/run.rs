@@ -32,20 +32,40 @@ impl Commission<'_> {
             let _lease = Lease::wait_for(project, document.id, reporter)?;
             let is_due = |segment: &Segment| match practice.teacher {
                 Teacher::References => project.trace(segment.id).is_ok_and(|trace| trace.is_none()),
-                _ => segment.status == Status::Untranslated || request.again && segment.status.is_untouched(),
+                _ => segment.is_open() && (segment.status == Status::Untranslated || request.again),
             };
-            let queue = Queue::new(project.with_store(|store| store.segments(document.id))?, is_due);
-            if queue.total() == 0 {
+            let segments = project.with_store(|store| store.segments(document.id))?;
+            let mut queue = Queue::new(segments, is_due);
+            let filled = if practice.uses_resources() {
+                self.fill_from_memory(&document, &queue.next(usize::MAX))?
+            } else {
+                Vec::new()
+            };
+            let from_memory = filled.iter().filter(|segment| queue.remove(segment.id)).count() as u32;
+            summary = Summary { translated: from_memory, from_memory, ..Summary::default() };
+            if from_memory > 0 {
+                reporter.send(Event::Translating {
+                    done: queue.done(),
+                    total: queue.total(),
+                    segments: project.views(filled)?,
+                });
+            }
+            if queue.done() == queue.total() {
                 return Ok(());
             }
             self.in_session(&document, |pipeline| {
                 let outcome = Run { pipeline, queue: queue.into(), reporter }.drain();
-                summary = pipeline.summary.take();
+                let own = pipeline.summary.take();
+                summary = Summary { translated: own.translated + from_memory, from_memory, ..own };
                 // A project in memory is not opened again.
                 outcome.and(project.path().map_or(Ok(()), |_| pipeline.learner.borrow_mut().save()))
             })
         };
-        match run() {
+        let outcome = run();
+        project
+            .share()
+            .unwrap_or_else(|failure| reporter.warn(format!("the library is not up to date: {failure}")));
+        match outcome {
             Err(Error::Cancelled) => Ok(Summary { is_cancelled: true, ..summary }),
             outcome => outcome.map(|()| summary),
         }
@@ -124,8 +144,7 @@ impl Run<'_, '_> {
     fn round(&self, segments: Vec<Segment>, pace: Pace, keep_going: nn::KeepGoing) -> Result<()> {
         let mut drafts = self.pipeline.draft(segments, pace, keep_going)?;
         drafts.retain(|draft| self.queue.borrow_mut().remove(draft.segment.id));
-        let mut stored: Vec<crate::Segment> =
-            self.pipeline.store(&drafts)?.into_iter().map(Into::into).collect();
+        let mut stored = self.pipeline.project.views(self.pipeline.store(&drafts)?)?;
         let mut summary = self.pipeline.summary.borrow_mut();
         summary.translated += drafts.len() as u32;
         for (draft, segment) in drafts.iter().zip(&mut stored) {

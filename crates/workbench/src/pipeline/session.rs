@@ -12,6 +12,7 @@ use super::assessor::Assessor;
 use super::plan::Plan;
 use super::pool::Pool;
 use super::practice::{Omission, Practice, Teacher};
+use super::resources::Resources;
 use super::round::Pipeline;
 use crate::job::Reporter;
 use crate::learner::Learner;
@@ -81,7 +82,12 @@ impl<'a> Commission<'a> {
             dqn.uses_network = !practice.omits(Omission::Network);
             dqn
         });
+        let glossary = practice.uses_resources().then(|| project.glossary(&scope.pair())).transpose()?;
         let learner = Learner::load(project, scope, method.kind.bandit(), method.preset, dqn)?.into();
+        let wants_matches =
+            assessor.is_some() || pool.names().iter().any(|name| pool.takes_instructions(name));
+        let resources =
+            glossary.map(|glossary| Resources { pair: document.scope().pair(), glossary, wants_matches });
         let seconds = [("load".into(), started.elapsed().as_secs_f64())].into();
         let summary = Summary { backend: backend.to_string(), seconds, ..Summary::default() }.into();
         Ok(Pipeline {
@@ -89,6 +95,7 @@ impl<'a> Commission<'a> {
             session,
             pool,
             assessor,
+            resources,
             learner,
             method,
             practice,

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use formats::Skeleton;
+use formats::{Filling, Skeleton};
 use serde::Serialize;
 use store::Status;
 use ts_rs::TS;
 
-use crate::{OutputFile, Project, Result};
+use crate::{Error, OutputFile, Project, Result};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
@@ -24,11 +24,21 @@ impl Project {
         let is_missing = |segment: &store::Segment| {
             segment.target.is_blank() && !segment.source.is_blank() && segment.status != Status::Machine
         };
-        let texts = segments
-            .iter()
-            .map(|segment| if is_missing(segment) { &segment.source } else { &segment.target });
-        let untranslated = segments.iter().filter(|segment| is_missing(segment)).count() as u32;
-        Ok(Exported { bytes: skeleton.fill(texts), untranslated })
+        let fillings = segments.iter().map(|segment| Filling {
+            slot: segment.slots[0] as usize,
+            spacing: &segment.spacing,
+            source: &segment.source,
+            target: Some(&segment.target).filter(|_| !is_missing(segment)),
+            is_confirmed: segment.status == Status::Confirmed,
+        });
+        let bytes = skeleton
+            .fill(&fillings.collect::<Vec<_>>())
+            .map_err(|cause| Error::Source { name: "the stored document".into(), cause })?;
+        Ok(Exported {
+            bytes,
+            untranslated: segments.iter().filter(|segment| is_missing(segment) && !segment.is_locked).count()
+                as u32,
+        })
     }
 
     pub fn export(&self, document: i64, path: &Path) -> Result<Exported> {
@@ -37,10 +47,13 @@ impl Project {
         Ok(exported)
     }
 
-    /// Refuses the project's own file and those of its sources.
+    /// Refuses the project's own file, its library, and those of its sources.
     pub fn output_file(&self, path: &Path) -> Result<OutputFile> {
         let output = OutputFile::new(path)?;
         self.path().map(|own| output.must_not_be(own, "the project")).transpose()?;
+        self.library()
+            .and_then(|library| library.path().map(|path| output.must_not_be(path, "the library")))
+            .transpose()?;
         for source in self.documents()?.into_iter().filter_map(|document| document.path) {
             output.must_not_be(&source, "a source document")?;
         }

@@ -1,16 +1,32 @@
 //! A project: documents, their translations, and all that was learned on the way.
 
+mod checks;
+mod editing;
+mod exchange;
 mod export;
+mod finding;
+mod library;
+mod memory;
+mod statistics;
+mod terms;
 mod views;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ensemble::{PolicyKind, Preset};
-use store::{Edit, EditRecord, NewDocument, PostEditScorer, Reward, Scope, Session, Store};
+use store::{NewDocument, PostEditScorer, Reward, Scope, Session, Store};
 use text::Language;
 
+pub use checks::{Check, Finding};
+pub use exchange::{Imported, Resource, ResourceFile};
 pub use export::Exported;
+pub use finding::{Filter, Query, Selection, Side};
+pub(crate) use library::Inheritance;
+pub use library::LibraryInfo;
+pub use memory::{Concordance, MemoryMatch};
+pub use statistics::{Band, Statistics};
+pub(crate) use terms::term_flags;
 pub use views::{Document, Saved, Segment};
 
 use crate::learner::Learner;
@@ -28,6 +44,7 @@ const DEFAULT_DOMAIN: &str = "general";
 pub struct Project {
     path: Option<PathBuf>,
     store: Arc<Mutex<Store>>,
+    attached: Arc<Mutex<library::Attached>>,
 }
 
 impl Project {
@@ -48,7 +65,7 @@ impl Project {
 
     fn new(path: Option<&Path>, store: store::Result<Store>) -> Result<Self> {
         let store = store.map_err(|cause| in_project(path, cause))?;
-        Ok(Self { path: path.map(Into::into), store: Arc::new(Mutex::new(store)) })
+        Ok(Self { path: path.map(Into::into), store: Arc::new(Mutex::new(store)), attached: Arc::default() })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -59,15 +76,18 @@ impl Project {
     /// Policies learn for each `domain` apart.
     pub fn import(&self, source: &Source, to: &Language, domain: Option<&str>) -> Result<Document> {
         let known_domain = self.find(source, to)?.map(|document| document.domain);
-        let domain = domain.map(|typed| typed.trim().to_lowercase()).filter(|typed| !typed.is_empty());
-        let domain = domain.or(known_domain).unwrap_or_else(|| DEFAULT_DOMAIN.into());
+        let domain =
+            domain_named(domain.filter(|typed| !typed.trim().is_empty()).or(known_domain.as_deref()));
+        let content = source.content_for(to)?;
         let new = NewDocument {
             name: &source.name,
             path: source.path.as_deref().and_then(Path::to_str),
-            scope: &Scope { from: source.language.clone(), to: to.clone(), domain },
-            format: &source.format_name(),
-            skeleton: &source.content.skeleton,
-            segments: source.segments(),
+            scope: &Scope { from: source.language().clone(), to: to.clone(), domain },
+            format: &source.format().to_string(),
+            skeleton: &content.skeleton,
+            segments: &content.segments,
+            briefs: &content.briefs,
+            existing: content.existing(),
         };
         self.document(self.with_store(|store| store.import(&new, |old| source.is_imported_as(old, to)))?)
     }
@@ -87,27 +107,28 @@ impl Project {
         found.ok_or_else(|| in_project(self.path(), store::Error::NotFound("such document")))
     }
 
+    /// Takes a document out of sight. Importing it again brings it back with its work.
+    pub fn remove_document(&self, document: i64) -> Result<()> {
+        self.with_store(|store| store.remove_document(document))
+    }
+
     pub fn segments(&self, document: i64) -> Result<Vec<Segment>> {
-        Ok(self.with_store(|store| store.segments(document))?.into_iter().map(Into::into).collect())
+        self.views(self.with_store(|store| store.segments(document))?)
     }
 
-    /// Stores the text exactly as it is. A confirmation rewards the segment's candidates at once.
-    pub fn save(&self, edit: &Edit) -> Result<Saved> {
-        self.with_store(|store| store.save(edit)).map(Into::into)
+    /// Those that have these numbers, in order.
+    pub fn segments_numbered(&self, document: i64, numbers: &[u32]) -> Result<Vec<Segment>> {
+        let positions: Vec<u32> = numbers.iter().filter_map(|number| number.checked_sub(1)).collect();
+        self.views(self.with_store(|store| store.segments_at(document, &positions))?)
     }
 
-    /// Takes back the document's last edit and any reward that it gave. Returns the segment that changed.
-    pub fn undo(&self, document: i64) -> Result<Option<Segment>> {
-        Ok(self.with_store(|store| store.undo(document))?.map(Into::into))
+    /// A letter for each segment: `b` if it is blank, `l` if it is locked, and else the first of its status.
+    pub fn outline(&self, document: i64) -> Result<String> {
+        self.with_store(|store| store.outline(document))
     }
 
-    pub fn redo(&self, document: i64) -> Result<Option<Segment>> {
-        Ok(self.with_store(|store| store.redo(document))?.map(Into::into))
-    }
-
-    /// Oldest first.
-    pub fn history(&self, segment: i64) -> Result<Vec<EditRecord>> {
-        self.with_store(|store| store.history(segment))
+    pub(crate) fn scope(&self, document: i64) -> Result<Scope> {
+        self.with_store(|store| store.scope(document))
     }
 
     pub fn trace(&self, segment: i64) -> Result<Option<Trace>> {
@@ -127,14 +148,13 @@ impl Project {
 
     /// The log of the document's language pair and domain, oldest first.
     pub fn rewards(&self, document: i64) -> Result<Vec<Reward>> {
-        let scope = self.document(document)?.scope();
+        let scope = self.scope(document)?;
         self.with_store(|store| store.rewards(&scope, 0))
     }
 
     /// How the arms have done in the document's language pair and domain, the best first.
     pub fn standings(&self, document: i64) -> Result<Vec<Standing>> {
-        Learner::load(self, self.document(document)?.scope(), PolicyKind::Ucb, Preset::Default, None)?
-            .standings()
+        Learner::load(self, self.scope(document)?, PolicyKind::Ucb, Preset::Default, None)?.standings()
     }
 
     pub(crate) fn with_store<T>(&self, action: impl FnOnce(&mut Store) -> store::Result<T>) -> Result<T> {
@@ -142,6 +162,13 @@ impl Project {
         let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
         action(&mut store).map_err(|cause| in_project(self.path(), cause))
     }
+}
+
+pub(crate) fn domain_named(typed: Option<&str>) -> String {
+    typed
+        .map(|typed| typed.trim().to_lowercase())
+        .filter(|typed| !typed.is_empty())
+        .unwrap_or_else(|| DEFAULT_DOMAIN.into())
 }
 
 fn in_project(path: Option<&Path>, cause: store::Error) -> Error {

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use quality::Estimate;
+use knowledge::{Glossary, TermHit};
+use quality::{Estimate, Flag};
 use serde::Serialize;
-use store::{Scope, Status};
-use text::TaggedText;
+use store::{FilledFrom, Scope, Status};
+use text::{Brief, TaggedText};
 use ts_rs::TS;
 
-use crate::LanguageInfo;
+use super::term_flags;
+use crate::{Format, LanguageInfo, Project, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[ts(rename = "DocumentInfo")]
@@ -21,6 +23,7 @@ pub struct Document {
     pub from: LanguageInfo,
     pub to: LanguageInfo,
     pub domain: String,
+    pub format: Format,
     pub segments: u32,
     pub translated: u32,
     pub confirmed: u32,
@@ -47,6 +50,15 @@ pub struct Segment {
     pub estimate: Option<Estimate>,
     /// What is probably wrong with the target as it is now.
     pub warnings: Vec<String>,
+    /// The id of its document.
+    pub document: i64,
+    /// The glossary's terms in the source.
+    pub terms: Vec<TermHit>,
+    pub brief: Brief,
+    pub is_locked: bool,
+    pub filled_from: Option<FilledFrom>,
+    /// How many it has.
+    pub comments: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -55,6 +67,8 @@ pub struct Saved {
     pub segment: Segment,
     /// Someone else wrote the segment first. The edit is in its history, but was not applied.
     pub is_conflict: bool,
+    /// Those that its confirmation filled in, in any document.
+    pub repetitions: Vec<Segment>,
 }
 
 impl Document {
@@ -65,25 +79,99 @@ impl Document {
 
 impl From<store::Document> for Document {
     fn from(stored: store::Document) -> Self {
-        let store::Document { id, name, path, scope, segments, translated, confirmed, .. } = stored;
+        let store::Document { id, name, path, scope, format, segments, translated, confirmed } = stored;
         let (from, to, domain) = (scope.from.into(), scope.to.into(), scope.domain);
-        Self { id, name, path: path.map(Into::into), from, to, domain, segments, translated, confirmed }
+        Self {
+            id,
+            name,
+            path: path.map(Into::into),
+            from,
+            to,
+            domain,
+            format: format.parse().unwrap_or_default(),
+            segments,
+            translated,
+            confirmed,
+        }
+    }
+}
+
+impl Project {
+    pub(crate) fn views(&self, stored: Vec<store::Segment>) -> Result<Vec<Segment>> {
+        let mut views = Vec::with_capacity(stored.len());
+        let mut stored = stored.into_iter().peekable();
+        while let Some(document) = stored.peek().map(|segment| segment.document) {
+            let glossary = self.glossary(&self.scope(document)?.pair())?;
+            views.extend(
+                std::iter::from_fn(|| stored.next_if(|segment| segment.document == document))
+                    .map(|segment| Segment::new(segment, Some(&glossary))),
+            );
+        }
+        Ok(views)
+    }
+
+    pub(crate) fn view(&self, stored: store::Segment) -> Result<Segment> {
+        let glossary = self.glossary(&self.scope(stored.document)?.pair())?;
+        Ok(Segment::new(stored, Some(&glossary)))
+    }
+}
+
+impl Segment {
+    /// A translation that was typed where there are no chips. Its tags are where it has their labels, such as
+    /// `<1>`; without any, they are set in proportion.
+    pub fn typed(&self, text: &str) -> TaggedText {
+        let known = [&self.target.tags[..], &self.source.tags].concat();
+        match TaggedText::from_labelled(text, &known) {
+            labelled if !labelled.tags.is_empty() && !self.source.seems_labelled() => labelled,
+            _ if self.target.tags.iter().all(|tag| self.source.tags.contains(tag))
+                || self.target.is_blank() =>
+            {
+                self.source.carry_tags_to(text.into())
+            }
+            _ => self.target.carry_tags_to(text.into()),
+        }
     }
 }
 
 impl From<store::Segment> for Segment {
     fn from(stored: store::Segment) -> Self {
-        let store::Segment { id, position, source, target, status, revision, arm, quality, .. } = stored;
+        Self::new(stored, None)
+    }
+}
+
+impl Segment {
+    fn new(stored: store::Segment, glossary: Option<&Glossary>) -> Self {
+        let store::Segment {
+            id,
+            document,
+            position,
+            source,
+            target,
+            status,
+            revision,
+            arm,
+            quality,
+            brief,
+            is_locked,
+            filled_from,
+            comments,
+            ..
+        } = stored;
+        let terms = glossary.map(|glossary| glossary.find(&source.text)).unwrap_or_default();
         let estimate = serde_json::from_value::<Estimate>(quality).ok();
-        let warnings = match &estimate {
-            Some(estimate) => estimate.flags.iter().map(ToString::to_string).collect(),
+        // The glossary may have changed since the estimate.
+        let is_lasting =
+            |flag: &&Flag| !matches!(flag, Flag::MissingTerms { .. } | Flag::ForbiddenTerms { .. });
+        let mut flags = match &estimate {
+            Some(estimate) => estimate.flags.iter().filter(is_lasting).cloned().collect(),
             None if target.is_blank() => Vec::new(),
-            None => quality::check_copied_parts(&source.text, &target.text)
-                .into_iter()
-                .chain(quality::check_tags(&source, &target))
-                .map(|flag| flag.to_string())
-                .collect(),
+            None => quality::check_copied_parts(&source.text, &target.text),
         };
+        if !target.is_blank() {
+            flags.extend(quality::check_tags(&source, &target));
+            flags
+                .extend(glossary.into_iter().flat_map(|glossary| term_flags(glossary, &terms, &target.text)));
+        }
         Self {
             number: position.map_or(0, |position| position + 1),
             placeholders: text::placeholders(&source.text).map(|span| source.text[span].into()).collect(),
@@ -95,13 +183,23 @@ impl From<store::Segment> for Segment {
             status,
             revision,
             arm,
-            warnings,
+            warnings: flags.iter().map(ToString::to_string).collect(),
+            document,
+            terms,
+            brief,
+            is_locked,
+            filled_from,
+            comments,
         }
     }
 }
 
 impl From<store::Saved> for Saved {
     fn from(saved: store::Saved) -> Self {
-        Self { segment: saved.segment.into(), is_conflict: saved.is_conflict }
+        Self {
+            segment: saved.segment.into(),
+            is_conflict: saved.is_conflict,
+            repetitions: saved.repetitions.into_iter().map(Into::into).collect(),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod evaluation;
 mod folder;
+mod memory;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -195,5 +196,5 @@ fn confirm_all(project: &Project, document: i64, mut reference: Lines) -> Result
             Edit::new(segment.id, segment.revision, TaggedText::plain(line.trim()), true, None)
         })
         .collect();
-    project.with_store(|store| store.save_all(&edits))
+    project.with_store(|store| store.save_all(&edits)).map(drop)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arms::Role;
 use nn::{Backend, KeepGoing};
-use quality::{Estimate, Estimator, Head, Pair, Reading};
+use quality::{Estimate, Estimator, Head, Links, Pair, Reading};
 use text::Language;
 
 use super::cache::cached;
@@ -78,6 +78,20 @@ impl Judge {
             Ok(vectors)
         })?;
         Ok(vectors.into_iter().zip(texts).map(|(vector, text)| (vector, readings.remove(text))).collect())
+    }
+
+    /// For each source with its translation, which of their words belong together.
+    pub fn link(&self, pairs: &[(&str, &str)], keep_going: KeepGoing) -> Result<Vec<Links>> {
+        let mut texts: Vec<&str> =
+            pairs.iter().flat_map(|&(source, translation)| [source, translation]).collect();
+        texts.sort_unstable();
+        texts.dedup();
+        let readings = self.estimator.read(&texts, keep_going).map_err(Error::model(&self.encoder_name))?;
+        let readings: HashMap<&str, Reading> = texts.into_iter().zip(readings).collect();
+        Ok(pairs
+            .iter()
+            .map(|(source, translation)| Links::new(&readings[source], &readings[translation]))
+            .collect())
     }
 
     pub fn estimate(&self, pairs: &[Pair], keep_going: KeepGoing) -> Result<Vec<Estimate>> {

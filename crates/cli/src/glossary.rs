@@ -1,0 +1,105 @@
+use anyhow::{Result, bail};
+use serde_json::json;
+use workbench::{Resource, Term, matching_form};
+
+use crate::output::{json_lines, print, table};
+use crate::resources::{Common, Opened, Shelf};
+
+/// The score of a term that the text has as it is. An inflected one has a point less.
+const FOUND: u32 = 100;
+
+/// Fills, searches and exports a glossary
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    #[command(flatten)]
+    Common(Common),
+    /// Finds the terms in a word or a sentence, in any of their forms
+    Search {
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        #[command(flatten)]
+        shelf: Shelf,
+        /// One JSON array, instead of a table
+        #[arg(long)]
+        json: bool,
+    },
+    /// Adds one term
+    Add {
+        /// Empty for a translation that is forbidden whatever the source says
+        source: String,
+        target: String,
+        #[command(flatten)]
+        shelf: Shelf,
+        #[arg(long, default_value = "")]
+        note: String,
+        /// The target must not be used
+        #[arg(long)]
+        forbidden: bool,
+        /// Keep it out of the library
+        #[arg(long)]
+        private: bool,
+    },
+    /// Takes one term out of the project and its library
+    Remove {
+        source: String,
+        target: String,
+        #[command(flatten)]
+        shelf: Shelf,
+    },
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        match self.action {
+            Action::Common(common) => common.run(Resource::Glossary),
+            Action::Search { text, shelf, json } => search(&text, &shelf.open(false)?, json),
+            Action::Add { source, target, shelf, note, forbidden, private } => {
+                let Opened { project, from, to } = shelf.open(true)?;
+                Ok(project.add_term(
+                    &from,
+                    &to,
+                    Term { source, target, note, is_forbidden: forbidden },
+                    private,
+                )?)
+            }
+            Action::Remove { source, target, shelf } => {
+                let Opened { project, from, to } = shelf.open(false)?;
+                if project.remove_term(&from, &to, &source, &target)? {
+                    Ok(())
+                } else {
+                    bail!("the glossary has no such term")
+                }
+            }
+        }
+    }
+}
+
+fn search(text: &str, Opened { project, from, to }: &Opened, json: bool) -> Result<()> {
+    let hits = project.find_terms(from, to, text)?;
+    let mut found: Vec<_> =
+        hits.iter().flat_map(|hit| hit.terms.iter().map(move |term| (term, hit))).collect();
+    let is_inflected = |term: &Term, words: &str| {
+        matching_form(&term.source, from).to_lowercase() != matching_form(words, from).to_lowercase()
+    };
+    found.sort_by_cached_key(|(term, hit)| (is_inflected(term, &hit.text), term.is_forbidden));
+    if json {
+        let entries = found.iter().map(|(term, hit)| {
+            let score = FOUND - u32::from(is_inflected(term, &hit.text));
+            json!({"source": term.source, "target": term.target, "score": score, "forbidden": term.is_forbidden, "note": term.note, "text": hit.text, "span": hit.span})
+        });
+        return print(json_lines([entries.collect::<Vec<_>>()])?);
+    }
+    let row = |term: &Term| {
+        [
+            if term.is_forbidden { "never" } else { "always" }.into(),
+            format!("{} -> {}  {}", term.source, term.target, term.note),
+        ]
+    };
+    print(table(["use", "term"], found.iter().map(|(term, _)| row(term))))
+}

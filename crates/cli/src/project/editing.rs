@@ -1,0 +1,187 @@
+//! Changing translations and segments.
+
+use anyhow::{Context, Result, bail, ensure};
+use workbench::{Edit, Project, Segment, TaggedText, Workbench};
+
+use super::place::{Place, SegmentPlace};
+use super::review::QueryFlags;
+use crate::output::{count, note, print, warn};
+use crate::progress::follow;
+
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// Replaces a segment's translation
+    Edit {
+        #[command(flatten)]
+        at: SegmentPlace,
+        /// Tags go where it has their labels, such as <1> and </1>
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// Confirm it too
+        #[arg(long)]
+        confirm: bool,
+    },
+    /// Confirms a segment's translation, which rewards the arms that offered one and fills in its repetitions
+    Confirm(SegmentPlace),
+    /// Makes an arm's candidate the segment's translation; "(fused)" names the fused one
+    Take {
+        #[command(flatten)]
+        at: SegmentPlace,
+        #[arg(long)]
+        arm: String,
+    },
+    /// Prints how a model would go on from the start of a translation
+    Complete {
+        #[command(flatten)]
+        at: SegmentPlace,
+        #[arg(allow_hyphen_values = true)]
+        start: String,
+    },
+    /// Replaces text in the translations; locked segments stay as they are
+    Replace {
+        #[command(flatten)]
+        at: Place,
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        #[arg(allow_hyphen_values = true)]
+        replacement: String,
+        #[command(flatten)]
+        flags: QueryFlags,
+    },
+    /// Gives Persian and Dari translations their own yeh, kaf, digits and half-spaces
+    Tidy(Place),
+    /// Takes back the document's last edit
+    Undo(Place),
+    /// Applies again the edit that was last taken back
+    Redo(Place),
+    /// Splits a segment in two
+    Split {
+        #[command(flatten)]
+        at: SegmentPlace,
+        /// The words of the source that the second part begins with
+        #[arg(allow_hyphen_values = true)]
+        before: String,
+    },
+    /// Joins a segment and the next
+    Merge(SegmentPlace),
+    /// Keeps people and models from changing a segment
+    Lock(SegmentPlace),
+    Unlock(SegmentPlace),
+    /// Adds a comment to a segment, and lists its comments
+    Comment {
+        #[command(flatten)]
+        at: SegmentPlace,
+        #[arg(allow_hyphen_values = true)]
+        text: Option<String>,
+        /// Delete the comment of this number
+        #[arg(long, value_name = "N")]
+        delete: Option<i64>,
+    },
+}
+
+impl Action {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Edit { at, text, confirm } => {
+                at.with(|project, one| save(&at, project, &one, one.typed(&text), confirm))
+            }
+            Self::Confirm(at) => at.with(|project, one| save(&at, project, &one, one.target.clone(), true)),
+            Self::Take { at, arm } => at.with(|project, mut one| {
+                let trace = project.trace(one.id)?.unwrap_or_default();
+                let mut offered =
+                    trace.candidates.into_iter().chain(trace.fusion.map(|fusion| fusion.candidate));
+                let taken = offered
+                    .find(|candidate| candidate.arm == arm)
+                    .with_context(|| format!("{arm} has not translated this segment"))?;
+                one.arm = Some(arm);
+                save(
+                    &at,
+                    project,
+                    &one,
+                    one.source.adopt(TaggedText { text: taken.text, tags: taken.tags }),
+                    false,
+                )
+            }),
+            Self::Complete { at, start } => at.with(|project, one| {
+                workbench::set_threads(None);
+                let rest = follow(Workbench::new().complete(project, one.id, &start))?;
+                print(format!("{start}{}\n", rest.context("no model on this machine has anything to add")?))
+            }),
+            Self::Replace { at, text, replacement, flags } => at.with(|project, id| {
+                changed(&at, project.replace(id, None, &flags.query(text), &replacement)?)
+            }),
+            Self::Tidy(at) => at.with(|project, id| changed(&at, project.tidy_persian(id, None)?)),
+            Self::Undo(at) => at.with(|project, id| retraced(&at, project.undo_step(id)?, "undo")),
+            Self::Redo(at) => at.with(|project, id| retraced(&at, project.redo_step(id)?, "redo")),
+            Self::Split { at, before } => at.with(|project, one| {
+                let places: Vec<usize> = one
+                    .source
+                    .text
+                    .match_indices(&before)
+                    .map(|(byte, _)| one.source.text[..byte].chars().count())
+                    .filter(|&at| at > 0)
+                    .collect();
+                let [place] = places[..] else {
+                    bail!(
+                        "the source has \"{before}\" {} times after its start, and must have it once",
+                        places.len()
+                    )
+                };
+                project.split(one.id, place)?;
+                at.place
+                    .print_segments(project.segments_numbered(one.document, &[one.number, one.number + 1])?)
+            }),
+            Self::Merge(at) => at.with(|project, one| {
+                project.merge(one.id)?;
+                at.place.print_segments(project.segments_numbered(one.document, &[one.number])?)
+            }),
+            Self::Lock(at) => at.with(|project, one| at.place.print_segments(project.lock(&[one.id], true)?)),
+            Self::Unlock(at) => {
+                at.with(|project, one| at.place.print_segments(project.lock(&[one.id], false)?))
+            }
+            Self::Comment { at, text, delete } => at.with(|project, one| {
+                if let Some(number) = delete {
+                    ensure!(
+                        project.comments(one.id)?.iter().any(|comment| comment.id == number),
+                        "the segment has no comment {number}"
+                    );
+                    project.remove_comment(number)?;
+                }
+                text.map(|text| project.add_comment(one.id, &text)).transpose()?;
+                at.place.print(project.comments(one.id)?, ["number", "time", "text"], |comment| {
+                    [comment.id.to_string(), comment.made_at, comment.text]
+                })
+            }),
+        }
+    }
+}
+
+fn save(
+    at: &SegmentPlace,
+    project: &Project,
+    segment: &Segment,
+    target: TaggedText,
+    confirm: bool,
+) -> Result<()> {
+    let saved =
+        project.save(&Edit::new(segment.id, segment.revision, target, confirm, segment.arm.clone()))?;
+    ensure!(
+        !saved.is_conflict,
+        "someone else has just changed this segment; this edit is kept in its history"
+    );
+    saved.segment.warnings.iter().for_each(warn);
+    if !saved.repetitions.is_empty() {
+        note(format!("Filled in {}", count(saved.repetitions.len() as u32, "repetition")));
+    }
+    at.place.print_segments([saved.segment])
+}
+
+fn changed(at: &Place, segments: Vec<Segment>) -> Result<()> {
+    note(format!("Changed {}", count(segments.len() as u32, "segment")));
+    at.print_segments(segments)
+}
+
+fn retraced(at: &Place, segments: Vec<Segment>, verb: &str) -> Result<()> {
+    ensure!(!segments.is_empty(), "there is nothing to {verb}");
+    at.print_segments(segments)
+}

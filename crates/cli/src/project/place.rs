@@ -1,0 +1,76 @@
+//! The flags that name a document, or a segment of one.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+use workbench::{Document, Project, Segment};
+
+use crate::output::{json_lines, print, score, table};
+use crate::rows::Row;
+
+#[derive(clap::Args)]
+pub struct Place {
+    /// The project file
+    pub project: PathBuf,
+    /// Which document, by its number or name, if the project has several
+    #[arg(long)]
+    document: Option<String>,
+    /// One JSON object a row, instead of a table
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct SegmentPlace {
+    #[command(flatten)]
+    pub place: Place,
+    /// The segment's number, from 1
+    segment: u32,
+}
+
+impl Place {
+    /// Runs `action` on the project and the document's id.
+    pub fn with(&self, action: impl FnOnce(&Project, i64) -> Result<()>) -> Result<()> {
+        let project = Project::open(&self.project)?;
+        let mut documents = project.documents()?;
+        if let Some(wanted) = &self.document {
+            documents.retain(|document| document.id.to_string() == *wanted || document.name == *wanted);
+        }
+        let name = self.project.display();
+        match documents.as_slice() {
+            [only] => action(&project, only.id),
+            [] => bail!("{name} has no such document"),
+            several => {
+                let describe = |one: &Document| format!("{} ({} into {})", one.id, one.name, one.to.tag);
+                let choices: Vec<String> = several.iter().map(describe).collect();
+                bail!("{name} has several documents; choose one with --document {}", choices.join(" or "))
+            }
+        }
+    }
+
+    pub fn print<Row: Serialize, const COLUMNS: usize>(
+        &self,
+        rows: impl IntoIterator<Item = Row>,
+        header: [&str; COLUMNS],
+        cells: impl Fn(Row) -> [String; COLUMNS],
+    ) -> Result<()> {
+        print(if self.json { json_lines(rows)? } else { table(header, rows.into_iter().map(cells)) })
+    }
+
+    pub fn print_segments(&self, segments: impl IntoIterator<Item = Segment>) -> Result<()> {
+        self.print(segments.into_iter().map(Row::from), ["segment", "status", "qe", "text"], |row| {
+            [row.number.to_string(), row.status, score(row.qe), format!("{} -> {}", row.source, row.target)]
+        })
+    }
+}
+
+impl SegmentPlace {
+    pub fn with(&self, action: impl FnOnce(&Project, Segment) -> Result<()>) -> Result<()> {
+        self.place.with(|project, document| {
+            let found = project.segments_numbered(document, &[self.segment])?.pop();
+            let missing = || format!("{} has no segment {}", self.place.project.display(), self.segment);
+            action(project, found.with_context(missing)?)
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Single values that belong to the file as a whole.
+
+use rusqlite::Connection;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::columns::{Json, Queries, json};
+use crate::{Result, Store};
+
+const LIBRARY: &str = "library";
+
+impl Store {
+    /// Random, and so another in every file but a copy.
+    pub fn identity(&self) -> Result<String> {
+        identity(&self.connection)
+    }
+
+    /// The path of the library that was last attached.
+    pub fn library(&self) -> Result<Option<String>> {
+        get(&self.connection, LIBRARY)
+    }
+
+    pub fn set_library(&mut self, path: Option<&str>) -> Result<()> {
+        self.write(|transaction| set(transaction, LIBRARY, &path))
+    }
+}
+
+pub(crate) fn identity(connection: &Connection) -> Result<String> {
+    get(connection, "identity")
+}
+
+pub(crate) fn get<T: DeserializeOwned + Default>(connection: &Connection, name: &str) -> Result<T> {
+    Ok(connection
+        .all("SELECT value FROM facts WHERE name = ?", [name], |row| json(row, 0))?
+        .pop()
+        .unwrap_or_default())
+}
+
+pub(crate) fn set(connection: &Connection, name: &str, value: &impl Serialize) -> Result<()> {
+    connection.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, Json(value))).map(drop)
+}

@@ -1,0 +1,91 @@
+//! What a policy has learned from a segment, in a form that another file can hold: rewards, and no text.
+
+use rusqlite::{Connection, params};
+
+use crate::columns::{Json, Queries, json, vector_from_bytes, vector_to_bytes};
+use crate::{Result, Reward, Scope, Store, documents, facts, memory, proposals, rewards, segments};
+
+/// A file keeps the newest of each scope.
+pub(crate) const MOST_LESSONS: usize = 4000;
+
+#[derive(Clone)]
+pub struct Lesson {
+    /// It begins with its project's identity. A later one of this name takes its place.
+    pub name: String,
+    pub scope: Scope,
+    /// Oldest first. Their ids are those of the project that they were given in.
+    pub rewards: Vec<Reward>,
+    pub source_length: u32,
+    pub vector: Vec<f32>,
+}
+
+impl Store {
+    /// Those that it was given, oldest first.
+    pub fn lessons(&self, scope: &Scope) -> Result<Vec<Lesson>> {
+        let sql = "SELECT name, rewards, vector FROM lessons WHERE source_language = ? AND target_language = ? AND domain = ? ORDER BY id";
+        self.connection.all(sql, [scope.from.tag(), scope.to.tag(), &scope.domain], |row| {
+            let (source_length, rewards) = json(row, 1)?;
+            Ok(Lesson {
+                name: row.get(0)?,
+                scope: scope.clone(),
+                rewards,
+                source_length,
+                vector: vector_from_bytes(&row.get::<_, Vec<u8>>(2)?),
+            })
+        })
+    }
+
+    /// Those of its own segments, oldest first.
+    pub fn own_lessons(&self, scope: &Scope) -> Result<Vec<Lesson>> {
+        let mut all = since(&self.connection, 0)?;
+        all.retain(|lesson| lesson.scope == *scope);
+        Ok(all)
+    }
+
+    pub fn add_lessons(&mut self, lessons: &[Lesson]) -> Result<()> {
+        self.write(|transaction| add(transaction, lessons))
+    }
+}
+
+/// Those of the newest segments that have had a reward since the one numbered `after`.
+pub(crate) fn since(connection: &Connection, after: i64) -> Result<Vec<Lesson>> {
+    let sql = "SELECT segment FROM rewards r CROSS JOIN candidates c ON c.id = candidate WHERE r.id > ?
+               GROUP BY segment ORDER BY max(r.id) DESC LIMIT ?";
+    let (ids, identity): (Vec<i64>, _) =
+        (connection.all(sql, [after, MOST_LESSONS as i64], |row| row.get(0))?, facts::identity(connection)?);
+    let lesson = |id| {
+        let segment = segments::get(connection, id)?;
+        Ok(Lesson {
+            name: memory::name_of(&identity, &segment),
+            scope: documents::heading(connection, segment.document)?.1,
+            rewards: rewards::of_segment(connection, id)?,
+            source_length: segment.source.text.chars().count() as u32,
+            vector: proposals::context(connection, id)?,
+        })
+    };
+    ids.into_iter().rev().map(lesson).collect()
+}
+
+pub(crate) fn add(connection: &Connection, lessons: &[Lesson]) -> Result<()> {
+    for of_scope in lessons.chunk_by(|a, b| a.scope == b.scope) {
+        let Scope { from, to, domain } = &of_scope[0].scope;
+        for Lesson { name, rewards, source_length, vector, .. } in of_scope {
+            let sql = "INSERT OR REPLACE INTO lessons (name, source_language, target_language, domain, rewards, vector) VALUES (?, ?, ?, ?, ?, ?)";
+            connection.run(
+                sql,
+                params![
+                    name,
+                    from.tag(),
+                    to.tag(),
+                    domain,
+                    Json((source_length, rewards)),
+                    vector_to_bytes(vector)
+                ],
+            )?;
+        }
+        let sql = "DELETE FROM lessons WHERE id IN (SELECT id FROM lessons WHERE source_language = ? AND target_language = ? AND domain = ?
+                   ORDER BY id DESC LIMIT -1 OFFSET ?)";
+        connection.run(sql, params![from.tag(), to.tag(), domain, MOST_LESSONS as i64])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Splitting and merging segments. The old ones go out of sight with their history, and new ones take their place.
+
+use rusqlite::{Connection, params};
+use text::TaggedText;
+
+use crate::columns::{Json, Queries};
+use crate::segments::{self, key_of};
+use crate::{Error, Result, Segment, Status, Store, documents};
+
+impl Store {
+    /// `at` is a code point of the source. What a person wrote stays with the first part.
+    pub fn split(&mut self, segment: i64, at: usize) -> Result<()> {
+        self.write(|transaction| {
+            let whole = in_sight(transaction, segment)?;
+            let (first, spacing, second) = whole.source.split(at).ok_or(Error::Unsplittable)?;
+            let mut target =
+                if whole.status.is_untouched() { TaggedText::default() } else { whole.target.clone() };
+            target.tags.retain(|tag| second.tags.iter().all(|moved| moved.id != tag.id));
+            let parts = [
+                Segment { source: first, target, ..whole.clone() },
+                Segment {
+                    source: second,
+                    target: TaggedText::default(),
+                    spacing,
+                    editing_ms: 0,
+                    ..whole.clone()
+                },
+            ];
+            replace(transaction, &[whole], &parts)
+        })
+    }
+
+    /// Merges a segment with the next. `joint` gives the space between a slot and the next, if they may be merged.
+    pub fn merge(&mut self, segment: i64, joint: impl FnOnce(usize) -> Option<&'static str>) -> Result<()> {
+        self.write(|transaction| {
+            let first = in_sight(transaction, segment)?;
+            let next = segments::select(
+                transaction,
+                "document = ? AND position = ? + 1",
+                (first.document, first.position),
+            )?
+            .pop();
+            let second = in_sight(transaction, next.ok_or(Error::Unmergeable)?.id)?;
+            let spacing = match second.slots[0] <= first.slots[1] {
+                true => {
+                    if second.spacing.is_empty() {
+                        ""
+                    } else {
+                        " "
+                    }
+                }
+                false => joint(first.slots[1] as usize).ok_or(Error::Unmergeable)?,
+            };
+            let highest = first.source.highest_number().max(first.target.highest_number());
+            let offset =
+                if second.source.tags.iter().chain(&second.target.tags).all(|tag| tag.number() > highest) {
+                    0
+                } else {
+                    highest
+                };
+            let mut whole = Segment {
+                slots: [first.slots[0], second.slots[1]],
+                editing_ms: first.editing_ms.saturating_add(second.editing_ms),
+                ..first.clone()
+            };
+            whole.source.append(spacing, &second.source, offset);
+            whole.target.append(
+                if first.target.is_blank() || second.target.is_blank() { "" } else { " " },
+                &second.target,
+                offset,
+            );
+            if first.status.is_untouched() && second.status.is_untouched() {
+                whole.target = TaggedText::default();
+            }
+            replace(transaction, &[first, second], &[whole])
+        })
+    }
+}
+
+fn in_sight(connection: &Connection, id: i64) -> Result<Segment> {
+    match segments::get(connection, id)? {
+        Segment { position: None, .. } => Err(Error::NotFound("such segment any more")),
+        Segment { is_locked: true, .. } => Err(Error::Locked),
+        segment => Ok(segment),
+    }
+}
+
+fn replace(connection: &Connection, old: &[Segment], new: &[Segment]) -> Result<()> {
+    let (document, start) = (old[0].document, old[0].position.unwrap_or_default());
+    let (_, scope) = documents::heading(connection, document)?;
+    for segment in old {
+        connection.run("UPDATE segments SET position = NULL WHERE id = ?", [segment.id])?;
+    }
+    let sql = "UPDATE segments SET position = position + ? WHERE document = ? AND position > ?";
+    connection.run(sql, (new.len() as i64 - old.len() as i64, document, start))?;
+    let mut ids = Vec::new();
+    for (position, Segment { source, target, slots, spacing, brief, editing_ms, .. }) in (start..).zip(new) {
+        let (key, status) = (
+            key_of(&source.text, &scope.from),
+            if target.is_blank() { Status::Untranslated } else { Status::Edited },
+        );
+        ids.push(connection.run(
+            "INSERT INTO segments (document, position, slot, last_slot, spacing, source, source_tags, target, target_tags, status, key, brief, editing_ms)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![document, position, slots[0], slots[1], spacing, source.text, Json(&source.tags), target.text, Json(&target.tags), status.to_string(), key, Json(brief), editing_ms],
+        )?);
+    }
+    old.iter().try_for_each(|segment| {
+        connection.run("UPDATE comments SET segment = ? WHERE segment = ?", [ids[0], segment.id]).map(drop)
+    })
+}

@@ -1,0 +1,59 @@
+//! Undo and redo, which the log of edits is enough for.
+
+use rusqlite::Connection;
+
+use crate::columns::{Queries, json, parsed};
+use crate::edits::State;
+use crate::{EditKind, Error, Result, Segment, Store, segments};
+
+/// An edit's id, and that of the first in its step.
+type Entry = (i64, i64);
+
+impl Store {
+    /// Takes back the document's last step, and any reward that it gave. Returns the segments that changed, with
+    /// the one that the person wrote first.
+    pub fn undo(&mut self, document: i64) -> Result<Vec<Segment>> {
+        self.retrace(document, EditKind::Undo).map(|changed| changed.into_iter().rev().collect())
+    }
+
+    pub fn redo(&mut self, document: i64) -> Result<Vec<Segment>> {
+        self.retrace(document, EditKind::Redo)
+    }
+
+    fn retrace(&mut self, document: i64, kind: EditKind) -> Result<Vec<Segment>> {
+        self.in_step(kind, |step| {
+            let (done, undone) = stacks(step.connection(), document)?;
+            let (stack, column) = if kind == EditKind::Undo { (done, "before") } else { (undone, "after") };
+            let last_step = stack.chunk_by(|a, b| a.1 == b.1).next_back().unwrap_or_default();
+            let retrace = |(edit, _): &Entry| {
+                let read = |row: &rusqlite::Row| Ok((row.get("segment")?, json::<State>(row, column)?));
+                let (segment, state) =
+                    step.connection().one("such edit", "SELECT * FROM edits WHERE id = ?", [edit], read)?;
+                let segment = segments::get(step.connection(), segment)?;
+                if segment.is_locked { Err(Error::Locked) } else { step.apply(&segment, &state) }
+            };
+            last_step.iter().rev().map(retrace).collect()
+        })
+    }
+}
+
+/// The edits that can be undone and those that can be redone, each with the next one last.
+fn stacks(connection: &Connection, document: i64) -> Result<(Vec<Entry>, Vec<Entry>)> {
+    let sql = "SELECT e.id, coalesce(step, e.id), kind FROM edits e CROSS JOIN segments s ON s.id = segment
+               WHERE document = ? AND position IS NOT NULL ORDER BY e.id";
+    let (mut done, mut undone) = (Vec::new(), Vec::new());
+    for (entry, kind) in
+        connection.all(sql, [document], |row| Ok(((row.get(0)?, row.get(1)?), parsed(row, 2)?)))?
+    {
+        match kind {
+            EditKind::Edit => {
+                done.push(entry);
+                undone.clear();
+            }
+            EditKind::Undo => undone.extend(done.pop()),
+            EditKind::Redo => done.extend(undone.pop()),
+            EditKind::Conflict => {}
+        }
+    }
+    Ok((done, undone))
+}

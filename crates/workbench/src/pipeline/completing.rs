@@ -1,0 +1,48 @@
+//! Writing the rest of a sentence that a person has begun.
+
+use arms::{ArmSource, Input, Task};
+
+use super::plan::Plan;
+use crate::job::Reporter;
+use crate::{Error, Job, Project, Result, Workbench};
+
+impl Workbench {
+    /// What a model would write after `prefix` in a segment's translation, or None if it has nothing to add.
+    /// The model is the one that the translation started from, or else the first of the document's that is on
+    /// this machine. Nothing is downloaded.
+    pub fn complete(&self, project: &Project, segment: i64, prefix: &str) -> Job<Option<String>> {
+        let (workbench, project, prefix) = (self.clone(), project.clone(), prefix.to_owned());
+        Job::spawn(move |reporter| workbench.run_completion(&project, segment, &prefix, reporter))
+    }
+
+    fn run_completion(
+        &self,
+        project: &Project,
+        segment: i64,
+        prefix: &str,
+        reporter: &Reporter,
+    ) -> Result<Option<String>> {
+        let segment = project.with_store(|store| store.segment(segment))?;
+        let (scope, trace) =
+            (project.scope(segment.document)?, project.trace(segment.id)?.unwrap_or_default());
+        let Some(settings) = project.settings(segment.document)? else { return Ok(None) };
+        let mut plan = Plan::new(self, &settings, &scope.from, &scope.to)?;
+        plan.arms.sort_by_key(|(name, _)| Some(name) != segment.arm.as_ref());
+        let is_here = |source: &ArmSource| {
+            matches!(source, ArmSource::Local(_))
+                || source.repository().is_some_and(|repository| self.hub().downloaded(&repository).is_some())
+        };
+        let Some((name, source)) = plan.arms.iter().find(|(_, source)| is_here(source)) else {
+            return Ok(None);
+        };
+        let backend = Self::backend(&settings)?;
+        let task =
+            Task { from: scope.from, to: scope.to, search: settings.search(&backend)?, segment_count: 1 };
+        let complete = || {
+            let arm = self.load(&self.open(name, source, &backend, reporter)?, plan.memory_mb, reporter)?;
+            let input = Input { text: &segment.source.text, position: 0, hints: &trace.hints() };
+            arm.complete(&task, input, prefix, &|| reporter.keep_going())
+        };
+        complete().map_err(Error::model(name))
+    }
+}

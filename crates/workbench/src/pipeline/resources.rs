@@ -1,0 +1,108 @@
+//! What the memory and the glossary do for a job.
+
+use std::sync::Arc;
+
+use arms::Hints;
+use knowledge::Glossary;
+use quality::Flag;
+use store::{Pair, Segment};
+
+use super::draft::Draft;
+use super::round::Pipeline;
+use super::session::Commission;
+use crate::project::{TRANSLATE, term_flags};
+use crate::{Document, MemoryMatch, Result, Trace};
+
+/// Of a match that an instruction model is shown.
+const LEAST_HINTED_SCORE: u32 = 70;
+const MOST_HINTED_MATCHES: usize = 3;
+
+/// A run that learns from recordings, or measures a policy, has none.
+pub(super) struct Resources {
+    pub pair: Pair,
+    pub glossary: Arc<Glossary>,
+    /// Looking matches up takes time that only a reader or an instruction model repays.
+    pub wants_matches: bool,
+}
+
+impl Commission<'_> {
+    /// Gives each segment that has an exact match its translation. Returns those segments.
+    pub(super) fn fill_from_memory(self, document: &Document, waiting: &[Segment]) -> Result<Vec<Segment>> {
+        let (pair, mut exact) = (document.scope().pair(), Vec::new());
+        for segment in waiting.iter().filter(|segment| !segment.source.is_blank()) {
+            self.reporter.stop_if_cancelled()?;
+            if let Some(found) = self.project.exact_match(&pair, segment)? {
+                exact.push((
+                    segment.id,
+                    found.target.clone(),
+                    Trace { matches: vec![found], is_from_memory: true, ..Trace::default() },
+                ));
+            }
+        }
+        if exact.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.project.with_store(|store| {
+            let session = store.start_session(document.id, TRANSLATE, &self.request.settings)?;
+            let filled = store.fill_from_memory(session, &exact)?;
+            store.end_session(session, "finished").map(|()| filled)
+        })
+    }
+}
+
+impl Pipeline<'_> {
+    pub(super) fn look_up(&self, drafts: &mut [Draft]) -> Result<()> {
+        let Some(Resources { pair, glossary, wants_matches }) = &self.resources else { return Ok(()) };
+        for draft in drafts {
+            draft.hits = glossary.find(&draft.segment.source.text);
+            let terms = draft.hits.iter().filter_map(|hit| hit.preferred());
+            draft.trace.terms = terms.cloned().collect();
+            if *wants_matches {
+                draft.trace.matches = self.project.matches_for(
+                    pair,
+                    &draft.segment,
+                    LEAST_HINTED_SCORE,
+                    MOST_HINTED_MATCHES,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For each of the draft's terms that `text` lacks, the source's words and the term.
+    pub(super) fn missing_terms(&self, draft: &Draft, text: &str) -> Vec<(String, String)> {
+        let faults =
+            self.resources.iter().flat_map(|resources| resources.glossary.check(&draft.hits, text).missing);
+        faults
+            .filter_map(|index| {
+                Some((
+                    text::nfc(&draft.hits[index].text).into(),
+                    draft.hits[index].preferred()?.target.clone(),
+                ))
+            })
+            .collect()
+    }
+
+    pub(super) fn term_faults(&self, draft: &Draft, text: &str) -> usize {
+        self.resources.as_ref().map_or(0, |resources| resources.glossary.check(&draft.hits, text).count())
+    }
+
+    pub(super) fn term_flags(&self, draft: &Draft, text: &str) -> Vec<Flag> {
+        self.resources
+            .iter()
+            .flat_map(|resources| term_flags(&resources.glossary, &draft.hits, text))
+            .collect()
+    }
+}
+
+impl Trace {
+    /// What an instruction model is told of its terms and matches.
+    pub(crate) fn hints(&self) -> Hints {
+        let texts = |found: &MemoryMatch| (found.source.text.clone(), found.target.text.clone());
+        Hints {
+            terms: self.terms.iter().map(|term| (term.source.clone(), term.target.clone())).collect(),
+            matches: self.matches.iter().map(texts).collect(),
+            ..Hints::default()
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Placing a source's tags in its candidates, by word alignment.
+//!
+//! The encoder aligns the words where it is loaded. Otherwise an arm translates each tagged span by itself, and
+//! the span goes to the words that are spelled most like that.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use arms::{Hints, Input};
+use nn::KeepGoing;
+use text::{TaggedText, excerpt};
+
+use super::draft::Draft;
+use super::round::Pipeline;
+use crate::{Candidate, Result};
+
+/// The share of their letters that two words must have in common to belong together.
+const LEAST_LIKENESS: f32 = 0.45;
+/// A word that shows no link may still lie between two that do.
+const UNLINKED: f32 = -0.15;
+
+impl Pipeline<'_> {
+    pub(super) fn place_tags(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
+        let mut tagged: Vec<&mut Draft> =
+            drafts.iter_mut().filter(|draft| !draft.segment.source.tags.is_empty()).collect();
+        let glosses =
+            if self.assessor.is_none() { self.glosses(&tagged, keep_going)? } else { HashMap::new() };
+        for draft in &mut tagged {
+            let (source, trace) = (&draft.segment.source, &mut draft.trace);
+            let all =
+                trace.candidates.iter_mut().chain(trace.fusion.as_mut().map(|fusion| &mut fusion.candidate));
+            let candidates: Vec<&mut Candidate> =
+                all.filter(|candidate| candidate.text != source.text).collect();
+            let pairs: Vec<(&str, &str)> =
+                candidates.iter().map(|candidate| (&source.text[..], &candidate.text[..])).collect();
+            let assessor = self.assessor.as_ref().filter(|_| !source.anchors().is_empty());
+            let mut links = assessor
+                .map(|assessor| assessor.judge.link(&pairs, keep_going))
+                .transpose()?
+                .into_iter()
+                .flatten();
+            for candidate in candidates {
+                let (links, text) = (links.next(), &candidate.text);
+                let leanings = |span: Range<usize>| {
+                    let inside = excerpt(&source.text, span.clone());
+                    let spelled = by_spelling(
+                        &format!("{inside} {}", glosses.get(&inside).map_or("", String::as_str)),
+                        text,
+                    );
+                    let starts = text::words(text).map(|word| text[..word.start].chars().count());
+                    starts
+                        .zip(spelled)
+                        .map(|(start, spelled)| {
+                            links.as_ref().and_then(|links| links.leaning(&span, start)).unwrap_or(spelled)
+                        })
+                        .collect()
+                };
+                let pins = draft.pins.get(&candidate.arm).map_or(&[][..], Vec::as_slice);
+                candidate.tags = source.place_tags(text.clone(), pins, &leanings).tags;
+            }
+        }
+        Ok(())
+    }
+
+    /// The translation of each span that has a tag to place.
+    fn glosses(&self, drafts: &[&mut Draft], keep_going: KeepGoing) -> Result<HashMap<String, String>> {
+        let spans = |source: &TaggedText| {
+            source.anchors().into_iter().map(|span| excerpt(&source.text, span)).collect::<Vec<_>>()
+        };
+        let texts: Vec<String> = drafts.iter().flat_map(|draft| spans(&draft.segment.source)).collect();
+        let Some(arm) = self.pool.names().into_iter().find(|arm| self.pool.translates_any_text(arm)) else {
+            return Ok(HashMap::new());
+        };
+        let inputs: Vec<Input> =
+            texts.iter().map(|text| Input { text: text.trim(), position: 0, hints: Hints::NONE }).collect();
+        let outputs = self.outputs(&arm, &inputs, keep_going)?.unwrap_or_default();
+        Ok(texts.into_iter().zip(outputs.into_iter().map(|output| output.text)).collect())
+    }
+}
+
+/// For each word of `translation`, how much it is spelled like one of `gloss`.
+fn by_spelling(gloss: &str, translation: &str) -> Vec<f32> {
+    let pairs_of = |text: &str| -> Vec<HashSet<[char; 2]>> {
+        let letters = text::words(text)
+            .map(|word| format!(" {} ", text[word].to_lowercase()).chars().collect::<Vec<_>>());
+        letters.map(|letters| letters.array_windows().copied().collect()).collect()
+    };
+    let known = pairs_of(gloss);
+    let leaning = |word: HashSet<[char; 2]>| {
+        let likeness = |other: &HashSet<_>| {
+            2.0 * word.intersection(other).count() as f32 / (word.len() + other.len()) as f32
+        };
+        // A short word, such as an article, is in many places by chance.
+        let weight = (word.len() as f32 / 8.0).min(1.0).powi(2);
+        known
+            .iter()
+            .map(likeness)
+            .filter(|&likeness| likeness >= LEAST_LIKENESS)
+            .reduce(f32::max)
+            .map_or(UNLINKED, |likeness| likeness * weight)
+    };
+    pairs_of(translation).into_iter().map(leaning).collect()
+}

@@ -1,0 +1,150 @@
+//! The pass over a translation before it is delivered.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use knowledge::{Glossary, Tones};
+use quality::Flag;
+use serde::{Deserialize, Serialize};
+use store::{Pair, Segment, Status};
+use strum::Display;
+use text::TagKind;
+use ts_rs::TS;
+
+use super::term_flags;
+use crate::{Project, Result};
+
+/// The limits that broadcasters and streaming services commonly set for a subtitle.
+const MOST_LETTERS_IN_LINE: usize = 42;
+const MOST_LINES: usize = 2;
+const MOST_LETTERS_A_SECOND: usize = 21;
+/// Of the memory, for Yoruba spellings. They are read again when it has grown by a fortieth of this.
+const UNITS_FOR_TONES: u32 = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, TS)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Check {
+    Empty,
+    Tags,
+    Numbers,
+    Terms,
+    Inconsistent,
+    Length,
+    Spelling,
+    Tones,
+    Unconfirmed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The segment's number.
+    pub segment: u32,
+    pub check: Check,
+    pub message: String,
+}
+
+impl Project {
+    /// In the document's order. Locked segments are left out. [`crate::Workbench::check_document`] adds spelling.
+    pub fn findings(&self, document: i64) -> Result<Vec<Finding>> {
+        let (pair, segments) =
+            (self.scope(document)?.pair(), self.with_store(|store| store.segments(document))?);
+        let (glossary, mut firsts, mut findings) = (self.glossary(&pair)?, HashMap::new(), Vec::new());
+        for segment in segments.iter().filter(|segment| !segment.is_locked && !segment.source.is_blank()) {
+            let mut add =
+                |check, message: String| findings.push(Finding { segment: number(segment), check, message });
+            if segment.target.is_blank() {
+                add(Check::Empty, "the segment has no translation".into());
+                continue;
+            }
+            flags(segment, &glossary).into_iter().for_each(|(check, flag)| add(check, flag.to_string()));
+            let first: &Segment = firsts.entry((segment.key, &segment.brief.context)).or_insert(segment);
+            if first.id != segment.id
+                && text::matching_form(&first.target.text, &pair.to)
+                    != text::matching_form(&segment.target.text, &pair.to)
+            {
+                add(
+                    Check::Inconsistent,
+                    format!("segment {} has the same source, and another translation", number(first)),
+                );
+            }
+            excesses(segment).into_iter().for_each(|message| add(Check::Length, message));
+            if segment.status != Status::Confirmed {
+                add(Check::Unconfirmed, "the segment is not confirmed".into());
+            }
+        }
+        Ok(findings)
+    }
+
+    /// None unless the target is Yoruba.
+    pub(crate) fn tones(&self, pair: &Pair) -> Result<Option<Arc<Tones>>> {
+        if pair.to.code() != "yo" {
+            return Ok(None);
+        }
+        let versions = self.with_stores(|store| Ok(store.last_unit()? / i64::from(UNITS_FOR_TONES / 40)))?;
+        if let Some((_, tones)) = self.attached().tones.get(pair).filter(|(known, _)| *known == versions) {
+            return Ok(Some(tones.clone()));
+        }
+        let units = super::memory::distinct(
+            self.with_stores(|store| store.units(pair, UNITS_FOR_TONES))?.concat(),
+            |unit| unit,
+        );
+        let tones = Arc::new(Tones::new(units.iter().map(|unit| unit.target.text.as_str())));
+        self.attached().tones.insert(pair.clone(), (versions, tones.clone()));
+        Ok(Some(tones))
+    }
+}
+
+fn number(segment: &Segment) -> u32 {
+    segment.position.map_or(0, |position| position + 1)
+}
+
+fn flags(Segment { source, target, .. }: &Segment, glossary: &Glossary) -> Vec<(Check, Flag)> {
+    let copied = quality::check_copied_parts(&source.text, &target.text).into_iter();
+    let copied = copied.map(|flag| {
+        (if matches!(flag, Flag::WrongPlaceholders { .. }) { Check::Tags } else { Check::Numbers }, flag)
+    });
+    let terms = term_flags(glossary, &glossary.find(&source.text), &target.text)
+        .into_iter()
+        .map(|flag| (Check::Terms, flag));
+    quality::check_tags(source, target)
+        .map(|flag| (Check::Tags, flag))
+        .into_iter()
+        .chain(copied)
+        .chain(terms)
+        .collect()
+}
+
+/// A letter with its marks counts once.
+fn excesses(Segment { target, brief, .. }: &Segment) -> Vec<String> {
+    let mut shown = target.clone();
+    shown
+        .tags
+        .iter_mut()
+        .for_each(|tag| tag.markup = if tag.kind == TagKind::LineBreak { "\n" } else { "" }.into());
+    let lines: Vec<usize> = text::without_marks(&shown.to_markup())
+        .lines()
+        .map(|line| line.trim().chars().filter(|&letter| letter != '\u{200C}').count())
+        .collect();
+    let (letters, longest) = (lines.iter().sum::<usize>(), lines.iter().copied().max().unwrap_or(0));
+    let mut measures: Vec<_> = brief
+        .most_letters
+        .map(|most| (target.text.chars().count(), most as usize, "characters"))
+        .into_iter()
+        .collect();
+    if let Some(milliseconds) = brief.milliseconds {
+        measures.extend([
+            (longest, MOST_LETTERS_IN_LINE, "characters in a line"),
+            (lines.len(), MOST_LINES, "lines"),
+        ]);
+        measures.extend(
+            (letters * 1000)
+                .checked_div(milliseconds as usize)
+                .map(|speed| (speed, MOST_LETTERS_A_SECOND, "characters a second")),
+        );
+    }
+    let beyond = measures.into_iter().filter(|(count, most, _)| count > most);
+    beyond.map(|(count, most, what)| format!("it has {count} {what}, and the limit is {most}")).collect()
+}

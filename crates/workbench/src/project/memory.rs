@@ -1,0 +1,188 @@
+//! Looking sentences and words up in the memory of a project and of its library.
+
+use std::collections::HashSet;
+
+use knowledge::{Difference, Matcher, Span, Unit};
+use serde::{Deserialize, Serialize};
+use store::{Found, Pair};
+use text::{Finder, Language, TaggedText};
+use ts_rs::TS;
+
+use crate::{Project, Result};
+
+/// Of a match that a translator is shown.
+const LEAST_SHOWN_SCORE: u32 = 60;
+const MOST_SHOWN: usize = 4;
+
+/// Traces store it: add fields only with a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct MemoryMatch {
+    pub source: TaggedText,
+    /// With the tags of the segment that it was found for.
+    pub target: TaggedText,
+    /// From 0 to 100, which only an exact match has.
+    pub score: u32,
+    /// The name of the file that it came from.
+    pub origin: String,
+    /// From its source to the sentence that was looked up.
+    pub differences: Vec<Difference>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct Concordance {
+    pub source: String,
+    pub target: String,
+    pub origin: String,
+    /// Where each has the text that was looked for.
+    pub in_source: Vec<Span>,
+    pub in_target: Vec<Span>,
+}
+
+impl Project {
+    /// The `most` units that score `least` or more against a sentence, the best first.
+    pub fn search_memory(
+        &self,
+        from: &Language,
+        to: &Language,
+        sentence: &str,
+        least: u32,
+        most: usize,
+    ) -> Result<Vec<MemoryMatch>> {
+        let found = self.find_units(&pair(from, to), sentence, least, |_| true, "")?;
+        Ok(found.into_iter().take(most).map(|found| MemoryMatch::new(found, sentence, from)).collect())
+    }
+
+    /// What the memory has now for a segment, other than that segment itself.
+    pub fn matches(&self, segment: i64) -> Result<Vec<MemoryMatch>> {
+        let segment = self.with_store(|store| store.segment(segment))?;
+        self.matches_for(&self.scope(segment.document)?.pair(), &segment, LEAST_SHOWN_SCORE, MOST_SHOWN)
+    }
+
+    /// The newest units that have `text` on either side.
+    pub fn concordance(
+        &self,
+        from: &Language,
+        to: &Language,
+        text: &str,
+        most: usize,
+    ) -> Result<Vec<Concordance>> {
+        let [in_source, in_target] = [from, to].map(|language| Finder::new(text.trim(), language, false));
+        // Some will be the same unit twice, or have the letters but other marks.
+        let units = self.with_stores(|store| {
+            store.concordance(
+                &pair(from, to),
+                text,
+                u32::try_from(most).unwrap_or(u32::MAX).saturating_mul(4),
+            )
+        })?;
+        let line = |Unit { source, target, origin, .. }| {
+            let spans = |finder: &Finder, side: &TaggedText| {
+                finder.spans(&side.text).into_iter().map(Span::from).collect()
+            };
+            Concordance {
+                in_source: spans(&in_source, &source),
+                in_target: spans(&in_target, &target),
+                source: source.text,
+                target: target.text,
+                origin,
+            }
+        };
+        let lines = distinct(units.concat(), |unit| unit).into_iter().map(line);
+        Ok(lines
+            .filter(|line| !(line.in_source.is_empty() && line.in_target.is_empty()))
+            .take(most)
+            .collect())
+    }
+
+    pub(crate) fn matches_for(
+        &self,
+        pair: &Pair,
+        segment: &store::Segment,
+        least: u32,
+        most: usize,
+    ) -> Result<Vec<MemoryMatch>> {
+        let found = self.find_for(pair, segment, least)?;
+        Ok(found
+            .into_iter()
+            .take(most)
+            .map(|found| MemoryMatch::for_segment(found, segment, &pair.from))
+            .collect())
+    }
+
+    /// One that may stand as the segment's translation.
+    pub(crate) fn exact_match(&self, pair: &Pair, segment: &store::Segment) -> Result<Option<MemoryMatch>> {
+        let fits =
+            |found: &Found| found.unit.context.is_empty() || found.unit.context == segment.brief.context;
+        Ok(self
+            .find_for(pair, segment, 100)?
+            .into_iter()
+            .find(fits)
+            .map(|found| MemoryMatch::for_segment(found, segment, &pair.from)))
+    }
+
+    fn find_for(&self, pair: &Pair, segment: &store::Segment, least: u32) -> Result<Vec<Found>> {
+        self.find_units(
+            pair,
+            &segment.source.text,
+            least,
+            |(_, other)| other != segment.id,
+            &segment.brief.context,
+        )
+    }
+
+    /// The best first, and of equals those of this `context`, the project's own and the newest. `allows` is
+    /// given the document and the segment of each unit that was confirmed in this project.
+    pub(super) fn find_units(
+        &self,
+        pair: &Pair,
+        sentence: &str,
+        least: u32,
+        allows: impl Fn((i64, i64)) -> bool,
+        context: &str,
+    ) -> Result<Vec<Found>> {
+        let (matcher, identity) =
+            (Matcher::new(sentence, &pair.from), self.with_store(|store| store.identity())?);
+        let found = self.with_stores(|store| store.matches(pair, &matcher, least.into(), &identity))?;
+        let mut found: Vec<Found> =
+            found.into_iter().flatten().filter(|found| found.own.is_none_or(&allows)).collect();
+        found.sort_by(|a, b| {
+            b.score.total_cmp(&a.score).then((a.unit.context != context).cmp(&(b.unit.context != context)))
+        });
+        Ok(distinct(found, |found| &found.unit))
+    }
+}
+
+pub(super) fn pair(from: &Language, to: &Language) -> Pair {
+    Pair { from: from.clone(), to: to.clone() }
+}
+
+/// A library has what its project has.
+pub(super) fn distinct<T>(mut entries: Vec<T>, unit: impl Fn(&T) -> &Unit) -> Vec<T> {
+    let mut seen = HashSet::new();
+    entries.retain(|entry| {
+        seen.insert(
+            [&unit(entry).source.text, &unit(entry).target.text, &unit(entry).context].map(String::clone),
+        )
+    });
+    entries
+}
+
+impl MemoryMatch {
+    fn new(Found { unit, score, .. }: Found, sentence: &str, language: &Language) -> Self {
+        let differences = knowledge::differences(&unit.source.text, sentence, language);
+        Self {
+            source: unit.source,
+            target: unit.target,
+            score: score as u32,
+            origin: unit.origin,
+            differences,
+        }
+    }
+
+    fn for_segment(mut found: Found, segment: &store::Segment, language: &Language) -> Self {
+        found.unit.target = segment.source.adopt(std::mem::take(&mut found.unit.target));
+        Self::new(found, &segment.source.text, language)
+    }
+}

@@ -1,0 +1,92 @@
+//! The glossary of a project and of its library.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use knowledge::{Glossary, Term, TermHit};
+use quality::Flag;
+use store::Pair;
+use text::Language;
+
+use super::memory::pair;
+use crate::{Error, Project, Result};
+
+/// What stands for the file of a term that a person typed.
+const TYPED: &str = "(added by hand)";
+
+impl Project {
+    /// The project's own first. Where both have a term, the project's word on it holds.
+    pub fn terms(&self, from: &Language, to: &Language) -> Result<Vec<Term>> {
+        Ok(self.glossary(&pair(from, to))?.terms().to_vec())
+    }
+
+    /// The terms in a text, in any of their forms.
+    pub fn find_terms(&self, from: &Language, to: &Language, text: &str) -> Result<Vec<TermHit>> {
+        Ok(self.glossary(&pair(from, to))?.find(text))
+    }
+
+    /// The terms that have `text` on either side.
+    pub fn search_terms(&self, from: &Language, to: &Language, text: &str, most: usize) -> Result<Vec<Term>> {
+        let has = |side: &str, language| text::folded(side, language).contains(&text::folded(text, language));
+        let glossary = self.glossary(&pair(from, to))?;
+        Ok(glossary
+            .terms()
+            .iter()
+            .filter(|term| has(&term.source, from) || has(&term.target, to))
+            .take(most)
+            .cloned()
+            .collect())
+    }
+
+    /// With `is_private`, it does not pass to the library.
+    pub fn add_term(&self, from: &Language, to: &Language, term: Term, is_private: bool) -> Result<()> {
+        let term = Term { source: term.source.trim().into(), target: term.target.trim().into(), ..term };
+        if term.target.is_empty() || term.source.is_empty() && !term.is_forbidden {
+            return Err(Error::Invalid(
+                "a term needs a source and a target; only a forbidden one may have no source".into(),
+            ));
+        }
+        self.with_store(|store| store.add_terms(&pair(from, to), &[term], TYPED, is_private))?;
+        self.share()
+    }
+
+    /// From the library too. Returns whether there was such a term.
+    pub fn remove_term(&self, from: &Language, to: &Language, source: &str, target: &str) -> Result<bool> {
+        let is_it = |term: &Term, _: &str| {
+            text::nfc(&term.source) == text::nfc(source) && text::nfc(&term.target) == text::nfc(target)
+        };
+        Ok(self
+            .with_stores(|store| store.remove_terms(&pair(from, to), is_it))?
+            .into_iter()
+            .any(|removed| removed > 0))
+    }
+
+    pub(crate) fn glossary(&self, pair: &Pair) -> Result<Arc<Glossary>> {
+        let versions = self.with_stores(|store| store.terms_version())?;
+        if let Some((_, glossary)) =
+            self.attached().glossaries.get(pair).filter(|(known, _)| *known == versions)
+        {
+            return Ok(glossary.clone());
+        }
+        let (mut terms, mut seen) = (self.with_stores(|store| store.terms(pair))?.concat(), HashSet::new());
+        terms.retain(|term| seen.insert((term.source.clone(), term.target.clone())));
+        let glossary = Arc::new(Glossary::new(terms, &pair.from, &pair.to));
+        self.attached().glossaries.insert(pair.clone(), (versions, glossary.clone()));
+        Ok(glossary)
+    }
+}
+
+/// `hits` are those of the translation's source.
+pub(crate) fn term_flags(glossary: &Glossary, hits: &[TermHit], translation: &str) -> Vec<Flag> {
+    let faults = glossary.check(hits, translation);
+    let mut missing: Vec<String> =
+        faults.missing.iter().filter_map(|&index| Some(hits[index].preferred()?.target.clone())).collect();
+    let mut forbidden: Vec<String> = faults.forbidden.into_iter().map(|(term, _)| term).collect();
+    missing.dedup();
+    forbidden.dedup();
+    let flags = [
+        (!missing.is_empty()).then_some(Flag::MissingTerms { terms: missing }),
+        (!forbidden.is_empty()).then_some(Flag::ForbiddenTerms { terms: forbidden }),
+    ];
+    flags.into_iter().flatten().collect()
+}

@@ -1,0 +1,193 @@
+//! Spelling and tone marks: finding a dictionary, and checking translations.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use knowledge::{Span, Speller, Tones};
+use serde::Serialize;
+use text::Language;
+use ts_rs::TS;
+
+use crate::{Check, Error, Finding, OutputFile, Project, Result, Workbench};
+
+const FOLDER: &str = "dictionaries";
+const OWN_WORDS: &str = "words.json";
+/// Where systems and LibreOffice keep theirs.
+const SYSTEM_FOLDERS: [&str; 4] =
+    ["/usr/share/hunspell", "/usr/share/myspell", "/usr/local/share/hunspell", "/Library/Spelling"];
+
+/// The dictionaries in memory, by their path.
+pub(crate) type Spellers = Mutex<HashMap<PathBuf, Arc<Speller>>>;
+
+/// A word that is probably written wrongly.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Slip {
+    pub span: Span,
+    pub word: String,
+    /// [`Check::Spelling`] or [`Check::Tones`].
+    pub check: Check,
+    /// Its spellings with tone marks. For others, ask [`Workbench::suggestions`].
+    pub spellings: Vec<String>,
+}
+
+struct Proofreader {
+    language: Language,
+    speller: Option<Arc<Speller>>,
+    tones: Option<Arc<Tones>>,
+    /// The user's own words and those of the glossary, in NFC and lower case.
+    accepted: BTreeSet<String>,
+}
+
+impl Workbench {
+    /// The `.dic` file that a language's spelling is checked with: one that was added, or else the system's.
+    pub fn dictionary(&self, language: &Language) -> Option<PathBuf> {
+        let folders = self.home().place(FOLDER, "").into_iter().chain(SYSTEM_FOLDERS.map(PathBuf::from));
+        let files = folders.enumerate().flat_map(|(rank, folder)| {
+            fs::read_dir(folder).into_iter().flatten().flatten().map(move |file| (rank, file.path()))
+        });
+        let ranked = files
+            .filter(|(_, path)| path.extension().is_some_and(|extension| extension == "dic"))
+            .filter_map(|(rank, path)| {
+                let theirs: Language =
+                    path.file_stem()?.to_str()?.parse().ok().filter(|theirs| language.covers(theirs))?;
+                let is_of_its_home = theirs.tag().eq_ignore_ascii_case(&format!("{0}-{0}", theirs.code()))
+                    || theirs.tag() == "en-US";
+                Some(((rank, theirs != *language, !is_of_its_home), path))
+            });
+        ranked.min().map(|(_, path)| path)
+    }
+
+    /// Keeps a copy of a Hunspell dictionary, given its `.dic` or its `.aff` file.
+    pub fn add_dictionary(&self, path: &Path, language: &Language) -> Result<()> {
+        read_speller(path)?;
+        for extension in ["aff", "dic"] {
+            let (old, new) = (
+                path.with_extension(extension),
+                self.home().place(FOLDER, &format!("{language}.{extension}"))?,
+            );
+            OutputFile::new(&new)?.write(&fs::read(&old).map_err(Error::file(old))?)?;
+        }
+        self.spellers().lock().unwrap_or_else(PoisonError::into_inner).clear();
+        Ok(())
+    }
+
+    /// Has a word pass as right in this language from now on.
+    pub fn accept_word(&self, language: &Language, word: &str) -> Result<()> {
+        let mut words = self.own_words()?;
+        words.entry(language.code().into()).or_default().insert(word.trim().into());
+        OutputFile::new(&self.home().place("", OWN_WORDS)?)?
+            .write(serde_json::json!(words).to_string().as_bytes())
+    }
+
+    /// In a text that is to be a translation in this document.
+    pub fn slips(&self, project: &Project, document: i64, text: &str) -> Result<Vec<Slip>> {
+        Ok(self.proofreader(project, document)?.slips(text))
+    }
+
+    pub fn suggestions(&self, language: &Language, word: &str) -> Result<Vec<String>> {
+        Ok(self.speller(language)?.map(|speller| speller.suggestions(word)).unwrap_or_default())
+    }
+
+    /// The project's own findings, with those of spelling and tone marks. A word that its source has is a name.
+    pub fn check_document(&self, project: &Project, document: i64) -> Result<Vec<Finding>> {
+        let (mut findings, reader) = (project.findings(document)?, self.proofreader(project, document)?);
+        for segment in
+            project.with_store(|store| store.segments(document))?.iter().filter(|segment| !segment.is_locked)
+        {
+            let mut add = |check, message| {
+                findings.push(Finding {
+                    segment: segment.position.map_or(0, |position| position + 1),
+                    check,
+                    message,
+                })
+            };
+            let slips = reader.slips(&segment.target.text);
+            let is_name =
+                |word: &str| text::words(&segment.source.text).any(|span| segment.source.text[span] == *word);
+            for (check, lead) in
+                [(Check::Spelling, "not in the dictionary"), (Check::Tones, "tone marks are missing")]
+            {
+                let words: Vec<&str> = slips
+                    .iter()
+                    .filter(|slip| slip.check == check && !is_name(&slip.word))
+                    .map(|slip| slip.word.as_str())
+                    .collect();
+                if check == Check::Tones && reader.tones.is_some() && Tones::are_absent(&segment.target.text)
+                {
+                    add(check, "the translation has no tone marks".into());
+                } else if !words.is_empty() {
+                    add(check, format!("{lead}: {}", words.join(", ")));
+                }
+            }
+        }
+        findings.sort_by_key(|finding| finding.segment);
+        Ok(findings)
+    }
+
+    fn proofreader(&self, project: &Project, document: i64) -> Result<Proofreader> {
+        let pair = project.scope(document)?.pair();
+        let (speller, mut words) =
+            (self.speller(&pair.to)?, self.own_words()?.remove(pair.to.code()).unwrap_or_default());
+        if speller.is_some() {
+            let glossary = project.glossary(&pair)?;
+            words.extend(
+                glossary
+                    .terms()
+                    .iter()
+                    .filter(|term| !term.is_forbidden)
+                    .flat_map(|term| term.target.split_whitespace().map(String::from)),
+            );
+        }
+        let accepted = words.iter().map(|word| text::nfc(word).to_lowercase()).collect();
+        Ok(Proofreader { tones: project.tones(&pair)?, language: pair.to, speller, accepted })
+    }
+
+    fn own_words(&self) -> Result<HashMap<String, BTreeSet<String>>> {
+        self.home().read_json(OWN_WORDS)
+    }
+
+    fn speller(&self, language: &Language) -> Result<Option<Arc<Speller>>> {
+        let Some(path) = self.dictionary(language) else { return Ok(None) };
+        let mut spellers = self.spellers().lock().unwrap_or_else(PoisonError::into_inner);
+        if !spellers.contains_key(&path) {
+            spellers.insert(path.clone(), read_speller(&path)?.into());
+        }
+        Ok(spellers.get(&path).cloned())
+    }
+}
+
+fn read_speller(path: &Path) -> Result<Speller> {
+    let [affixes, stems] = ["aff", "dic"].map(|extension| {
+        fs::read(path.with_extension(extension)).map_err(Error::file(path.with_extension(extension)))
+    });
+    Speller::new(&affixes?, &stems?)
+        .map_err(|cause| Error::Invalid(format!("{} is not a Hunspell dictionary: {cause}", path.display())))
+}
+
+impl Proofreader {
+    fn slips(&self, text: &str) -> Vec<Slip> {
+        let unmarked = self.tones.iter().flat_map(|tones| tones.unmarked(text));
+        let unmarked = unmarked.map(|(span, spellings)| Slip {
+            span,
+            word: text::excerpt(text, span.start..span.end),
+            check: Check::Tones,
+            spellings,
+        });
+        let unknown = self.speller.iter().flat_map(|speller| speller.misspelled(text, &self.language));
+        let mut slips: Vec<Slip> = unmarked
+            .chain(unknown.map(|(span, word)| Slip {
+                span,
+                word,
+                check: Check::Spelling,
+                spellings: Vec::new(),
+            }))
+            .collect();
+        slips.retain(|slip| !self.accepted.contains(&text::nfc(&slip.word).to_lowercase()));
+        slips.sort_by_key(|slip| slip.span.start);
+        slips.dedup_by_key(|slip| slip.span.start);
+        slips
+    }
+}

@@ -1,0 +1,149 @@
+//! Documents with structure: the public files, other programs' verdicts, and tags in a model's output.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Desk, column, is_accepted_by, public_data};
+
+fn public_files(folders: &[&str]) -> Vec<PathBuf> {
+    let root = public_data("formats");
+    let listed = root
+        .iter()
+        .flat_map(|root| folders.iter().flat_map(move |folder| fs::read_dir(root.join(folder)).unwrap()));
+    listed.map(|file| file.unwrap().path()).collect()
+}
+
+/// Under a name without an underscore, which a desk's commands take for a space.
+fn copy_in(desk: &Desk, file: &Path) -> String {
+    let name = file.file_name().unwrap().to_str().unwrap().replace('_', "-");
+    desk.write(&name, fs::read(file).unwrap());
+    name
+}
+
+#[test]
+fn every_public_document_survives_a_round_trip() {
+    let desk = Desk::offline();
+    for file in public_files(&["docx", "po", "srt", "xliff1", "xliff2"]) {
+        let name = copy_in(&desk, &file);
+        for to in ["fr", "ar"] {
+            let out = format!("{to}.{name}");
+            desk.output(&format!("translate {name} --from en --to {to} --arm copy -o {out}"));
+            let [before, after] =
+                [&name, &out].map(|name| desk.json(&format!("segments {name} --from en --to {to}")));
+            assert_eq!(column(&before, "text"), column(&after, "text"), "{out}");
+            for (before, after) in before.iter().zip(&after) {
+                assert_eq!(
+                    before["tags"].as_array().unwrap().len(),
+                    after["tags"].as_array().unwrap().len(),
+                    "{out}"
+                );
+                assert!(before["target"].is_null() || before["target"] == after["target"], "{out}");
+            }
+            assert!(!name.ends_with(".srt") || desk.read(&out) == desk.read(&name), "{out}");
+            assert!(
+                !name.ends_with(".po")
+                    || is_accepted_by("msgfmt", &["-c", "--use-fuzzy", "-o", "/dev/null"], &desk.path(&out)),
+                "{out}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_public_memory_imports_with_all_its_units() {
+    let desk = Desk::offline();
+    for file in public_files(&["tmx"]) {
+        let name = copy_in(&desk, &file);
+        let content = String::from_utf8_lossy(&desk.read(&name)).replace('\0', "");
+        let units = content.matches("</tu>").count() as u64;
+        let mut added = 0;
+        for to in ["fr", "en-GB", "ja", "de"] {
+            let imported = desk
+                .json(&format!("memory import {name} --project {name}.p --from en --to {to} --json"))
+                .remove(0);
+            let [new, known, skipped] =
+                ["added", "known", "skipped"].map(|field| imported[field].as_u64().unwrap());
+            assert_eq!(new + known + skipped, units, "{name}");
+            added += new;
+        }
+        assert!(added > 0 || name.contains("1K") || name.contains("many"), "{name}");
+    }
+}
+
+#[test]
+fn a_template_with_plurals_passes_gettext_s_check_in_each_language() {
+    let desk = Desk::offline();
+    desk.write(
+        "app.pot",
+        "#, c-format\nmsgid \"%d day\\n\"\nmsgid_plural \"%d days\\n\"\nmsgstr[0] \"\"\nmsgstr[1] \"\"\n",
+    );
+    for (to, forms) in [("ar", 6), ("yo", 1), ("fa", 2), ("tr", 2), ("ru", 3), ("sl", 4)] {
+        desk.output(&format!("translate app.pot --from en --to {to} --arm copy -o out.po"));
+        let written = String::from_utf8(desk.read("out.po")).unwrap();
+        assert!(
+            written.matches("msgstr[").count() == forms && written.contains(&format!("nplurals={forms};")),
+            "{written}"
+        );
+        assert!(
+            is_accepted_by("msgfmt", &["-c", "--use-fuzzy", "-o", "/dev/null"], &desk.path("out.po")),
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn tags_land_on_their_words_with_and_without_the_encoder() {
+    let desk = Desk::new();
+    desk.write(
+        "in.html",
+        "<p>I have <b>bought</b> a new <a href=\"u\">house</a>.<p>Run <code>ls</code> in the garden.",
+    );
+    for flags in ["", " --project p"] {
+        let output = desk.output(&format!("translate in.html --from en --to de --arm t5-small{flags}"));
+        assert!(
+            output.contains("<a href=\"u\">Haus</a> <b>gekauft</b>")
+                && output.matches("<code>ls</code>").count() == 1,
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn a_locked_unit_and_an_existing_target_are_left_as_they_are() {
+    let desk = Desk::offline();
+    let units = "<trans-unit id=\"1\" translate=\"no\"><source>Brand</source></trans-unit>\
+                 <trans-unit id=\"2\"><source>Go</source><target><ph id=\"7\">&lt;br/&gt;</ph>Git</target></trans-unit>";
+    desk.write(
+        "in.xlf",
+        format!("<xliff version=\"1.2\"><file target-language=\"tr\"><body>{units}</body></file></xliff>"),
+    );
+    assert_eq!(
+        desk.output("translate in.xlf --from en --to tr --arm copy --project p --again").as_bytes(),
+        desk.read("in.xlf")
+    );
+    desk.fails("project edit p 1 Marka", &["locked"]);
+    desk.output("project edit p 2 Gidin --confirm");
+    assert!(
+        desk.output("project export p")
+            .contains("<target state=\"translated\"><ph id=\"7\">&lt;br/&gt;</ph>Gidin</target>")
+    );
+}
+
+#[test]
+fn a_column_is_chosen_by_its_name_or_its_number() {
+    let desk = Desk::offline();
+    desk.write("in.csv", "Key;Text;Swahili\r\nok;Yes;\r\n").write("sw.txt", "Ndiyo\n");
+    let translate =
+        |flags| desk.output(&format!("translate in.csv --from en --to sw --arm file:sw.txt {flags}"));
+    assert_eq!(translate("--column text"), "Key;Text;Swahili\r\nok;Ndiyo;\r\n");
+    assert_eq!(translate("--column 2 --target-column SWAHILI"), "Key;Text;Swahili\r\nok;Yes;Ndiyo\r\n");
+    desk.fails("segments in.csv --from en --column words", &["in.csv", "no column \"words\""]);
+}
+
+#[test]
+fn one_damaged_file_among_several_adds_none() {
+    let desk = Desk::offline();
+    desk.write("a.md", "One.").write("b.xlf", "<xliff>\n<file>");
+    desk.fails("project add p a.md b.xlf --from en --to de", &["b.xlf", "line 2"]);
+    assert!(!desk.path("p").exists());
+}
