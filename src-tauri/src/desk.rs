@@ -23,6 +23,7 @@ pub type Reply<T> = Result<T, Message>;
 pub enum JobKind {
     Translate,
     Compare,
+    Complete,
     Train,
     /// A download or a check, which belongs to no project.
     Models,
@@ -50,7 +51,7 @@ impl Desk {
 
     /// Ends the old project's jobs first, so that it closes as one complete file.
     pub async fn replace_project(&self, project: Option<Project>) {
-        for kind in [JobKind::Translate, JobKind::Compare, JobKind::Train] {
+        for kind in [JobKind::Translate, JobKind::Compare, JobKind::Complete, JobKind::Train] {
             self.steer(kind, JobControl::cancel).await;
         }
         tokio::time::timeout(PATIENCE, self.running.write()).await.ok();

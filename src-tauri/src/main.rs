@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 use tauri::{Manager, RunEvent};
 
-use commands::{editing, jobs, models, scores, setup};
+use commands::{checking, editing, jobs, models, resources, scores, setup};
 use desk::Desk;
 
 /// The Tarjuman window.
@@ -40,6 +40,7 @@ fn main() -> tauri::Result<()> {
             setup::sample,
             setup::check_source,
             setup::import,
+            setup::remove_document,
             setup::open_project,
             setup::close_project,
             models::models,
@@ -56,6 +57,36 @@ fn main() -> tauri::Result<()> {
             editing::history,
             editing::standings,
             editing::export,
+            editing::segments,
+            editing::select,
+            editing::occurrences,
+            editing::replace,
+            editing::tidy_persian,
+            editing::split,
+            editing::merge,
+            editing::lock,
+            editing::comments,
+            editing::add_comment,
+            editing::remove_comment,
+            checking::findings,
+            checking::statistics,
+            checking::slips,
+            checking::suggestions,
+            checking::accept_word,
+            checking::dictionary,
+            checking::add_dictionary,
+            resources::matches,
+            resources::concordance,
+            resources::import_resource,
+            resources::export_resource,
+            resources::holdings,
+            resources::remove_holding,
+            resources::search_terms,
+            resources::add_term,
+            resources::remove_term,
+            resources::library,
+            resources::attach_library,
+            resources::detach_library,
             scores::measured,
             scores::optional_scorers,
             scores::score_report,
@@ -63,6 +94,8 @@ fn main() -> tauri::Result<()> {
             scores::train_reward_model,
             jobs::translate,
             jobs::compare,
+            jobs::complete,
+            jobs::warm_up,
             jobs::open_lab,
             jobs::cancel,
             jobs::focus,

@@ -11,6 +11,11 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 pub const CONTROL: &str = "\u{E009}";
+pub const SHIFT: &str = "\u{E008}";
+pub const ALT: &str = "\u{E00A}";
+pub const TAB: &str = "\u{E004}";
+pub const ESCAPE: &str = "\u{E00C}";
+pub const RIGHT: &str = "\u{E014}";
 pub const ENTER: &str = "\u{E007}";
 /// Long enough for the first test to download its models.
 const PATIENCE: Duration = Duration::from_secs(240);
@@ -86,7 +91,26 @@ impl Window {
         })
     }
 
-    fn click_with_text(&self, selector: &str, text: &str) {
+    /// What a script gives to its argument, which is a function.
+    pub fn evaluate(&self, script: &str) -> Value {
+        self.post("/timeouts", &json!({"script": PATIENCE.as_millis() as u64}));
+        self.post("/execute/async", &json!({"script": script, "args": []})).unwrap()
+    }
+
+    pub fn press_function_key(&self, number: u32) {
+        self.keys(&[&char::from_u32(0xE030 + number).unwrap().to_string()]);
+    }
+
+    /// Runs the first command that has these words, from the palette.
+    pub fn run_command(&self, words: &str) {
+        self.keys(&[CONTROL, "p"]);
+        self.wait_for(".palette input:focus", "");
+        self.write(words);
+        self.screenshot("palette");
+        self.keys(&[ENTER]);
+    }
+
+    pub fn click_with_text(&self, selector: &str, text: &str) {
         eventually(selector, || {
             self.post(&format!("/element/{}/click", self.wait_for(selector, text)), &json!({}))
         });

@@ -6,7 +6,9 @@
 
 mod driver;
 mod ensemble;
+mod job;
 mod models;
+mod scale;
 mod scores;
 
 use std::fs;
@@ -56,6 +58,8 @@ fn a_translator_opens_edits_confirms_quits_returns_and_exports() {
     window.click(".recent .card");
     window.wait_for(CURRENT, "Das Buch ist neu. Wirklich!");
     window.press_button("Export");
+    window.wait_for(".finding", "not confirmed");
+    window.press_button("Export anyway");
     window.answer_file_dialog("Export the translation", &output);
     window.wait_for(".notice", "Exported");
     let expected = "Das Haus ist klein. Danke schön.\r\n\r\nDas Buch ist neu. Wirklich!\r\n";

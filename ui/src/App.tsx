@@ -1,14 +1,20 @@
 import type { JSX } from "react";
 
+import { CommentDialog } from "./inspector/Comments";
 import { ModelsPage } from "./models/ModelsPage";
 import { Notices } from "./parts/Notices";
 import { Problem } from "./parts/Problem";
+import { ResourcesDialog } from "./resources/ResourcesDialog";
+import { TermDialog } from "./resources/TermDialog";
 import { ScoresDialog } from "./scores/ScoresDialog";
 import { FileDialog, SettingsDialog } from "./setup/dialogs";
 import { StartPage } from "./start/StartPage";
 import { useApp } from "./state/app";
 import { useWork } from "./state/work";
+import { Palette } from "./workspace/Palette";
 import { ShortcutsDialog } from "./workspace/ShortcutsDialog";
+import { SplitDialog } from "./workspace/SplitDialog";
+import { StatisticsDialog } from "./workspace/StatisticsDialog";
 import { Workspace } from "./workspace/Workspace";
 
 export function App(): JSX.Element | null {
@@ -19,7 +25,17 @@ export function App(): JSX.Element | null {
   return (
     <>
       {opened ? <Workspace key={`${opened.path} ${opened.document.id}`} opened={opened} /> : <StartPage />}
-      {dialog?.kind === "file" && <FileDialog key={dialog.path} path={dialog.path} />}
+      {dialog?.kind === "file" && (
+        <FileDialog key={dialog.paths.join()} paths={dialog.paths} isAgain={dialog.isAgain} />
+      )}
+      {dialog?.kind === "resources" && opened && <ResourcesDialog document={opened.document} />}
+      {dialog?.kind === "term" && opened && (
+        <TermDialog document={opened.document} source={dialog.source} target={dialog.target} />
+      )}
+      {dialog?.kind === "statistics" && opened && <StatisticsDialog document={opened.document} />}
+      {dialog?.kind === "split" && opened && <SplitDialog language={opened.document.from} />}
+      {dialog?.kind === "comments" && <CommentDialog />}
+      {dialog?.kind === "palette" && <Palette />}
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
       {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}
       {dialog?.kind === "shortcuts" && <ShortcutsDialog />}

@@ -7,7 +7,7 @@ import { App } from "./App";
 import { listenForShortcuts } from "./shortcuts";
 import { refreshStartup, useApp } from "./state/app";
 import { saveAll } from "./state/editing";
-import { openPath, openSample } from "./state/files";
+import { openPaths, openSample } from "./state/files";
 import { attempt, notify } from "./state/notices";
 
 function followTheme(): void {
@@ -30,7 +30,7 @@ async function listenToWindow(): Promise<void> {
     notify("error", "Your last edit could not be saved. Close the window again to quit without it.");
   });
   await getCurrentWindow().onDragDropEvent(({ payload }) => {
-    if (payload.type === "drop" && payload.paths[0] !== undefined) attempt(openPath(payload.paths[0]));
+    if (payload.type === "drop") attempt(openPaths(payload.paths));
   });
 }
 
@@ -41,7 +41,7 @@ createRoot(document.getElementById("root") ?? document.body).render(<App />);
 refreshStartup().then(
   ({ launch }) => {
     if (launch.sample) attempt(openSample());
-    if (launch.path !== null) attempt(openPath(launch.path));
+    if (launch.path !== null) attempt(openPaths([launch.path]));
   },
   (error: unknown) => useApp.setState({ failure: String(error) }),
 );

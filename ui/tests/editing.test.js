@@ -2,14 +2,18 @@ import { beforeEach, expect, test, vi } from "vitest";
 
 import { backend } from "../src/backend/commands";
 import { confirm, review, saveAll, step, write } from "../src/state/editing";
+import { loadRows } from "../src/state/loading";
 import { NO_WORK, receive, useWork } from "../src/state/work";
 
-vi.mock("../src/backend/commands", () => ({ backend: { save: vi.fn() } }));
+vi.mock("../src/backend/commands", () => ({
+  backend: { save: vi.fn(), select: vi.fn(), segments: vi.fn() },
+}));
 
 const plain = (text) => ({ text, tags: [] });
 const segment = (id, fields) => ({
   id,
   number: id,
+  document: 1,
   source: plain("Source"),
   target: plain(""),
   status: "untranslated",
@@ -19,10 +23,17 @@ const segment = (id, fields) => ({
 });
 
 beforeEach(() => {
-  useWork.setState({ ...NO_WORK, segments: [segment(1), segment(2)], rows: [0, 1] });
+  useWork.setState({
+    ...NO_WORK,
+    opened: { document: { id: 1 } },
+    segments: [segment(1), segment(2)],
+    outline: ["u", "u"],
+    rows: [0, 1],
+  });
   backend.save.mockReset().mockImplementation(async ({ segment: id, revision, target, confirm }) => ({
     segment: segment(id, { target, revision: revision + 1, status: confirm ? "confirmed" : "edited" }),
     is_conflict: false,
+    repetitions: [],
   }));
 });
 
@@ -61,12 +72,34 @@ test("a save that fails keeps its text for the next", async () => {
 
 test("a review goes from the worst segment up, and its rows stay while they are confirmed", async () => {
   const scored = [0.7, 0.9, null, 0.2].map((qe, index) => segment(index + 1, { qe, target: plain("a") }));
-  useWork.setState({ segments: scored, rows: [0, 1, 2, 3] });
-  review({ isWorstFirst: true });
+  useWork.setState({ segments: scored, outline: [..."mmmm"], rows: [0, 1, 2, 3] });
+  backend.select.mockResolvedValueOnce([4, 1, 2, 3]).mockResolvedValueOnce([4, 1]);
+  await review({ isWorstFirst: true });
   expect(useWork.getState()).toMatchObject({ rows: [3, 0, 1, 2], current: 3 });
-  review({ filter: "fair" });
+  await review({ filter: "fair" });
   confirm();
   await saveAll();
   step(1);
   expect(useWork.getState()).toMatchObject({ rows: [3, 0], current: 0 });
+});
+
+test("only the rows near those in sight are loaded, and each once", async () => {
+  const outline = new Array(5000).fill("u");
+  useWork.setState({ segments: outline.map(() => undefined), outline, rows: [...outline.keys()] });
+  backend.segments.mockImplementation(async (_, numbers) => numbers.map((number) => segment(number)));
+  await Promise.all([loadRows(3000, 3010), loadRows(3001, 3011)]);
+  expect(backend.segments).toHaveBeenCalledOnce();
+  expect(useWork.getState().segments.filter(Boolean)).toHaveLength(91);
+});
+
+test("a break is not counted as editing time", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  step(1);
+  vi.advanceTimersByTime(4000);
+  write(plain("a"));
+  vi.advanceTimersByTime(3_600_000);
+  write(plain("ab"));
+  await saveAll();
+  vi.useRealTimers();
+  expect(backend.save.mock.lastCall[0].milliseconds).toBe(64_000);
 });

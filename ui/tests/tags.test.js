@@ -1,6 +1,14 @@
 import { expect, test } from "vitest";
 
-import { editableRanges, fromEditable, pieces, toEditable } from "../src/editor/tags";
+import {
+  editableRanges,
+  fromEditable,
+  pieces,
+  toEditable,
+  fromClipboard,
+  toClipboard,
+  unbroken,
+} from "../src/editor/tags";
 
 const tags = [
   { id: 1, kind: "open", at: 2, markup: "<b>" },
@@ -31,4 +39,26 @@ test("a mark in code points covers its word, and no tag at its edges", () => {
   const content = { text: "🙂 bad", tags };
   const [{ from, to }] = editableRanges(content, [{ start: 2, end: 5 }]);
   expect(toEditable(content).slice(from, to)).toBe("bad");
+});
+
+test("a tag travels on the clipboard as its label", () => {
+  const tags = [
+    { id: 1, kind: "open", at: 0, markup: "" },
+    { id: 0x8001, kind: "close", at: 2, markup: "" },
+  ];
+  const editable = toEditable({ text: "Go <2>", tags });
+  expect(toClipboard(editable, tags)).toBe("<1>Go</1> <2>");
+  expect(fromClipboard("<1>Go</1> <2>", tags)).toBe(editable);
+});
+
+test("a highlight never parts the letters of an Arabic word", () => {
+  expect(
+    unbroken("في مستشفى، hospital", [
+      { start: 5, end: 7 },
+      { start: 12, end: 14 },
+    ]),
+  ).toEqual([
+    { start: 3, end: 9 },
+    { start: 12, end: 14 },
+  ]);
 });

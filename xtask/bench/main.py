@@ -22,6 +22,9 @@ PARTS = {
     "reward": ("scores", "ranking"),
     "qe-cost": ("scores", "cost"),
     "savings": ("savings", "report"),
+    "terms": ("terms", "obedience"),
+    "tags": ("terms", "placement"),
+    "memory": ("memory", "search"),
     "gpu": ("shapes", "on_gpu"),
 }
 

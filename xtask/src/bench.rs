@@ -3,11 +3,13 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::setup::{self, cargo};
+use crate::checks::with_display;
+use crate::setup::{self, FOR_BUILDING, FOR_TESTING, cargo};
 
 const PEERS: &[&str] = &[
     "ctranslate2",
     "protobuf",
+    "rapidfuzz",
     "sacrebleu",
     "sentence-transformers",
     "sentencepiece",
@@ -16,11 +18,23 @@ const PEERS: &[&str] = &[
 ];
 
 pub fn run(shell: &Shell, parts: &[String]) -> Result<()> {
+    if parts == ["window"] {
+        return window(shell);
+    }
     setup::system_packages(shell, &["time"])?;
     let gpu = setup::gpu_feature(shell).map(|feature| format!("--features={feature}"));
     cargo(cmd!(shell, "cargo build --release --locked --bin tarjuman {gpu...}")).run()?;
     let python = setup::python(shell, PEERS)?;
     Ok(cmd!(shell, "{python} xtask/bench/main.py {parts...}").run()?)
+}
+
+/// With the tests' driver and their build, whose store is not optimised.
+fn window(shell: &Shell) -> Result<()> {
+    setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
+    setup::front_end(shell)?;
+    let measure = with_display(shell)
+        .args("test --workspace --locked --test window -- --ignored --nocapture".split(' '));
+    Ok(cargo(measure).run()?)
 }
 
 pub fn evaluate(shell: &Shell, flags: &[String]) -> Result<()> {

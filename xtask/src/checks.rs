@@ -1,7 +1,7 @@
 //! What CI runs.
 
 use anyhow::Result;
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 use crate::setup::{self, FOR_BUILDING, FOR_TESTING, cargo, npm};
 
@@ -17,14 +17,19 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
         eprintln!("SKIPPED: LaBSE cannot be downloaded, so it is not tested. MiniLM scores in its place.");
         shell.set_var("TARJUMAN_ENCODER", "minilm");
     }
-    // Without `-noreset` the display restarts between two tests, while the next window connects.
-    let with_display = match cfg!(target_os = "linux") {
-        true => cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 1440x900x24 -noreset' cargo"),
-        false => cmd!(shell, "cargo"),
-    };
-    let tests = with_display.args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter);
+    let tests = with_display(shell).args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter);
     let path = setup::path_with_llama_server(shell)?;
-    Ok(cargo(tests).env("PATH", path).env("GDK_BACKEND", "x11").run()?)
+    Ok(cargo(tests).env("PATH", path).run()?)
+}
+
+/// `cargo`, with a display of its own.
+pub fn with_display(shell: &Shell) -> Cmd<'_> {
+    // Without `-noreset` the display restarts between two tests, while the next window connects.
+    match cfg!(target_os = "linux") {
+        true => cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 1440x900x24 -noreset' cargo")
+            .env("GDK_BACKEND", "x11"),
+        false => cmd!(shell, "cargo"),
+    }
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {

@@ -16,7 +16,7 @@ pub const FOR_BUILDING: &[&str] = &[
     "libxkbcommon-x11-0",
     "libgl1",
 ];
-pub const FOR_TESTING: &[&str] = &["xvfb", "xauth", "webkit2gtk-driver", "xdotool", "imagemagick"];
+pub const FOR_TESTING: &[&str] = &["xvfb", "xauth", "webkit2gtk-driver", "xdotool", "imagemagick", "gettext"];
 
 pub fn succeeds(command: Cmd) -> bool {
     command.quiet().ignore_stdout().ignore_stderr().run().is_ok()

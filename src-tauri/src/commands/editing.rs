@@ -3,21 +3,24 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use workbench::{Edit, EditRecord, Exported, Saved, Segment, Settings, Standing, Trace};
+use workbench::{
+    Comment, Edit, EditRecord, Exported, Query, Saved, Segment, Selection, Settings, Standing, TextSpan,
+    Trace,
+};
 
 use super::Desk;
 use crate::desk::Reply;
 
 #[derive(Serialize)]
 pub struct Contents {
-    segments: Vec<Segment>,
+    outline: String,
     settings: Option<Settings>,
 }
 
 #[tauri::command]
 pub async fn contents(desk: Desk<'_>, document: i64) -> Reply<Contents> {
     let read = move |project: &workbench::Project| {
-        Ok(Contents { segments: project.segments(document)?, settings: project.settings(document)? })
+        Ok(Contents { outline: project.outline(document)?, settings: project.settings(document)? })
     };
     desk.with_project(read).await
 }
@@ -28,13 +31,13 @@ pub async fn save(desk: Desk<'_>, edit: Edit) -> Reply<Saved> {
 }
 
 #[tauri::command]
-pub async fn undo(desk: Desk<'_>, document: i64) -> Reply<Option<Segment>> {
-    desk.with_project(move |project| project.undo(document)).await
+pub async fn undo(desk: Desk<'_>, document: i64) -> Reply<Vec<Segment>> {
+    desk.with_project(move |project| project.undo_step(document)).await
 }
 
 #[tauri::command]
-pub async fn redo(desk: Desk<'_>, document: i64) -> Reply<Option<Segment>> {
-    desk.with_project(move |project| project.redo(document)).await
+pub async fn redo(desk: Desk<'_>, document: i64) -> Reply<Vec<Segment>> {
+    desk.with_project(move |project| project.redo_step(document)).await
 }
 
 #[tauri::command]
@@ -55,4 +58,65 @@ pub async fn standings(desk: Desk<'_>, document: i64) -> Reply<Vec<Standing>> {
 #[tauri::command]
 pub async fn export(desk: Desk<'_>, document: i64, path: PathBuf) -> Reply<Exported> {
     desk.with_project(move |project| project.export(document, &path)).await
+}
+
+#[tauri::command]
+pub async fn segments(desk: Desk<'_>, document: i64, numbers: Vec<u32>) -> Reply<Vec<Segment>> {
+    desk.with_project(move |project| project.segments_numbered(document, &numbers)).await
+}
+
+#[tauri::command]
+pub async fn select(desk: Desk<'_>, document: i64, selection: Selection) -> Reply<Vec<u32>> {
+    desk.with_project(move |project| project.select(document, &selection)).await
+}
+
+#[tauri::command]
+pub async fn occurrences(desk: Desk<'_>, segment: i64, query: Query) -> Reply<[Vec<TextSpan>; 2]> {
+    desk.with_project(move |project| project.occurrences(segment, &query)).await
+}
+
+#[tauri::command]
+pub async fn replace(
+    desk: Desk<'_>,
+    document: i64,
+    only: Option<Vec<i64>>,
+    query: Query,
+    replacement: String,
+) -> Reply<Vec<Segment>> {
+    desk.with_project(move |project| project.replace(document, only.as_deref(), &query, &replacement)).await
+}
+
+#[tauri::command]
+pub async fn tidy_persian(desk: Desk<'_>, document: i64, only: Option<Vec<i64>>) -> Reply<Vec<Segment>> {
+    desk.with_project(move |project| project.tidy_persian(document, only.as_deref())).await
+}
+
+#[tauri::command]
+pub async fn split(desk: Desk<'_>, segment: i64, at: usize) -> Reply<()> {
+    desk.with_project(move |project| project.split(segment, at)).await
+}
+
+#[tauri::command]
+pub async fn merge(desk: Desk<'_>, segment: i64) -> Reply<()> {
+    desk.with_project(move |project| project.merge(segment)).await
+}
+
+#[tauri::command]
+pub async fn lock(desk: Desk<'_>, segments: Vec<i64>, is_locked: bool) -> Reply<Vec<Segment>> {
+    desk.with_project(move |project| project.lock(&segments, is_locked)).await
+}
+
+#[tauri::command]
+pub async fn comments(desk: Desk<'_>, segment: i64) -> Reply<Vec<Comment>> {
+    desk.with_project(move |project| project.comments(segment)).await
+}
+
+#[tauri::command]
+pub async fn add_comment(desk: Desk<'_>, segment: i64, text: String) -> Reply<Segment> {
+    desk.with_project(move |project| project.add_comment(segment, &text)).await
+}
+
+#[tauri::command]
+pub async fn remove_comment(desk: Desk<'_>, comment: i64) -> Reply<Segment> {
+    desk.with_project(move |project| project.remove_comment(comment)).await
 }

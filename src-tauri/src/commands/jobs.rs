@@ -1,7 +1,7 @@
 //! Starting and steering jobs. A command that starts one returns when it ends.
 
 use tauri::ipc::Channel;
-use workbench::{Event, JobControl, Summary, Trace, TranslateRequest};
+use workbench::{Document, Event, JobControl, Settings, Summary, Trace, TranslateRequest};
 
 use super::Desk;
 use crate::desk::{JobKind, Reply};
@@ -23,6 +23,32 @@ pub async fn translate(
 pub async fn compare(desk: Desk<'_>, segment: i64, arm: String, events: Channel<Event>) -> Reply<Trace> {
     let job = desk.workbench.compare(&desk.project().await?, segment, &arm);
     desk.follow(JobKind::Compare, job, events).await
+}
+
+#[tauri::command]
+pub async fn complete(desk: Desk<'_>, segment: i64, prefix: String) -> Reply<Option<String>> {
+    let job = desk.workbench.complete(&desk.project().await?, segment, &prefix);
+    desk.follow(JobKind::Complete, job, Channel::new(|_| Ok(()))).await
+}
+
+#[tauri::command]
+pub async fn warm_up(
+    desk: Desk<'_>,
+    document: i64,
+    most: usize,
+    settings: Settings,
+    events: Channel<Event>,
+) -> Reply<Summary> {
+    let Document { from, to, domain, .. } =
+        desk.with_project(move |project| project.document(document)).await?;
+    let job = desk.workbench.warm_up_on_memory(
+        &desk.project().await?,
+        (&from.tag, &to.tag),
+        Some(&domain),
+        most,
+        settings,
+    );
+    desk.follow(JobKind::Train, job, events).await
 }
 
 /// The Lab is a program of its own, which lies beside this one.

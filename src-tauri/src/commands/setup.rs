@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tauri::State;
 use workbench::{
-    Device, Document, Error, Format, Language, LanguageInfo, Preferences, Project, RecentProject, Sample,
-    Settings, Source, Workbench,
+    Columns, Device, Document, Error, Format, Language, LanguageInfo, Preferences, Project, RecentProject,
+    Resource, ResourceFile, Sample, Settings, Source, Workbench,
 };
 
 use super::Desk;
@@ -31,6 +31,21 @@ pub struct Opened {
     path: PathBuf,
     documents: Vec<Document>,
     document: Document,
+    warnings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Import {
+    paths: Vec<PathBuf>,
+    from: Language,
+    to: Language,
+    lines: bool,
+    columns: Columns,
+    domain: String,
+    /// Otherwise the first file gets a project of its own.
+    joins_project: bool,
+    memories: Vec<PathBuf>,
+    glossaries: Vec<PathBuf>,
 }
 
 #[tauri::command]
@@ -85,29 +100,65 @@ pub async fn check_source(desk: Desk<'_>, path: PathBuf) -> Reply<()> {
     desk.with_workbench(move |_| Source::read(&path, None, any_language).map(drop)).await
 }
 
+/// Every file is read before any is added. A new project gets the user's library.
 #[tauri::command]
-pub async fn import(
-    desk: Desk<'_>,
-    path: PathBuf,
-    from: Language,
-    to: Language,
-    lines: bool,
-    domain: String,
-) -> Reply<Opened> {
+pub async fn import(desk: Desk<'_>, request: Import) -> Reply<Opened> {
+    let Import { paths, from, to, lines, columns, domain, joins_project, memories, glossaries } = request;
+    let current = if joins_project { Some(desk.project().await?) } else { None };
     open(desk, move |workbench| {
-        let source = Source::read(&path, lines.then_some(Format::Lines), from)?;
-        let project = workbench.home().project_for(&source, &to)?;
-        Ok((project.import(&source, &to, Some(&domain))?, project))
+        let read = |path: &PathBuf| {
+            Source::read_columns(path, lines.then_some(Format::Lines), from.clone(), columns.clone())?
+                .into_language(&to)
+        };
+        let sources = paths.iter().map(read).collect::<workbench::Result<Vec<_>>>()?;
+        let lists = memories
+            .iter()
+            .map(|path| (Resource::Memory, path))
+            .chain(glossaries.iter().map(|path| (Resource::Glossary, path)));
+        let lists = lists
+            .map(|(resource, path)| ResourceFile::read(resource, path, &from, &to))
+            .collect::<workbench::Result<Vec<_>>>()?;
+        let first = sources.first().ok_or_else(|| Error::Invalid("no file was chosen".into()))?;
+        let project = current.map_or_else(|| workbench.home().project_for(first, &to), Ok)?;
+        let mut warnings: Vec<String> = sources.iter().flat_map(Source::warnings).collect();
+        if project.documents()?.is_empty() {
+            let attached = workbench.home().library().and_then(|library| project.attach_library(&library));
+            warnings.extend(attached.err().map(|failure| format!("the library is not used: {failure}")));
+        }
+        for list in lists {
+            warnings.extend(project.import_resource(list, false)?.warnings);
+        }
+        let mut documents = sources
+            .iter()
+            .map(|source| project.import(source, &to, Some(&domain)))
+            .collect::<workbench::Result<Vec<_>>>()?;
+        Ok((documents.swap_remove(0), project, warnings))
     })
     .await
+}
+
+/// Returns the documents that are left.
+#[tauri::command]
+pub async fn remove_document(desk: Desk<'_>, document: i64) -> Reply<Vec<Document>> {
+    desk.with_project(move |project| project.remove_document(document).and_then(|()| project.documents()))
+        .await
 }
 
 #[tauri::command]
 pub async fn open_project(desk: Desk<'_>, path: PathBuf) -> Reply<Opened> {
     open(desk, move |_| {
         let project = Project::open(&path)?;
+        let lost = project.library_info()?.filter(|library| !library.is_attached);
+        let warnings =
+            Vec::from_iter(lost.map(|lost| {
+                format!("the library {} cannot be opened, and is not used", lost.path.display())
+            }));
         let newest = project.documents()?.pop();
-        Ok((newest.ok_or_else(|| Error::Invalid(format!("{} has no document", path.display())))?, project))
+        Ok((
+            newest.ok_or_else(|| Error::Invalid(format!("{} has no document", path.display())))?,
+            project,
+            warnings,
+        ))
     })
     .await
 }
@@ -120,13 +171,13 @@ pub async fn close_project(desk: Desk<'_>) -> Reply<()> {
 
 async fn open(
     desk: Desk<'_>,
-    find: impl FnOnce(&Workbench) -> workbench::Result<(Document, Project)> + Send + 'static,
+    find: impl FnOnce(&Workbench) -> workbench::Result<(Document, Project, Vec<String>)> + Send + 'static,
 ) -> Reply<Opened> {
     let find_and_remember = |workbench: &Workbench| {
-        let (document, project) = find(workbench)?;
+        let (document, project, warnings) = find(workbench)?;
         let path: PathBuf = project.path().map(Into::into).unwrap_or_default();
         workbench.home().remember(&path, &document)?;
-        Ok((Opened { path, documents: project.documents()?, document }, project))
+        Ok((Opened { path, documents: project.documents()?, document, warnings }, project))
     };
     let (opened, project) = desk.with_workbench(find_and_remember).await?;
     desk.replace_project(Some(project)).await;

@@ -19,14 +19,19 @@ export interface Opened {
   path: string;
   documents: T.DocumentInfo[];
   document: T.DocumentInfo;
+  warnings: string[];
 }
 
 export interface Import {
-  path: string;
+  paths: string[];
   from: string;
   to: string;
   lines: boolean;
+  columns: T.Columns;
   domain: string;
+  joins_project: boolean;
+  memories: string[];
+  glossaries: string[];
 }
 
 export type JobKind = "translate" | "compare" | "train" | "models";
@@ -42,7 +47,8 @@ export const backend = {
   forgetProject: (path: string): Promise<void> => invoke("forget_project", { path }),
   sample: (): Promise<T.Sample> => invoke("sample"),
   checkSource: (path: string): Promise<void> => invoke("check_source", { path }),
-  import: (source: Import): Promise<Opened> => invoke("import", { ...source }),
+  import: (source: Import): Promise<Opened> => invoke("import", { request: source }),
+  removeDocument: (document: number): Promise<T.DocumentInfo[]> => invoke("remove_document", { document }),
   openProject: (path: string): Promise<Opened> => invoke("open_project", { path }),
   closeProject: (): Promise<void> => invoke("close_project"),
 
@@ -56,15 +62,64 @@ export const backend = {
   addServer: (server: T.Server): Promise<void> => invoke("add_server", { server }),
   removeModel: (name: string): Promise<void> => invoke("remove_model", { name }),
 
-  contents: (document: number): Promise<{ segments: T.Segment[]; settings: T.Settings | null }> =>
+  contents: (document: number): Promise<{ outline: string; settings: T.Settings | null }> =>
     invoke("contents", { document }),
   save: (edit: T.Edit): Promise<T.Saved> => invoke("save", { edit }),
-  undo: (document: number): Promise<T.Segment | null> => invoke("undo", { document }),
-  redo: (document: number): Promise<T.Segment | null> => invoke("redo", { document }),
+  undo: (document: number): Promise<T.Segment[]> => invoke("undo", { document }),
+  redo: (document: number): Promise<T.Segment[]> => invoke("redo", { document }),
   trace: (segment: number): Promise<T.Trace | null> => invoke("trace", { segment }),
   history: (segment: number): Promise<T.EditRecord[]> => invoke("history", { segment }),
   standings: (document: number): Promise<T.Standing[]> => invoke("standings", { document }),
   export: (document: number, path: string): Promise<T.Exported> => invoke("export", { document, path }),
+  segments: (document: number, numbers: number[]): Promise<T.Segment[]> =>
+    invoke("segments", { document, numbers }),
+  select: (document: number, selection: T.SegmentSelection): Promise<number[]> =>
+    invoke("select", { document, selection }),
+  occurrences: (segment: number, query: T.Query): Promise<[T.TextSpan[], T.TextSpan[]]> =>
+    invoke("occurrences", { segment, query }),
+  replace: (
+    document: number,
+    only: number[] | null,
+    query: T.Query,
+    replacement: string,
+  ): Promise<T.Segment[]> => invoke("replace", { document, only, query, replacement }),
+  tidyPersian: (document: number, only: number[] | null): Promise<T.Segment[]> =>
+    invoke("tidy_persian", { document, only }),
+  split: (segment: number, at: number): Promise<void> => invoke("split", { segment, at }),
+  merge: (segment: number): Promise<void> => invoke("merge", { segment }),
+  lock: (segments: number[], isLocked: boolean): Promise<T.Segment[]> =>
+    invoke("lock", { segments, isLocked }),
+  comments: (segment: number): Promise<T.SegmentComment[]> => invoke("comments", { segment }),
+  addComment: (segment: number, text: string): Promise<T.Segment> => invoke("add_comment", { segment, text }),
+  removeComment: (comment: number): Promise<T.Segment> => invoke("remove_comment", { comment }),
+
+  findings: (document: number): Promise<T.Finding[]> => invoke("findings", { document }),
+  statistics: (document: number): Promise<T.Statistics> => invoke("statistics", { document }),
+  slips: (document: number, text: string): Promise<T.Slip[]> => invoke("slips", { document, text }),
+  suggestions: (language: string, word: string): Promise<string[]> =>
+    invoke("suggestions", { language, word }),
+  acceptWord: (language: string, word: string): Promise<void> => invoke("accept_word", { language, word }),
+  dictionary: (language: string): Promise<string | null> => invoke("dictionary", { language }),
+  addDictionary: (language: string, path: string): Promise<void> =>
+    invoke("add_dictionary", { language, path }),
+
+  matches: (segment: number): Promise<T.MemoryMatch[]> => invoke("matches", { segment }),
+  concordance: (pair: Pair, text: string): Promise<T.Concordance[]> => invoke("concordance", { pair, text }),
+  importResource: (resource: T.Resource, pair: Pair, path: string, isPrivate: boolean): Promise<T.Imported> =>
+    invoke("import_resource", { resource, pair, path, isPrivate }),
+  exportResource: (resource: T.Resource, pair: Pair, path: string): Promise<void> =>
+    invoke("export_resource", { resource, pair, path }),
+  holdings: (resource: T.Resource, pair: Pair): Promise<[holding: T.Holding, isOnlyInLibrary: boolean][]> =>
+    invoke("holdings", { resource, pair }),
+  removeHolding: (resource: T.Resource, pair: Pair, origin: string): Promise<boolean> =>
+    invoke("remove_holding", { resource, pair, origin }),
+  searchTerms: (pair: Pair, text: string): Promise<T.Term[]> => invoke("search_terms", { pair, text }),
+  addTerm: (pair: Pair, term: T.Term, isPrivate: boolean): Promise<void> =>
+    invoke("add_term", { pair, term, isPrivate }),
+  removeTerm: (pair: Pair, term: T.Term): Promise<boolean> => invoke("remove_term", { pair, term }),
+  library: (): Promise<T.LibraryInfo | null> => invoke("library"),
+  attachLibrary: (path: string | null): Promise<void> => invoke("attach_library", { path }),
+  detachLibrary: (): Promise<void> => invoke("detach_library"),
 
   measured: (scorer: string, from: string, to: string): Promise<T.Measured | null> =>
     invoke("measured", { scorer, from, to }),
@@ -83,7 +138,15 @@ export const backend = {
   ): Promise<T.Summary> => invoke("translate", { document, request, cursor, events: new Channel(listen) }),
   compare: (segment: number, arm: string, listen: Listener): Promise<T.Trace> =>
     invoke("compare", { segment, arm, events: new Channel(listen) }),
+  complete: (segment: number, prefix: string): Promise<string | null> =>
+    invoke("complete", { segment, prefix }),
+  warmUp: (document: number, most: number, settings: T.Settings, listen: Listener): Promise<T.Summary> =>
+    invoke("warm_up", { document, most, settings, events: new Channel(listen) }),
   openLab: (): Promise<void> => invoke("open_lab"),
   cancel: (kind: JobKind): Promise<void> => invoke("cancel", { kind }),
   focus: (segment: number): Promise<void> => invoke("focus", { segment }),
 };
+
+export function pairOf({ from, to }: T.DocumentInfo): Pair {
+  return [from.tag, to.tag];
+}

@@ -44,6 +44,26 @@ enhancer: string | null, prompt: string | null, before: string, after: string, r
  */
 objection: string | null, };
 
+export type Band = { name: string, segments: number,
+/**
+ * Of the source.
+ */
+words: number, confirmed_words: number, editing_seconds: number, };
+
+export type Brief = {
+/**
+ * For the translator.
+ */
+notes: Array<string>,
+/**
+ * Equal sources with different contexts need different translations, as the forms of a plural do.
+ */
+context: string, is_locked: boolean, most_letters: number | null,
+/**
+ * How long a subtitle shows.
+ */
+milliseconds: number | null, };
+
 export type Candidate = { arm: string, text: string,
 /**
  * The source's tags, at their places in `text`.
@@ -58,7 +78,25 @@ warnings: Array<string>,
  */
 reward: number | null, };
 
+export type Change = "same" | "removed" | "added";
+
+export type Check = "empty" | "tags" | "numbers" | "terms" | "inconsistent" | "length" | "spelling" | "tones" | "unconfirmed";
+
 export type Choice = { policy: PolicyKind, reason: Reason, arms: Array<ArmEstimate>, };
+
+export type Columns = { sources: Array<string>,
+/**
+ * Where the translation of the one source goes. Without it, a translation replaces its source.
+ */
+target: string | null, };
+
+export type SegmentComment = { id: number, text: string, made_at: string, };
+
+export type Concordance = { source: string, target: string, origin: string,
+/**
+ * Where each has the text that was looked for.
+ */
+in_source: Array<TextSpan>, in_target: Array<TextSpan>, };
 
 export type Correction = { arm: string,
 /**
@@ -94,7 +132,7 @@ export type DocumentInfo = { id: number, name: string,
 /**
  * Where it was imported from.
  */
-path: string | null, from: LanguageInfo, to: LanguageInfo, domain: string, segments: number, translated: number, confirmed: number, };
+path: string | null, from: LanguageInfo, to: LanguageInfo, domain: string, format: Format, segments: number, translated: number, confirmed: number, };
 
 export type Edit = { segment: number,
 /**
@@ -104,7 +142,11 @@ revision: number, target: TaggedText, confirm: boolean,
 /**
  * The arm whose candidate the person started from.
  */
-arm: string | null, };
+arm: string | null,
+/**
+ * How long the person has worked on the segment since it was last saved.
+ */
+milliseconds: number, };
 
 export type EditKind = "edit" | "undo" | "redo" | "conflict";
 
@@ -154,11 +196,23 @@ export type Figure = { metric: string, score: number, interval: Interval | null,
  */
 difference: Difference | null, };
 
+export type FilledFrom = "file" | "memory" | "repetition";
+
+export type Filter = "all" | "untranslated" | "machine" | "unconfirmed" | "confirmed" | "flagged" | "repeated" | "commented" | "locked";
+
+export type Finding = {
+/**
+ * The segment's number.
+ */
+segment: number, check: Check, message: string, };
+
 export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": "wrong_script" } | { "kind": "looped" } | { "kind": "cut_off" } | { "kind": "too_short" } | { "kind": "too_long" } | { "kind": "missing_numbers", numbers: Array<string>, } | { "kind": "wrong_placeholders", placeholders: Array<string>, } | { "kind": "guessed_placeholders", placeholders: Array<string>, } | { "kind": "wrong_language",
 /**
  * The English name of the language that it seems to be in.
  */
-language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, };
+language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, } | { "kind": "missing_terms", terms: Array<string>, } | { "kind": "forbidden_terms", terms: Array<string>, };
+
+export type Format = "text" | "lines" | "docx" | "xliff" | "po" | "srt" | "vtt" | "markdown" | "html" | "csv" | "tsv";
 
 export type Fusion = {
 /**
@@ -188,11 +242,29 @@ is_exploring: boolean,
  */
 loss: number | null, };
 
+export type Holding = { origin: string, entries: number, };
+
+export type Imported = { added: number,
+/**
+ * Those that the project had already.
+ */
+known: number, skipped: number,
+/**
+ * Why entries were skipped, and what was sloppy. Each is a whole message.
+ */
+warnings: Array<string>, };
+
 export type Interval = { value: number, low: number, high: number, };
 
 export type Language = string;
 
 export type LanguageInfo = { tag: Language, name: string, direction: Direction, };
+
+export type LibraryInfo = { path: string,
+/**
+ * Otherwise it has been moved, or cannot be opened.
+ */
+is_attached: boolean, };
 
 export type Mark = { start: number, end: number, };
 
@@ -201,6 +273,24 @@ export type Measured = {
  * Its name.
  */
 encoder: string, from: Language, to: Language, pearson: number, rows: number, };
+
+export type MemoryMatch = { source: TaggedText,
+/**
+ * With the tags of the segment that it was found for.
+ */
+target: TaggedText,
+/**
+ * From 0 to 100, which only an exact match has.
+ */
+score: number,
+/**
+ * The name of the file that it came from.
+ */
+origin: string,
+/**
+ * From its source to the sentence that was looked up.
+ */
+differences: Array<WordDifference>, };
 
 export type Model = {
 /**
@@ -274,6 +364,12 @@ export type Preset = "default" | "paper";
 
 export type Probe = { source: string, translation: string, expected: string, chrf: number, is_poor: boolean, };
 
+export type Query = {
+/**
+ * An empty one asks for nothing.
+ */
+text: string, side: Side, minds_case: boolean, is_whole_word: boolean, };
+
 export type Reason = "only_arm" | "first_try" | "best_estimate" | "exploring" | "random" | "all_arms";
 
 export type RecentProject = { path: string, documents: Array<DocumentInfo>,
@@ -281,6 +377,8 @@ export type RecentProject = { path: string, documents: Array<DocumentInfo>,
  * Why it cannot be opened.
  */
 problem: string | null, };
+
+export type Resource = "memory" | "glossary";
 
 export type RewardTraining = {
 /**
@@ -306,7 +404,11 @@ export type Saved = { segment: Segment,
 /**
  * Someone else wrote the segment first. The edit is in its history, but was not applied.
  */
-is_conflict: boolean, };
+is_conflict: boolean,
+/**
+ * Those that its confirmation filled in, in any document.
+ */
+repetitions: Array<Segment>, };
 
 export type ScoreReport = { arms: Array<ArmFigures>,
 /**
@@ -342,7 +444,29 @@ estimate: Estimate | null,
 /**
  * What is probably wrong with the target as it is now.
  */
-warnings: Array<string>, };
+warnings: Array<string>,
+/**
+ * The id of its document.
+ */
+document: number,
+/**
+ * The glossary's terms in the source.
+ */
+terms: Array<TermHit>, brief: Brief, is_locked: boolean, filled_from: FilledFrom | null,
+/**
+ * How many it has.
+ */
+comments: number, };
+
+export type SegmentSelection = { filter: Filter,
+/**
+ * Only those that score less.
+ */
+below: number | null, query: Query,
+/**
+ * By score, with those that have none last.
+ */
+is_worst_first: boolean, };
 
 export type Server = {
 /**
@@ -392,6 +516,18 @@ effort: number,
  */
 enhancer: string | null, };
 
+export type Side = "both" | "source" | "target";
+
+export type Slip = { span: TextSpan, word: string,
+/**
+ * [`Check::Spelling`] or [`Check::Tones`].
+ */
+check: Check,
+/**
+ * Its spellings with tone marks. For others, ask [`Workbench::suggestions`].
+ */
+spellings: Array<string>, };
+
 export type Span = { start: number, end: number, arm: string, };
 
 export type Standing = { arm: string,
@@ -400,11 +536,21 @@ export type Standing = { arm: string,
  */
 mean_reward: number, pulls: number, };
 
+export type Statistics = {
+/**
+ * Locked segments, repetitions of an earlier segment, and then the rest by their best match.
+ */
+bands: Array<Band>, total: Band, };
+
 export type Status = "untranslated" | "machine" | "edited" | "confirmed";
 
 export type Stop = "easy" | "agreed";
 
-export type Summary = { translated: number, is_cancelled: boolean,
+export type Summary = { translated: number,
+/**
+ * Of those, the ones that had an exact match, and so needed no model.
+ */
+from_memory: number, is_cancelled: boolean,
 /**
  * The device and the precision, as in "CPU, int8".
  */
@@ -414,13 +560,14 @@ backend: string,
  */
 arms: { [key in string]: number },
 /**
- * By step: `load`, `embed`, `choose`, `translate`, `score`, `correct`, `fuse` and `store`.
+ * By step: `load`, `embed`, `look up`, `choose`, `translate`, `score`, `correct`, `fuse`, `tag` and `store`.
  */
 seconds: { [key in string]: number }, };
 
 export type Tag = {
 /**
- * Unique in its segment, and the same in the source and the target.
+ * Unique in its segment, and the same in the source and the target. A closing tag has that of its opening
+ * tag, plus 32,768.
  */
 id: number, kind: TagKind,
 /**
@@ -439,6 +586,24 @@ export type TaggedText = { text: string,
  * In reading order.
  */
 tags: Array<Tag>, };
+
+export type Term = {
+/**
+ * Empty for a translation that is forbidden whatever the source says.
+ */
+source: string, target: string, note: string, is_forbidden: boolean, };
+
+export type TermHit = { span: TextSpan,
+/**
+ * The words as the source has them.
+ */
+text: string,
+/**
+ * The preferred one first. A translation needs one of those that are not forbidden.
+ */
+terms: Array<Term>, };
+
+export type TextSpan = { start: number, end: number, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -471,7 +636,19 @@ fusion: Fusion | null,
 /**
  * What else happened, in words.
  */
-notes: Array<string>, };
+notes: Array<string>,
+/**
+ * What the glossary asked for.
+ */
+terms: Array<Term>,
+/**
+ * What the memory had at the time, the best first. Instruction models were shown these.
+ */
+matches: Array<MemoryMatch>,
+/**
+ * The first of the matches was exact, and so no arm ran.
+ */
+is_from_memory: boolean, };
 
 export type TranslateRequest = { settings: Settings,
 /**
@@ -484,3 +661,5 @@ again: boolean,
 skip_scores: boolean, };
 
 export type Verified = "real_weights" | "random_weights" | "source_only";
+
+export type WordDifference = { change: Change, text: string, };

@@ -8,11 +8,11 @@ export interface Answer<T> {
 }
 
 /** Asks the backend whenever `ask` changes, and keeps the last answer until the next arrives. */
-export function useAnswer<T>(ask: () => Promise<T>, version: unknown = null): Answer<T> {
+export function useAnswer<T>(ask: (() => Promise<T>) | null, version: unknown = null): Answer<T> {
   const [answer, setAnswer] = useState<{ value?: T; error?: string; to?: unknown }>({});
   useEffect(() => {
     let isWanted = true;
-    ask().then(
+    ask?.().then(
       (value) => {
         if (isWanted) setAnswer({ value, to: ask });
       },

@@ -1,14 +1,19 @@
 import { insertNewline, standardKeymap } from "@codemirror/commands";
-import { Annotation } from "@codemirror/state";
+import { Annotation, EditorState } from "@codemirror/state";
 import { type Command, EditorView, keymap, placeholder } from "@codemirror/view";
-import { type JSX, useLayoutEffect, useRef, useState } from "react";
+import { type JSX, useEffect, useLayoutEffect, useRef, useState } from "react";
 
-import type { LanguageInfo, Segment, TaggedText } from "../backend/types";
+import { backend } from "../backend/commands";
+import type { LanguageInfo, Segment, Slip, TaggedText, TextSpan } from "../backend/types";
 import { useApp } from "../state/app";
 import { step, write } from "../state/editing";
+import { completion } from "./completion";
 import { decorations } from "./decorations";
-import { doubts, setDoubts } from "./doubts";
-import { editableRanges, fromEditable, toEditable } from "./tags";
+import { marks, showMarks } from "./marks";
+import { fromClipboard, fromEditable, pointAt, toClipboard, toEditable } from "./tags";
+import { type Spot, WordMenu } from "./WordMenu";
+
+const SPELLING_PAUSE_MILLISECONDS = 400;
 
 /** Marks a change that the user did not type. */
 const FROM_OUTSIDE = Annotation.define<boolean>();
@@ -42,39 +47,68 @@ interface Props {
   segment: Segment;
   target: TaggedText;
   language: LanguageInfo;
+  /** What a search has found in the stored target. */
+  found: TextSpan[];
 }
 
 /** Edits one segment for as long as it is mounted. */
-export function TargetEditor({ segment, target, language }: Props): JSX.Element {
+export function TargetEditor({ segment, target, language, found }: Props): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const [{ number, source, placeholders, target: firstTarget }] = useState(segment);
+  const [{ id, number, source, placeholders, is_locked, target: firstTarget }] = useState(segment);
+  const [spot, setSpot] = useState<Spot | null>(null);
+  const [acceptedWords, setAcceptedWords] = useState(0);
+  const [slips, setSlips] = useState<{ text: string; slips: Slip[] } | null>(null);
   const text = toEditable(target);
   const hasDialog = useApp((app) => app.dialog !== null);
 
   useLayoutEffect(() => {
     const tags = [...source.tags, ...firstTarget.tags];
+    const offerWords = (editor: EditorView, isByKey: boolean): boolean => {
+      const { head, empty } = editor.state.selection.main;
+      const [place, corner] = [editor.coordsAtPos(head), editor.dom.getBoundingClientRect()];
+      const point = pointAt(editor.state.doc.toString(), head, tags);
+      if (place && empty && !is_locked)
+        setSpot({ point, left: place.left - corner.left, top: place.bottom - corner.top + 8, isByKey });
+      return isByKey;
+    };
+    const complete = (typed: string): Promise<string | null> =>
+      useApp.getState().completes
+        ? backend.complete(id, fromEditable(typed, tags).text)
+        : Promise.resolve(null);
     const editor = new EditorView({
       parent: host.current ?? undefined,
       extensions: [
+        keymap.of([{ key: "Mod-.", run: (editor) => offerWords(editor, true) }]),
+        EditorView.domEventHandlers({ click: (_, editor) => offerWords(editor, false) }),
+        EditorView.domEventObservers({ keydown: () => setSpot(null) }),
+        completion(complete),
         KEYS,
         EditorView.lineWrapping,
+        EditorState.readOnly.of(is_locked),
         EditorView.contentAttributes.of({
           lang: language.tag,
           "aria-label": `Translation of segment ${number}`,
         }),
-        placeholder(Object.assign(document.createElement("bdi"), { textContent: "Type the translation" })),
+        EditorView.clipboardOutputFilter.of((copied) => toClipboard(copied, tags)),
+        EditorView.clipboardInputFilter.of((pasted) => fromClipboard(pasted, tags)),
+        placeholder(
+          Object.assign(document.createElement("bdi"), {
+            textContent: is_locked ? "Locked" : "Type the translation",
+          }),
+        ),
         decorations(tags, placeholders),
-        doubts,
+        marks,
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           const wasTyped = docChanged && !transactions.some((change) => change.annotation(FROM_OUTSIDE));
           if (wasTyped) write(fromEditable(state.doc.toString(), tags));
+          if (docChanged) setSpot(null);
         }),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [number, source, placeholders, firstTarget, language]);
+  }, [id, number, source, placeholders, is_locked, firstTarget, language]);
 
   useLayoutEffect(() => {
     const editor = view.current;
@@ -85,22 +119,57 @@ export function TargetEditor({ segment, target, language }: Props): JSX.Element 
   }, [text]);
 
   useLayoutEffect(() => {
-    const { estimate, target: scored } = segment;
-    if (estimate && toEditable(scored) === text)
-      view.current?.dispatch({ effects: setDoubts.of(editableRanges(scored, estimate.doubtful)) });
-  }, [segment, text]);
+    if (segment.estimate) showMarks(view.current, "doubtful", segment.target, segment.estimate.doubtful);
+    showMarks(view.current, "found", segment.target, found);
+  }, [segment, text, found]);
+
+  useEffect(() => {
+    const check = async (): Promise<void> => {
+      // A dictionary that cannot be read is reported by the check before export.
+      const slips = await backend.slips(segment.document, target.text).catch(() => []);
+      showMarks(
+        view.current,
+        "slip",
+        target,
+        slips.map(({ span }) => span),
+      );
+      setSlips({ text: target.text, slips });
+    };
+    const timer = setTimeout(() => void check(), SPELLING_PAUSE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [segment.document, target, acceptedWords]);
 
   useLayoutEffect(() => {
-    if (!hasDialog) view.current?.focus();
+    // A search goes on while its results come.
+    if (
+      !hasDialog &&
+      !(
+        document.activeElement instanceof HTMLInputElement &&
+        document.activeElement.closest(".finder, .panel")
+      )
+    )
+      view.current?.focus();
   }, [hasDialog]);
 
-  return <div ref={host} className="editor" />;
-}
-
-/** Gives the keyboard back to the editor, after a click elsewhere. */
-export function focusEditor(caretAt?: { x: number; y: number }): void {
-  const element = document.querySelector<HTMLElement>(".cm-editor");
-  const editor = element && EditorView.findFromDOM(element);
-  if (caretAt) editor?.dispatch({ selection: { anchor: editor.posAtCoords(caretAt, false) } });
-  editor?.focus();
+  const isAtSpot = ({ span }: Slip): boolean =>
+    spot !== null && span.start <= spot.point && spot.point <= span.end;
+  const closeMenu = (hasNewWord = false): void => {
+    setSpot(null);
+    setAcceptedWords(acceptedWords + Number(hasNewWord));
+  };
+  return (
+    <div className="editing">
+      <div ref={host} className="editor" />
+      {spot && (
+        <WordMenu
+          segment={segment}
+          target={target}
+          language={language}
+          spot={spot}
+          slip={slips?.text === target.text ? slips.slips.find(isAtSpot) : undefined}
+          onClose={closeMenu}
+        />
+      )}
+    </div>
+  );
 }

@@ -4,10 +4,12 @@
 import type { Mark, Tag, TaggedText } from "../backend/types";
 
 const FIRST_MARKER = 0x100000;
+/** What a closing tag's id has beyond its opening tag's. */
+export const CLOSING = 0x8000;
 
 export type Piece = { from: number; to: number; text: string; tag?: Tag; isPlaceholder?: boolean };
 
-function marker(tag: Tag): string {
+export function marker(tag: Tag): string {
   return String.fromCodePoint(FIRST_MARKER + tag.id);
 }
 
@@ -59,5 +61,41 @@ export function editableRanges({ text, tags }: TaggedText, marks: Mark[]): { fro
 }
 
 export function tagLabel({ kind, id }: Tag): string {
-  return { open: `${id}›`, close: `‹${id}`, standalone: `${id}`, line_break: "↵" }[kind];
+  const number = id % CLOSING;
+  return { open: `${number}›`, close: `‹${number}`, standalone: `${number}`, line_break: "↵" }[kind];
+}
+
+function typedLabel({ kind, id }: Tag): string {
+  const number = id % CLOSING;
+  return { open: `<${number}>`, close: `</${number}>`, standalone: `<${number}/>`, line_break: "" }[kind];
+}
+
+/** On the clipboard a tag is its label, such as `<1>`, so that no marker gets out of its segment. */
+export function toClipboard(editable: string, tags: Tag[]): string {
+  return tags.reduce((text, tag) => text.replaceAll(marker(tag), typedLabel(tag)), editable);
+}
+
+export function fromClipboard(text: string, tags: Tag[]): string {
+  return text.replace(
+    /<\/?\d+\/?>/g,
+    (label) => tags.filter((tag) => typedLabel(tag) === label).map(marker)[0] ?? label,
+  );
+}
+
+/** The code point of a text at which an offset in its editable string lies. */
+export function pointAt(editable: string, offset: number, tags: Tag[]): number {
+  return Array.from(fromEditable(editable.slice(0, offset), tags).text).length;
+}
+
+/** Some web views part the letters of a joined script at the edge of an element, so a mark covers whole words there. */
+export function unbroken<M extends Mark>(text: string, marks: M[]): M[] {
+  const letters = marks.length > 0 ? Array.from(text) : [];
+  const joins = (at: number): boolean =>
+    /[\p{L}\p{M}]/u.test(letters[at] ?? "") && /[\u0600-\u0DFF]/u.test(letters[at] ?? "");
+  const edge = (from: number, step: number): number => {
+    let at = from;
+    while (joins(at - 1) && joins(at)) at += step;
+    return at;
+  };
+  return marks.map((mark) => ({ ...mark, start: edge(mark.start, -1), end: edge(mark.end, 1) }));
 }

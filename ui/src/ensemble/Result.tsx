@@ -1,7 +1,7 @@
 import { Fragment, type JSX } from "react";
 
 import type { LanguageInfo, Segment, Trace } from "../backend/types";
-import { focusEditor } from "../editor/TargetEditor";
+import { focusEditor } from "../editor/handle";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { FUSED, fuses, shortName } from "../parts/wording";

@@ -1,7 +1,7 @@
 import { Fragment, type JSX } from "react";
 
 import type { Candidate, DocumentInfo, Segment, TaggedText } from "../backend/types";
-import { focusEditor } from "../editor/TargetEditor";
+import { focusEditor } from "../editor/handle";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { ScorerNote } from "../scores/ScorerNote";

@@ -1,6 +1,8 @@
 import type { JSX } from "react";
 
 import type { DocumentInfo } from "../backend/types";
+import { Comments } from "../inspector/Comments";
+import { Matches, Terms } from "../inspector/Resources";
 import { useInspection } from "../inspector/useInspection";
 import { Problem } from "../parts/Problem";
 import { Advisers } from "./Advisers";
@@ -12,11 +14,21 @@ import { Rivals } from "./Rivals";
 export function SideBySide({ document }: { document: DocumentInfo }): JSX.Element {
   const { value, error, isBehind } = useInspection();
   const trace = value?.trace?.candidates.length ? value.trace : null;
+  const resources = value && (
+    <>
+      <Comments segment={value.segment} />
+      <Matches segment={value.segment} document={document} />
+      <Terms segment={value.segment} document={document} />
+    </>
+  );
   return (
     <aside className="inspector side-by-side" aria-label="Side by side" inert={isBehind}>
       {error !== undefined && <Problem message={error} />}
       {value && !trace && (
-        <p className="empty">No model has translated this segment. Each step appears here once one has.</p>
+        <div>
+          {resources}
+          <p className="empty">No model has translated this segment. Each step appears here once one has.</p>
+        </div>
       )}
       {value && trace && (
         <>
@@ -24,6 +36,7 @@ export function SideBySide({ document }: { document: DocumentInfo }): JSX.Elemen
             <Advisers segment={value.segment.id} trace={trace} />
           </div>
           <div key={`rivals ${value.segment.id}`}>
+            {resources}
             <Rivals segment={value.segment} candidates={trace.candidates} document={document} />
           </div>
           <div key={`result ${value.segment.id}`}>

@@ -1,7 +1,7 @@
 import type { JSX } from "react";
 
 import type { DocumentInfo, Segment, Trace } from "../backend/types";
-import { focusEditor } from "../editor/TargetEditor";
+import { focusEditor } from "../editor/handle";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
@@ -57,7 +57,7 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
             content={{ text, tags }}
             language={document.to}
             placeholders={segment.placeholders}
-            marks={quality?.doubtful}
+            marks={{ doubtful: quality?.doubtful }}
           />
           <Warnings warnings={warnings} />
           {quality && <Reasons estimate={quality} source={segment.source.text} />}

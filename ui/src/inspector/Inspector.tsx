@@ -7,7 +7,9 @@ import { Problem, Warnings } from "../parts/Problem";
 import { followsDqn, STATUSES } from "../parts/wording";
 import { Candidates } from "./Candidates";
 import { ChoicePanel } from "./ChoicePanel";
+import { Comments } from "./Comments";
 import { History } from "./History";
+import { Matches, Terms } from "./Resources";
 import { Standings } from "./Standings";
 import { useInspection } from "./useInspection";
 
@@ -25,7 +27,10 @@ export function Inspector({ document }: { document: DocumentInfo }): JSX.Element
               {STATUSES[value.segment.status]}
             </span>
           </header>
-          {!value.trace?.candidates.length && (
+          <Comments segment={value.segment} />
+          <Matches segment={value.segment} document={document} />
+          <Terms segment={value.segment} document={document} />
+          {!value.trace?.candidates.length && !value.trace?.is_from_memory && (
             <div className="empty">
               <MousePointerClick />
               <p>No model has translated this segment. Candidates and the reasons for them appear here.</p>

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
-import { focusEditor } from "../editor/TargetEditor";
+import { focusEditor } from "../editor/handle";
 import { Meter } from "../parts/Meter";
 import { activity } from "../parts/wording";
 import { attempt } from "../state/notices";

@@ -15,7 +15,7 @@ export function Modal({ title, isWide = false, children }: Props): JSX.Element {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    element?.focus();
+    (element?.querySelector<HTMLElement>("[data-first]") ?? element)?.focus();
     return () => element?.close();
   }, []);
   return (

@@ -1,35 +1,32 @@
 import type { JSX, ReactNode } from "react";
 
 import type { LanguageInfo, Mark, TaggedText } from "../backend/types";
-import { editableRanges, type Piece, pieces, tagLabel, toEditable } from "../editor/tags";
+import { type MarkKind, MEANINGS } from "../editor/marks";
+import { editableRanges, type Piece, pieces, tagLabel, toEditable, unbroken } from "../editor/tags";
 
 interface Props {
   content: TaggedText;
   language: LanguageInfo;
-  placeholders: string[];
-  /** Runs of whole words, in order, and the class that they get. */
-  marks?: Mark[];
-  markedAs?: "doubtful" | "dropped";
+  placeholders?: string[];
+  /** They may overlap. */
+  marks?: Partial<Record<MarkKind, Mark[]>>;
 }
 
-const MEANINGS = { doubtful: "Perhaps wrong", dropped: "Perhaps left out of the translation" };
-
-export function SegmentText({
-  content,
-  language,
-  placeholders,
-  marks = [],
-  markedAs = "doubtful",
-}: Props): JSX.Element {
-  const ranges = editableRanges(content, marks);
+export function SegmentText({ content, language, placeholders = [], marks = {} }: Props): JSX.Element {
+  const ranges = (Object.keys(marks) as MarkKind[]).flatMap((kind) =>
+    editableRanges(content, unbroken(content.text, marks[kind] ?? [])).map((range) => ({ ...range, kind })),
+  );
   const marked = ({ from, to, text }: Piece): ReactNode[] => {
-    const edges = ranges.flatMap((range) => [range.from, range.to]);
-    const cuts = [from, ...edges.map((edge) => Math.min(Math.max(edge, from), to)), to];
-    return cuts.slice(1).map((end, index) => {
-      const part = text.slice((cuts[index] ?? from) - from, end - from);
-      if (index % 2 === 0 || part === "") return part;
+    const edges = ranges
+      .flatMap((range) => [range.from, range.to])
+      .filter((edge) => from < edge && edge < to);
+    const cuts = [...new Set([from, ...edges])].sort((a, b) => a - b);
+    return cuts.map((start, index) => {
+      const part = text.slice(start - from, (cuts[index + 1] ?? to) - from);
+      const kinds = ranges.filter((range) => range.from <= start && start < range.to).map(({ kind }) => kind);
+      if (kinds.length === 0) return part;
       return (
-        <span key={end} className={markedAs} title={MEANINGS[markedAs]}>
+        <span key={start} className={kinds.join(" ")} title={kinds.map((kind) => MEANINGS[kind]).join(". ")}>
           {part}
         </span>
       );

@@ -1,4 +1,4 @@
-import type { JobEvent, PolicyKind, Status } from "../backend/types";
+import type { FilledFrom, JobEvent, PolicyKind, Status } from "../backend/types";
 
 export const POLICIES: Record<PolicyKind, { name: string; about: string }> = {
   ucb: {
@@ -45,6 +45,12 @@ export const STATUSES: Record<Status, string> = {
   machine: "Machine translation",
   edited: "Edited",
   confirmed: "Confirmed",
+};
+
+export const FILLED_FROM: Record<FilledFrom, { name: string; about: string }> = {
+  file: { name: "File", about: "The file came with this translation" },
+  memory: { name: "100%", about: "An exact match in the memory, so no model ran" },
+  repetition: { name: "Rep.", about: "Filled in from a repetition that was confirmed" },
 };
 
 export function count(number: number, noun: string): string {

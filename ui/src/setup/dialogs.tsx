@@ -5,28 +5,32 @@ import { type JSX, type ReactNode, useState } from "react";
 import type { DocumentInfo, Settings } from "../backend/types";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
-import { fileName, size } from "../parts/wording";
+import { count, fileName, size } from "../parts/wording";
 import { showDialog, useStartup } from "../state/app";
-import { importFile } from "../state/files";
+import { importFile, PLAIN_IMPORT } from "../state/files";
 import { translate } from "../state/translating";
 import { useWork } from "../state/work";
+import { FileFields } from "./FileFields";
 import { LanguageField } from "./LanguageField";
 import { ModelPicker } from "./ModelPicker";
 import { SettingFields } from "./SettingFields";
 import { type ModelChoice, useModelChoice } from "./useModelChoice";
 
-export function FileDialog({ path }: { path: string }): JSX.Element {
+export function FileDialog({ paths, isAgain = false }: { paths: string[]; isAgain?: boolean }): JSX.Element {
   const { preferences, defaults } = useStartup();
+  const { opened, settings: last } = useWork.getState();
   const [source, setSource] = useState({
-    path,
-    from: preferences.from ?? "en",
-    to: preferences.to ?? "",
-    lines: false,
-    domain: "",
+    ...PLAIN_IMPORT,
+    paths,
+    from: opened?.document.from.tag ?? preferences.from ?? "en",
+    to: opened?.document.to.tag ?? preferences.to ?? "",
+    lines: isAgain && opened?.document.format === "lines",
+    domain: opened?.document.domain ?? "",
+    joins_project: opened !== null,
   });
-  const [settings, setSettings] = useState(defaults);
+  const [settings, setSettings] = useState(last ?? defaults);
   const [opening, setOpening] = useState<{ error?: string } | null>(null);
-  const choice = useModelChoice(source.from, source.to, []);
+  const choice = useModelChoice(source.from, source.to, settings.arms);
   const isBusy = opening !== null && opening.error === undefined;
   const open = (chosen: Settings | null): void => {
     setOpening({});
@@ -34,7 +38,7 @@ export function FileDialog({ path }: { path: string }): JSX.Element {
   };
   return (
     <SetupForm
-      title={`Translate ${fileName(path)}`}
+      title={`Translate ${paths.length > 3 ? count(paths.length, "file") : paths.map(fileName).join(", ")}`}
       choice={choice}
       isBusy={isBusy}
       onSubmit={() => open({ ...settings, arms: choice.arms })}
@@ -48,6 +52,7 @@ export function FileDialog({ path }: { path: string }): JSX.Element {
         <LanguageField label="From" tag={source.from} onChange={(from) => setSource({ ...source, from })} />
         <LanguageField label="Into" tag={source.to} onChange={(to) => setSource({ ...source, to })} />
       </div>
+      <FileFields source={source} onChange={setSource} />
       <ModelPicker choice={choice} />
       <SettingFields settings={settings} onChange={setSettings}>
         <label>
@@ -74,9 +79,9 @@ export function FileDialog({ path }: { path: string }): JSX.Element {
 
 export function SettingsDialog({ document }: { document: DocumentInfo }): JSX.Element {
   const { defaults } = useStartup();
-  const { settings: last, segments } = useWork.getState();
+  const { settings: last, outline } = useWork.getState();
   const [settings, setSettings] = useState(last ?? defaults);
-  const [again, setAgain] = useState(!segments.some(({ status }) => status === "untranslated"));
+  const [again, setAgain] = useState(!outline.includes("u"));
   const choice = useModelChoice(document.from.tag, document.to.tag, settings.arms);
   const start = (): void => {
     showDialog(null);

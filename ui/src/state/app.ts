@@ -5,18 +5,33 @@ import { create } from "zustand";
 import { backend, type Startup } from "../backend/commands";
 import type { Preferences } from "../backend/types";
 
-/** The set-up dialog is for a new file, or else for the open document. */
 export type Dialog =
-  { kind: "file"; path: string } | { kind: "settings" | "shortcuts" | "models" | "scores" };
+  /** With `isAgain`, the files are in the open project already. */
+  | { kind: "file"; paths: string[]; isAgain?: boolean }
+  | { kind: "term"; source: string; target: string }
+  | {
+      kind:
+        | "settings"
+        | "shortcuts"
+        | "models"
+        | "scores"
+        | "palette"
+        | "resources"
+        | "statistics"
+        | "split"
+        | "comments";
+    };
 
 interface App {
   startup: Startup | null;
   /** Why the window could not start. */
   failure: string | null;
   dialog: Dialog | null;
+  /** Whether a model offers the rest of a sentence as the user types. */
+  completes: boolean;
 }
 
-export const useApp = create<App>(() => ({ startup: null, failure: null, dialog: null }));
+export const useApp = create<App>(() => ({ startup: null, failure: null, dialog: null, completes: true }));
 
 /** For the parts that show only once the window has started. */
 export function useStartup(): Startup {

@@ -2,12 +2,18 @@
 
 import { backend } from "../backend/commands";
 import type { Segment, TaggedText } from "../backend/types";
+import { count } from "../parts/wording";
+import { arrange } from "./loading";
 import { attempt, notify } from "./notices";
-import { arrange, type Review, WHOLE_DOCUMENT } from "./review";
+import { type Review, WHOLE_DOCUMENT } from "./review";
 import { currentSegment, type Draft, isBlank, needsReview, receive, useWork } from "./work";
 
 const AUTOSAVE_MILLISECONDS = 600;
 
+/** A longer pause is a break, and only this much of it counts as work. */
+const LONGEST_PAUSE_MILLISECONDS = 60_000;
+
+let lastAction = Date.now();
 let writes: Promise<unknown> = Promise.resolve();
 let autosave: ReturnType<typeof setTimeout> | undefined;
 
@@ -25,17 +31,30 @@ function setDraft(segment: number, draft: Draft | undefined): void {
 }
 
 function draftOf({ id, revision, target, arm }: Segment): Draft {
-  return useWork.getState().drafts.get(id) ?? { segment: id, revision, target, arm };
+  return useWork.getState().drafts.get(id) ?? { segment: id, revision, target, arm, milliseconds: 0 };
+}
+
+/** With the time since the user last typed or came to the segment. */
+function timed(draft: Draft): Draft {
+  const pause = Math.min(Math.max(0, Date.now() - lastAction), LONGEST_PAUSE_MILLISECONDS);
+  lastAction = Date.now();
+  return { ...draft, milliseconds: draft.milliseconds + pause };
 }
 
 /** Changes the current target. `arm` names the candidate that it now starts from. */
 export function write(target: TaggedText, arm?: string | null): void {
   const segment = currentSegment(useWork.getState());
-  if (!segment) return;
-  const draft = draftOf(segment);
+  if (!segment || segment.is_locked) return;
+  const draft = timed(draftOf(segment));
   setDraft(segment.id, { ...draft, target, arm: arm === undefined ? draft.arm : arm });
   clearTimeout(autosave);
   autosave = setTimeout(() => void saveAll(), AUTOSAVE_MILLISECONDS);
+}
+
+/** As it is on the screen. */
+export function currentTarget(): TaggedText | undefined {
+  const segment = currentSegment(useWork.getState());
+  return segment && draftOf(segment).target;
 }
 
 /** Replaces the current target, as a step of its own for undo. */
@@ -47,12 +66,18 @@ export function replace(target: TaggedText, arm: string | null): void {
 }
 
 async function store(draft: Draft, confirm: boolean): Promise<void> {
-  const { segment, is_conflict } = await backend.save({ ...draft, confirm });
+  const { segment, is_conflict, repetitions } = await backend.save({ ...draft, confirm });
   const latest = useWork.getState().drafts.get(segment.id);
-  receive([segment]);
+  receive([segment, ...repetitions]);
+  if (repetitions.length > 0) notify("success", `Filled in ${count(repetitions.length, "repetition")}.`);
   // What was typed meanwhile builds on this save, and shares its fate.
   const revision = is_conflict ? draft.revision : segment.revision;
-  setDraft(segment.id, latest && latest !== draft ? { ...latest, revision } : undefined);
+  setDraft(
+    segment.id,
+    latest && latest !== draft
+      ? { ...latest, revision, milliseconds: Math.max(0, latest.milliseconds - draft.milliseconds) }
+      : undefined,
+  );
   if (is_conflict) {
     notify(
       "warning",
@@ -78,16 +103,26 @@ export function saveAll(): Promise<boolean> {
   return inTurn(storeDrafts);
 }
 
+/** For what reads or rewrites the project as it is on the screen. */
+export function afterSaving<T>(work: () => Promise<T>): Promise<T> {
+  clearTimeout(autosave);
+  return inTurn(async () => {
+    if (!(await storeDrafts())) throw new Error("your last edit is not saved yet");
+    return work();
+  });
+}
+
 export function goTo(index: number): void {
-  const { segments, current, job, rows } = useWork.getState();
-  const segment = segments[index];
-  // An undo can lead to a segment that the filter hides.
-  if (segment && !rows.includes(index))
-    useWork.setState({ review: WHOLE_DOCUMENT, rows: [...segments.keys()] });
-  if (!segment || index === current) return;
+  const { segments, outline, current, job, rows } = useWork.getState();
+  if (outline[index] === undefined) return;
+  // An undo or a finding can lead to a segment that the filter hides.
+  if (!rows.includes(index)) useWork.setState({ review: WHOLE_DOCUMENT, rows: [...outline.keys()] });
+  if (index === current) return;
   useWork.setState({ current: index });
+  lastAction = Date.now();
   void saveAll();
-  if (job) attempt(backend.focus(segment.id));
+  const segment = segments[index];
+  if (job && segment) attempt(backend.focus(segment.id));
 }
 
 /** A negative row counts from the end. */
@@ -100,12 +135,18 @@ export function step(by: number): void {
   goTo(rows[rows.indexOf(current) + by] ?? -1);
 }
 
-export function review(change: Partial<Review>): void {
-  const work = useWork.getState();
-  const review = { ...work.review, ...change };
-  const rows = arrange(work.segments, review);
-  useWork.setState({ review, rows });
-  if (review.isWorstFirst || !rows.includes(work.current)) goToRow(0);
+export async function review(change: Partial<Review>): Promise<void> {
+  const { opened, outline, review: before } = useWork.getState();
+  if (!opened) return;
+  const review = { ...before, ...change };
+  useWork.setState({ review });
+  const isWanted = (): boolean => useWork.getState().review === review;
+  const rows = await afterSaving<number[]>(async () =>
+    isWanted() ? arrange(opened.document.id, review, outline.length) : [],
+  );
+  if (!isWanted()) return;
+  useWork.setState({ rows });
+  if (review.isWorstFirst || !rows.includes(useWork.getState().current)) goToRow(0);
 }
 
 /** Confirms the text that is on the screen, and moves to the next segment that needs review. */
@@ -114,27 +155,27 @@ export function confirm(): void {
   const segment = currentSegment(work);
   if (!segment) return;
   const seen = draftOf(segment);
-  if (isBlank(seen.target) && !isBlank(segment.source)) {
+  if (!segment.is_locked && isBlank(seen.target) && !isBlank(segment.source)) {
     notify("warning", "Write a translation before confirming this segment.");
     return;
   }
-  setDraft(segment.id, seen);
-  const latest = (): Draft => draftOf(useWork.getState().segments[work.current] ?? segment);
-  attempt(inTurn(() => store(latest(), true)));
+  if (!segment.is_locked) {
+    setDraft(segment.id, timed(seen));
+    const latest = (): Draft => draftOf(useWork.getState().segments[work.current] ?? segment);
+    attempt(inTurn(() => store(latest(), true)));
+  }
   const row = work.rows.indexOf(work.current);
   const others = [...work.rows.slice(row + 1), ...work.rows.slice(0, row)];
-  const next = others.flatMap((index) => work.segments[index] ?? []).find(needsReview);
-  if (next) goTo(next.number - 1);
+  goTo(others.find((index) => needsReview(work.outline[index])) ?? -1);
 }
 
 export function retrace(direction: "undo" | "redo"): void {
   const document = useWork.getState().opened?.document.id;
   if (document === undefined) return;
   const change = async (): Promise<void> => {
-    const segment = (await storeDrafts()) && (await backend[direction](document));
-    if (!segment) return;
-    receive([segment]);
-    goTo(segment.number - 1);
+    const changed = await backend[direction](document);
+    receive(changed);
+    goTo((changed[0]?.number ?? 0) - 1);
   };
-  attempt(inTurn(change));
+  attempt(afterSaving(change));
 }

@@ -6,12 +6,23 @@ import { backend, type Import, type Opened } from "../backend/commands";
 import type { Settings } from "../backend/types";
 import { count } from "../parts/wording";
 import { refreshStartup, showDialog } from "./app";
-import { saveAll } from "./editing";
+import { afterSaving, saveAll } from "./editing";
+import { segmentsAround } from "./loading";
 import { notify } from "./notices";
+import { importResource } from "./resources";
 import { abandon, translate } from "./translating";
 import { needsReview, NO_WORK, useWork } from "./work";
 
 const PROJECT_EXTENSION = "tarjuman";
+
+export const PLAIN_IMPORT: Omit<Import, "paths" | "from" | "to"> = {
+  lines: false,
+  columns: { sources: [], target: null },
+  domain: "",
+  joins_project: false,
+  memories: [],
+  glossaries: [],
+};
 
 async function saveOrFail(): Promise<void> {
   if (!(await saveAll())) throw new Error("your last edit is not saved yet");
@@ -22,15 +33,20 @@ export async function showDocument(find: () => Promise<Opened>): Promise<void> {
   await saveOrFail();
   const opened = await find();
   abandon();
-  const { segments, settings } = await backend.contents(opened.document.id);
+  const contents = await backend.contents(opened.document.id);
+  const outline = Array.from(contents.outline);
+  const current = Math.max(0, outline.findIndex(needsReview));
+  const segments = await segmentsAround(opened.document.id, current, outline.length);
   useWork.setState({
     ...NO_WORK,
-    opened,
+    opened: { ...opened, warnings: [] },
+    outline,
     segments,
-    settings,
-    rows: [...segments.keys()],
-    current: Math.max(0, segments.findIndex(needsReview)),
+    settings: contents.settings,
+    rows: [...outline.keys()],
+    current,
   });
+  opened.warnings.forEach((warning) => notify("warning", warning));
   showDialog(null);
   await refreshStartup();
 }
@@ -41,10 +57,43 @@ export async function importFile(source: Import, settings: Settings | null): Pro
   if (settings) void translate(settings);
 }
 
-export async function openPath(path: string): Promise<void> {
-  if (path.toLowerCase().endsWith(`.${PROJECT_EXTENSION}`)) return openProject(path);
-  await backend.checkSource(path);
-  showDialog({ kind: "file", path });
+export async function openPaths(paths: string[]): Promise<void> {
+  const [first] = paths;
+  if (first === undefined) return;
+  if (first.toLowerCase().endsWith(`.${PROJECT_EXTENSION}`)) return openProject(first);
+  if (useWork.getState().opened && paths.every((path) => /\.(tmx|tbx)$/i.test(path))) {
+    for (const path of paths) {
+      const messages = await importResource(/\.tmx$/i.test(path) ? "memory" : "glossary", path, false);
+      messages.forEach((message, index) => notify(index === 0 ? "success" : "warning", message));
+    }
+    return;
+  }
+  for (const path of paths) await backend.checkSource(path);
+  showDialog({ kind: "file", paths });
+}
+
+export async function showOtherDocument(choose: (index: number) => number): Promise<void> {
+  const { opened } = useWork.getState();
+  const document =
+    opened?.documents[choose(opened.documents.findIndex(({ id }) => id === opened.document.id))];
+  if (document) await showDocument(() => Promise.resolve({ ...opened, document }));
+}
+
+export function importAgain(): void {
+  const path = useWork.getState().opened?.document.path;
+  if (path) showDialog({ kind: "file", paths: [path], isAgain: true });
+  else notify("warning", "This document did not come from a file.");
+}
+
+export async function removeDocument(): Promise<void> {
+  const { opened } = useWork.getState();
+  if (!opened) return;
+  if (opened.documents.length < 2) throw new Error("a project's only file cannot be taken out of it");
+  const documents = await afterSaving(() => backend.removeDocument(opened.document.id));
+  await showDocument(() =>
+    Promise.resolve({ ...opened, documents, document: documents[0] ?? opened.document }),
+  );
+  notify("success", `${opened.document.name} is out of the project. Adding it again brings its work back.`);
 }
 
 export function openProject(path: string): Promise<void> {
@@ -53,12 +102,11 @@ export function openProject(path: string): Promise<void> {
 
 export async function openSample(): Promise<void> {
   const { path, from, to, settings } = await backend.sample();
-  await importFile({ path, from, to, lines: false, domain: "" }, settings);
+  await importFile({ ...PLAIN_IMPORT, paths: [path], from, to }, settings);
 }
 
 export async function chooseFile(): Promise<void> {
-  const path = await open({ title: "Open a file to translate" });
-  if (path !== null) await openPath(path);
+  await openPaths((await open({ title: "Open a file to translate", multiple: true })) ?? []);
 }
 
 export async function chooseProject(): Promise<void> {
@@ -75,6 +123,16 @@ export async function closeProject(): Promise<void> {
   abandon();
   await backend.closeProject();
   useWork.setState(NO_WORK);
+}
+
+/** With any finding, the user sees those first. */
+export async function checkAndExport(): Promise<void> {
+  const { opened, panel } = useWork.getState();
+  if (!opened) return;
+  const wasShown = panel?.kind === "checks" && panel.isBeforeExport;
+  if (wasShown || (await afterSaving(() => backend.findings(opened.document.id))).length === 0)
+    return exportDocument();
+  useWork.setState({ panel: { kind: "checks", isBeforeExport: true } });
 }
 
 export async function exportDocument(): Promise<void> {

@@ -1,33 +1,39 @@
 // Which segments the grid shows, and in what order.
 
-import type { Segment } from "../backend/types";
+import type { Filter, Query, SegmentSelection } from "../backend/types";
 import { FAIR, GOOD } from "../scores/levels";
 
-interface Filter {
-  name: string;
-  keeps: (segment: Segment) => boolean;
-}
-
-const scoreOf = ({ qe }: Segment): number => qe ?? Number.MAX_VALUE;
-
 export const FILTERS = {
-  all: { name: "All segments", keeps: (): boolean => true },
-  unconfirmed: { name: "Not confirmed", keeps: ({ status }): boolean => status !== "confirmed" },
-  fair: { name: `Score under ${GOOD}`, keeps: (segment): boolean => scoreOf(segment) < GOOD },
-  poor: { name: `Score under ${FAIR}`, keeps: (segment): boolean => scoreOf(segment) < FAIR },
-  flagged: { name: "With a warning", keeps: ({ warnings }): boolean => warnings.length > 0 },
-} satisfies Record<string, Filter>;
+  all: { name: "All segments" },
+  unconfirmed: { name: "Not confirmed", filter: "unconfirmed" },
+  untranslated: { name: "Without a translation", filter: "untranslated" },
+  machine: { name: "As the machine left them", filter: "machine" },
+  confirmed: { name: "Confirmed", filter: "confirmed" },
+  fair: { name: `Score under ${GOOD}`, below: GOOD },
+  poor: { name: `Score under ${FAIR}`, below: FAIR },
+  flagged: { name: "With a warning", filter: "flagged" },
+  repeated: { name: "Repeated", filter: "repeated" },
+  commented: { name: "With a comment or a note", filter: "commented" },
+  locked: { name: "Locked", filter: "locked" },
+} satisfies Record<string, { name: string; filter?: Filter; below?: number }>;
 
 export interface Review {
   filter: keyof typeof FILTERS;
   isWorstFirst: boolean;
+  query: Query;
 }
 
-export const WHOLE_DOCUMENT: Review = { filter: "all", isWorstFirst: false };
+export const WHOLE_DOCUMENT: Review = {
+  filter: "all",
+  isWorstFirst: false,
+  query: { text: "", side: "both", minds_case: false, is_whole_word: false },
+};
 
-/** Indices into `segments`. Those without a score come last. */
-export function arrange(segments: Segment[], { filter, isWorstFirst }: Review): number[] {
-  const kept = segments.filter(FILTERS[filter].keeps);
-  if (isWorstFirst) kept.sort((a, b) => scoreOf(a) - scoreOf(b));
-  return kept.map(({ number }) => number - 1);
+export function isWholeDocument({ filter, isWorstFirst, query }: Review): boolean {
+  return filter === "all" && !isWorstFirst && query.text === "";
+}
+
+export function selectionOf({ filter, isWorstFirst, query }: Review): SegmentSelection {
+  const kind: { name: string; filter?: Filter; below?: number } = FILTERS[filter];
+  return { filter: kind.filter ?? "all", below: kind.below ?? null, query, is_worst_first: isWorstFirst };
 }

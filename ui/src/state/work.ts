@@ -12,12 +12,18 @@ export type Draft = Omit<Edit, "confirm">;
 
 export interface Work {
   opened: Opened | null;
-  segments: Segment[];
+  /** By index. Only those that have been in sight are loaded, so that a long document opens as a short one does. */
+  segments: (Segment | undefined)[];
+  /** A letter for every segment: see `letterOf`. */
+  outline: string[];
   /** Those that the document was last translated with. */
   settings: Settings | null;
   /** An index into `segments`. */
   current: number;
   review: Review;
+  /** What lies under the grid. */
+  panel: { kind: "checks"; isBeforeExport: boolean } | { kind: "concordance"; text: string } | null;
+  isFinding: boolean;
   /** Null leaves it to the policy: one that fuses is shown side by side. */
   isSideBySide: boolean | null;
   /** The indices that the grid shows. They stay as they were arranged, so that no row moves under an edit. */
@@ -36,6 +42,9 @@ export interface Work {
 export const NO_WORK: Work = {
   opened: null,
   segments: [],
+  outline: [],
+  panel: null,
+  isFinding: false,
   settings: null,
   current: 0,
   review: WHOLE_DOCUMENT,
@@ -52,16 +61,29 @@ export const NO_WORK: Work = {
 export const useWork = create<Work>(() => NO_WORK);
 
 /** A job's news can arrive after a later save's, so the higher revision stands. */
-export function receive(arrived: Segment[]): void {
+export function receive(arrived: Segment[], isNews = true): void {
   useWork.setState((work) => {
-    const segments = [...work.segments];
+    const [segments, outline] = [[...work.segments], [...work.outline]];
     for (const segment of arrived) {
-      const known = segments[segment.number - 1];
-      if (known?.id === segment.id && known.revision <= segment.revision)
-        segments[segment.number - 1] = segment;
+      const index = segment.number - 1;
+      const known = segments[index];
+      if (segment.document !== work.opened?.document.id || outline[index] === undefined) continue;
+      if (known && (known.id !== segment.id || known.revision > segment.revision)) continue;
+      segments[index] = segment;
+      outline[index] = letterOf(segment);
     }
-    return { segments, changes: work.changes + 1 };
+    return { segments, outline, changes: work.changes + Number(isNews) };
   });
+}
+
+/** As `Project::outline` has it: blank, locked, or the first letter of the status. */
+function letterOf({ source, is_locked, status }: Segment): string {
+  if (isBlank(source)) return "b";
+  return is_locked ? "l" : status.charAt(0);
+}
+
+export function countOf(outline: string[], letters: string): number {
+  return outline.reduce((sum, letter) => sum + Number(letters.includes(letter)), 0);
 }
 
 export function currentSegment({ segments, current, rows }: Work): Segment | undefined {
@@ -80,6 +102,6 @@ export function isBlank({ text }: { text: string }): boolean {
   return text.trim() === "";
 }
 
-export function needsReview(segment: Segment): boolean {
-  return segment.status !== "confirmed" && !isBlank(segment.source);
+export function needsReview(letter: string | undefined): boolean {
+  return letter === "u" || letter === "m" || letter === "e";
 }

@@ -2,6 +2,8 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/rea
 import { type JSX, useCallback, useEffect, useRef } from "react";
 
 import type { DocumentInfo } from "../backend/types";
+import { loadRows } from "../state/loading";
+import { attempt } from "../state/notices";
 import { useWork } from "../state/work";
 import { Row } from "./Row";
 
@@ -32,6 +34,9 @@ export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
     scrollPaddingEnd: CONTEXT_PIXELS,
   });
   useEffect(() => rows.scrollToIndex(current), [rows, current, shown]);
+  const { startIndex, endIndex } = rows.range ?? { startIndex: current, endIndex: current };
+  const segments = useWork((work) => work.segments);
+  useEffect(() => attempt(loadRows(startIndex, endIndex)), [startIndex, endIndex, shown, segments]);
 
   return (
     <div className="grid" role="table" aria-label="Segments" aria-rowcount={count}>
@@ -41,7 +46,11 @@ export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
         <span role="columnheader">{document.to.name}</span>
         <span role="columnheader">Score</span>
       </div>
-      {count === 0 && <p className="empty">No segment passes this filter.</p>}
+      {count === 0 && (
+        <p className="empty">
+          {segments.length === 0 ? "This file has no text to translate." : "No segment passes this filter."}
+        </p>
+      )}
       <div className="scroller" ref={scroller}>
         <div role="rowgroup" style={{ height: rows.getTotalSize() }}>
           {rows.getVirtualItems().map(({ index, key, start }) => (

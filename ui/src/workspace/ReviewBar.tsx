@@ -1,18 +1,21 @@
+import { BookMarked, ListChecks, Search } from "lucide-react";
 import type { JSX } from "react";
 
-import { focusEditor } from "../editor/TargetEditor";
+import { focusEditor } from "../editor/handle";
 import { count } from "../parts/wording";
+import { showDialog } from "../state/app";
 import { review } from "../state/editing";
+import { attempt } from "../state/notices";
 import { FILTERS, type Review } from "../state/review";
 import { useWork } from "../state/work";
+import { openFinder } from "./Finder";
 
 export function ReviewBar(): JSX.Element {
   const { filter, isWorstFirst } = useWork((work) => work.review);
   const shown = useWork((work) => work.rows.length);
-  const all = useWork((work) => work.segments.length);
+  const all = useWork((work) => work.outline.length);
   const change = (how: Partial<Review>): void => {
-    review(how);
-    focusEditor();
+    attempt(review(how).then(() => focusEditor()));
   };
   return (
     <div className="review">
@@ -45,6 +48,19 @@ export function ReviewBar(): JSX.Element {
         {shown < all && `${shown.toLocaleString("en")} of `}
         {count(all, "segment")}
       </span>
+      <button className="quiet" title="Ctrl+F" onClick={() => openFinder("Find")}>
+        <Search /> Find
+      </button>
+      <button className="quiet" title="Ctrl+R" onClick={() => showDialog({ kind: "resources" })}>
+        <BookMarked /> Memory and terms
+      </button>
+      <button
+        className="quiet"
+        title="F7"
+        onClick={() => useWork.setState({ panel: { kind: "checks", isBeforeExport: false } })}
+      >
+        <ListChecks /> Check
+      </button>
     </div>
   );
 }

@@ -1,17 +1,22 @@
-import { CircleCheck, CircleDashed, Cpu, Pencil } from "lucide-react";
-import { type JSX, memo, type MouseEvent } from "react";
+import { CircleCheck, CircleDashed, Cpu, Lock, MessageSquare, Pencil } from "lucide-react";
+import { type JSX, memo, type MouseEvent, useCallback } from "react";
 import { flushSync } from "react-dom";
 
-import type { DocumentInfo } from "../backend/types";
-import { focusEditor, TargetEditor } from "../editor/TargetEditor";
+import { backend } from "../backend/commands";
+import type { DocumentInfo, TextSpan } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { focusEditor } from "../editor/handle";
+import { TargetEditor } from "../editor/TargetEditor";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
-import { STATUSES } from "../parts/wording";
+import { count, FILLED_FROM, STATUSES } from "../parts/wording";
 import { goTo } from "../state/editing";
 import { useWork } from "../state/work";
 
 const ICONS = { untranslated: CircleDashed, machine: Cpu, edited: Pencil, confirmed: CircleCheck };
+
+const NOTHING_FOUND: [TextSpan[], TextSpan[]] = [[], []];
 
 export const Row = memo(function Row({
   index,
@@ -19,23 +24,32 @@ export const Row = memo(function Row({
 }: {
   index: number;
   document: DocumentInfo;
-}): JSX.Element | null {
+}): JSX.Element {
   const segment = useWork((work) => work.segments[index]);
   const isCurrent = useWork((work) => work.current === index);
   const draft = useWork((work) => segment && work.drafts.get(segment.id));
   const isTranslating = useWork((work) => work.job !== null);
-  if (!segment) return null;
+  const query = useWork((work) => work.review.query);
+  const find = useCallback(
+    () => (segment ? backend.occurrences(segment.id, query) : Promise.resolve(NOTHING_FOUND)),
+    [segment, query],
+  );
+  const answer = useAnswer(query.text === "" ? null : find);
+  const [inSource, inTarget] = (!answer.isStale && answer.value) || NOTHING_FOUND;
+  if (!segment) return <div className="row loading" role="row" aria-busy />;
 
   const { number, source, placeholders, warnings } = segment;
   const estimate = draft ? null : segment.estimate;
   const target = draft?.target ?? segment.target;
   const status = draft ? "edited" : segment.status;
   const marks = status === "confirmed" && !isCurrent ? null : estimate;
-  const Icon = ICONS[status];
+  const Icon = segment.is_locked ? Lock : ICONS[status];
+  const standing = segment.is_locked ? "Locked" : STATUSES[status];
   const enter = ({ target: clicked, clientX: x, clientY: y }: MouseEvent): void => {
     // Selecting some of the source, to copy it, must not move the caret.
     if (getSelection()?.isCollapsed === false) return;
     const isInTarget = !isCurrent && clicked instanceof Element && clicked.closest(".target") !== null;
+    if (clicked instanceof Element && clicked.closest(".word-menu")) return;
     flushSync(() => goTo(index));
     focusEditor(isInTarget ? { x, y } : undefined);
   };
@@ -56,28 +70,44 @@ export const Row = memo(function Row({
           content={source}
           language={document.from}
           placeholders={placeholders}
-          marks={marks?.dropped}
-          markedAs="dropped"
+          marks={{ dropped: marks?.dropped, term: segment.terms.map(({ span }) => span), found: inSource }}
         />
+        {segment.brief.notes.map((note, at) => (
+          <p key={at} className="hint note" dir="auto">
+            {note}
+          </p>
+        ))}
       </div>
       <div className="target" role="cell" lang={document.to.tag} dir={document.to.direction}>
         {isCurrent ? (
-          <TargetEditor segment={segment} target={target} language={document.to} />
-        ) : status === "untranslated" && isTranslating ? (
+          <TargetEditor
+            key={`${segment.id} ${segment.is_locked}`}
+            segment={segment}
+            target={target}
+            language={document.to}
+            found={inTarget}
+          />
+        ) : status === "untranslated" && isTranslating && !segment.is_locked ? (
           <span className="pending" aria-label="Waiting for the models" />
         ) : (
           <SegmentText
             content={target}
             language={document.to}
             placeholders={placeholders}
-            marks={marks?.doubtful}
+            marks={{ doubtful: marks?.doubtful, found: draft ? [] : inTarget }}
           />
         )}
         <Warnings warnings={status === "confirmed" && !isCurrent ? [] : warnings} />
       </div>
       <div className="state" role="cell">
         {estimate && <Score estimate={estimate} />}
-        <span title={STATUSES[status]} aria-label={STATUSES[status]} role="img">
+        {segment.filled_from && !draft && status !== "confirmed" && (
+          <span className="badge" title={FILLED_FROM[segment.filled_from].about}>
+            {FILLED_FROM[segment.filled_from].name}
+          </span>
+        )}
+        {segment.comments > 0 && <MessageSquare aria-label={count(segment.comments, "comment")} />}
+        <span title={standing} aria-label={standing} role="img">
           <Icon />
         </span>
       </div>

@@ -1,21 +1,30 @@
 import { Fragment, type JSX } from "react";
 
+import { COMMAND_GROUPS } from "../commands";
 import { Modal } from "../parts/Modal";
-import { SHORTCUTS } from "../shortcuts";
 
 export function ShortcutsDialog(): JSX.Element {
   return (
-    <Modal title="Keys">
-      <dl className="body shortcuts">
-        {SHORTCUTS.map(({ keys, does }) => (
-          <Fragment key={keys}>
-            <dt>
-              <kbd>{keys}</kbd>
-            </dt>
-            <dd>{does}</dd>
-          </Fragment>
+    <Modal title="Keys" isWide>
+      <div className="body key-groups">
+        {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
+          <section key={group}>
+            <h3>{group}</h3>
+            <dl className="shortcuts">
+              {commands
+                .filter(({ keys }) => keys)
+                .map(({ keys, does }) => (
+                  <Fragment key={keys}>
+                    <dt>
+                      <kbd>{keys}</kbd>
+                    </dt>
+                    <dd>{does}</dd>
+                  </Fragment>
+                ))}
+            </dl>
+          </section>
         ))}
-      </dl>
+      </div>
     </Modal>
   );
 }

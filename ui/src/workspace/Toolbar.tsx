@@ -2,6 +2,7 @@ import {
   ChartLine,
   ChevronLeft,
   Columns3,
+  Command,
   Download,
   Gauge,
   Keyboard,
@@ -12,15 +13,15 @@ import {
 import type { JSX } from "react";
 
 import { backend, type Opened } from "../backend/commands";
-import { focusEditor } from "../editor/TargetEditor";
+import { focusEditor } from "../editor/handle";
 import { IconButton } from "../parts/IconButton";
 import { Meter } from "../parts/Meter";
 import { ThemeButton } from "../parts/ThemeButton";
 import { showDialog } from "../state/app";
 import { retrace } from "../state/editing";
-import { closeProject, exportDocument, showDocument } from "../state/files";
+import { checkAndExport, closeProject, showOtherDocument } from "../state/files";
 import { attempt } from "../state/notices";
-import { isBlank, showsSideBySide, toggleSideBySide, useWork } from "../state/work";
+import { countOf, showsSideBySide, toggleSideBySide, useWork } from "../state/work";
 
 export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
   const { document } = opened;
@@ -47,6 +48,12 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
       <Progress />
       <IconButton icon={Undo2} label="Undo" keys="Ctrl+Z" onClick={() => retraceAndType("undo")} />
       <IconButton icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" onClick={() => retraceAndType("redo")} />
+      <IconButton
+        icon={Command}
+        label="All commands"
+        keys="Ctrl+P"
+        onClick={() => showDialog({ kind: "palette" })}
+      />
       <IconButton icon={Keyboard} label="Keys" keys="F1" onClick={() => showDialog({ kind: "shortcuts" })} />
       <ThemeButton />
       <IconButton icon={ChartLine} label="Open the Lab" onClick={() => attempt(backend.openLab())} />
@@ -66,7 +73,7 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
       <button onClick={() => showDialog({ kind: "settings" })}>
         <SlidersHorizontal /> Models
       </button>
-      <button className="primary" title="Ctrl+E" onClick={() => attempt(exportDocument())}>
+      <button className="primary" title="Ctrl+E" onClick={() => attempt(checkAndExport())}>
         <Download /> Export
       </button>
     </header>
@@ -74,18 +81,11 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
 }
 
 function DocumentMenu({ opened }: { opened: Opened }): JSX.Element {
-  const show = (index: number): void => {
-    attempt(
-      showDocument(() =>
-        Promise.resolve({ ...opened, document: opened.documents[index] ?? opened.document }),
-      ),
-    );
-  };
   return (
     <select
       aria-label="Document"
       value={opened.document.id}
-      onChange={({ target }) => show(target.selectedIndex)}
+      onChange={({ target }) => attempt(showOtherDocument(() => target.selectedIndex))}
     >
       {opened.documents.map(({ id, name, to }) => (
         <option key={id} value={id}>
@@ -97,15 +97,12 @@ function DocumentMenu({ opened }: { opened: Opened }): JSX.Element {
 }
 
 function Progress(): JSX.Element {
-  const segments = useWork((work) => work.segments).filter(({ source }) => !isBlank(source));
-  const confirmed = segments.filter(({ status }) => status === "confirmed").length;
-  const drafted = segments.filter(({ status }) => status === "machine" || status === "edited").length;
+  const outline = useWork((work) => work.outline);
+  const [confirmed, drafted, all] = [countOf(outline, "c"), countOf(outline, "me"), countOf(outline, "umec")];
   return (
     <div className="progress">
-      <span className="hint">
-        {confirmed === segments.length ? "All confirmed" : `${confirmed} of ${segments.length} confirmed`}
-      </span>
-      <Meter label="Confirmed" solid={confirmed / segments.length} lighter={drafted / segments.length} />
+      <span className="hint">{confirmed === all ? "All confirmed" : `${confirmed} of ${all} confirmed`}</span>
+      <Meter label="Confirmed" solid={confirmed / (all || 1)} lighter={drafted / (all || 1)} />
     </div>
   );
 }

@@ -3,7 +3,10 @@ import type { JSX } from "react";
 import type { Opened } from "../backend/commands";
 import { SideBySide } from "../ensemble/SideBySide";
 import { Inspector } from "../inspector/Inspector";
+import { Checks } from "../panels/Checks";
+import { Concordance } from "../panels/Concordance";
 import { showsSideBySide, useWork } from "../state/work";
+import { Finder } from "./Finder";
 import { Grid } from "./Grid";
 import { JobBar } from "./JobBar";
 import { ReviewBar } from "./ReviewBar";
@@ -12,12 +15,21 @@ import { Toolbar } from "./Toolbar";
 
 export function Workspace({ opened }: { opened: Opened }): JSX.Element {
   const isSideBySide = useWork(showsSideBySide);
+  const isFinding = useWork((work) => work.isFinding);
+  const panel = useWork((work) => work.panel);
   return (
     <div className={isSideBySide ? "workspace stacked" : "workspace"}>
       <Toolbar opened={opened} />
       <main>
         <ReviewBar />
+        {isFinding && <Finder />}
         <Grid document={opened.document} />
+        {panel?.kind === "checks" && (
+          <Checks document={opened.document} isBeforeExport={panel.isBeforeExport} />
+        )}
+        {panel?.kind === "concordance" && (
+          <Concordance key={panel.text} document={opened.document} opening={panel} />
+        )}
         <JobBar />
       </main>
       {isSideBySide ? <SideBySide document={opened.document} /> : <Inspector document={opened.document} />}

@@ -1,0 +1,45 @@
+//! Spelling, the check before delivery, and statistics.
+
+use std::path::PathBuf;
+
+use workbench::{Finding, Language, Slip, Statistics};
+
+use super::Desk;
+use crate::desk::Reply;
+
+#[tauri::command]
+pub async fn findings(desk: Desk<'_>, document: i64) -> Reply<Vec<Finding>> {
+    let project = desk.project().await?;
+    desk.with_workbench(move |workbench| workbench.check_document(&project, document)).await
+}
+
+#[tauri::command]
+pub async fn statistics(desk: Desk<'_>, document: i64) -> Reply<Statistics> {
+    desk.with_project(move |project| project.statistics(document)).await
+}
+
+#[tauri::command]
+pub async fn slips(desk: Desk<'_>, document: i64, text: String) -> Reply<Vec<Slip>> {
+    let project = desk.project().await?;
+    desk.with_workbench(move |workbench| workbench.slips(&project, document, &text)).await
+}
+
+#[tauri::command]
+pub async fn suggestions(desk: Desk<'_>, language: Language, word: String) -> Reply<Vec<String>> {
+    desk.with_workbench(move |workbench| workbench.suggestions(&language, &word)).await
+}
+
+#[tauri::command]
+pub async fn accept_word(desk: Desk<'_>, language: Language, word: String) -> Reply<()> {
+    desk.with_workbench(move |workbench| workbench.accept_word(&language, &word)).await
+}
+
+#[tauri::command]
+pub async fn dictionary(desk: Desk<'_>, language: Language) -> Reply<Option<PathBuf>> {
+    desk.with_workbench(move |workbench| Ok(workbench.dictionary(&language))).await
+}
+
+#[tauri::command]
+pub async fn add_dictionary(desk: Desk<'_>, language: Language, path: PathBuf) -> Reply<()> {
+    desk.with_workbench(move |workbench| workbench.add_dictionary(&path, &language)).await
+}

@@ -1,0 +1,89 @@
+//! The memory, the glossary and the library.
+
+use std::path::PathBuf;
+
+use workbench::{
+    Concordance, Holding, Imported, Language, LibraryInfo, MemoryMatch, Resource, ResourceFile, Term,
+};
+
+use super::Desk;
+use crate::desk::Reply;
+
+/// Of a list that is searched as the user types.
+const MOST_LISTED: usize = 100;
+
+type Pair = (Language, Language);
+
+#[tauri::command]
+pub async fn matches(desk: Desk<'_>, segment: i64) -> Reply<Vec<MemoryMatch>> {
+    desk.with_project(move |project| project.matches(segment)).await
+}
+
+#[tauri::command]
+pub async fn concordance(desk: Desk<'_>, pair: Pair, text: String) -> Reply<Vec<Concordance>> {
+    desk.with_project(move |project| project.concordance(&pair.0, &pair.1, &text, MOST_LISTED)).await
+}
+
+#[tauri::command]
+pub async fn import_resource(
+    desk: Desk<'_>,
+    resource: Resource,
+    pair: Pair,
+    path: PathBuf,
+    is_private: bool,
+) -> Reply<Imported> {
+    desk.with_project(move |project| {
+        project.import_resource(ResourceFile::read(resource, &path, &pair.0, &pair.1)?, is_private)
+    })
+    .await
+}
+
+#[tauri::command]
+pub async fn export_resource(desk: Desk<'_>, resource: Resource, pair: Pair, path: PathBuf) -> Reply<()> {
+    desk.with_project(move |project| project.export_resource(resource, &pair.0, &pair.1, &path)).await
+}
+
+#[tauri::command]
+pub async fn holdings(desk: Desk<'_>, resource: Resource, pair: Pair) -> Reply<Vec<(Holding, bool)>> {
+    desk.with_project(move |project| project.holdings(resource, &pair.0, &pair.1)).await
+}
+
+#[tauri::command]
+pub async fn remove_holding(desk: Desk<'_>, resource: Resource, pair: Pair, origin: String) -> Reply<bool> {
+    desk.with_project(move |project| project.remove_holding(resource, &pair.0, &pair.1, &origin)).await
+}
+
+#[tauri::command]
+pub async fn search_terms(desk: Desk<'_>, pair: Pair, text: String) -> Reply<Vec<Term>> {
+    desk.with_project(move |project| project.search_terms(&pair.0, &pair.1, &text, MOST_LISTED)).await
+}
+
+#[tauri::command]
+pub async fn add_term(desk: Desk<'_>, pair: Pair, term: Term, is_private: bool) -> Reply<()> {
+    desk.with_project(move |project| project.add_term(&pair.0, &pair.1, term, is_private)).await
+}
+
+#[tauri::command]
+pub async fn remove_term(desk: Desk<'_>, pair: Pair, term: Term) -> Reply<bool> {
+    desk.with_project(move |project| project.remove_term(&pair.0, &pair.1, &term.source, &term.target)).await
+}
+
+#[tauri::command]
+pub async fn library(desk: Desk<'_>) -> Reply<Option<LibraryInfo>> {
+    desk.with_project(|project| project.library_info()).await
+}
+
+/// Without a `path`, it is the user's own.
+#[tauri::command]
+pub async fn attach_library(desk: Desk<'_>, path: Option<PathBuf>) -> Reply<()> {
+    let project = desk.project().await?;
+    desk.with_workbench(move |workbench| {
+        project.attach_library(&path.map_or_else(|| workbench.home().library(), Ok)?)
+    })
+    .await
+}
+
+#[tauri::command]
+pub async fn detach_library(desk: Desk<'_>) -> Reply<()> {
+    desk.with_project(|project| project.detach_library()).await
+}

@@ -1,0 +1,153 @@
+// All that the user can ask for. The keys, their list and the palette are made from this table.
+
+import { getCurrentWindow } from "@tauri-apps/api/window";
+
+import { backend } from "./backend/commands";
+import { insertNextTag, insertNextTerm, selected } from "./editor/handle";
+import { type Dialog, showDialog, useApp } from "./state/app";
+import { confirm, goToRow, retrace, review, saveAll, step } from "./state/editing";
+import {
+  checkAndExport,
+  chooseFile,
+  closeProject,
+  importAgain,
+  removeDocument,
+  showOtherDocument,
+} from "./state/files";
+import { attempt, notify } from "./state/notices";
+import { FILTERS, type Review } from "./state/review";
+import { copySource, merge, takeCandidate, takeMatch, tidyPersian, toggleLock } from "./state/segments";
+import { currentSegment, toggleSideBySide, useWork } from "./state/work";
+import { openFinder } from "./workspace/Finder";
+
+export interface Command {
+  keys?: string;
+  does: string;
+  /** It is given the digit of its key. Absent where the editor itself handles the key. */
+  run?: (digit: number) => void;
+  /** Its key works in a field of the search or of a panel too. */
+  isGlobal?: boolean;
+  /** It is not in the palette. */
+  isUnlisted?: boolean;
+}
+
+/** For a dialog that is about the open document. */
+function inDocument(dialog: () => Dialog): () => void {
+  return () => {
+    if (useWork.getState().opened) showDialog(dialog());
+  };
+}
+
+function lookUp(): void {
+  const { elsewhere, target } = selected();
+  useWork.setState({ panel: { kind: "concordance", text: elsewhere || target } });
+}
+
+function toggleCompletion(): void {
+  useApp.setState(({ completes }) => ({ completes: !completes }));
+  notify(
+    "success",
+    `Completion is ${useApp.getState().completes ? "on" : "off until the window is next opened"}.`,
+  );
+}
+
+const MOVING: Command[] = [
+  { keys: "Ctrl+Enter", does: "Confirm, and go to the next segment to review", run: confirm },
+  { keys: "Enter", does: "Go to the next segment without confirming" },
+  { keys: "Alt+Up", does: "Go to the previous segment", run: () => step(-1), isGlobal: true },
+  { keys: "Alt+Down", does: "Go to the next segment", run: () => step(1), isGlobal: true },
+  { keys: "Ctrl+Home", does: "Go to the first segment", run: () => goToRow(0) },
+  { keys: "Ctrl+End", does: "Go to the last segment", run: () => goToRow(-1) },
+  {
+    keys: "Alt+PageUp",
+    does: "Go to the project's previous file",
+    run: () => attempt(showOtherDocument((index) => index - 1)),
+  },
+  {
+    keys: "Alt+PageDown",
+    does: "Go to the project's next file",
+    run: () => attempt(showOtherDocument((index) => index + 1)),
+  },
+];
+
+const WRITING: Command[] = [
+  { keys: "Tab", does: "Accept the model's completion" },
+  { keys: "Ctrl+.", does: "Offer other words and spellings for the one at the caret" },
+  { keys: "Ctrl+1…9", does: "Start from that candidate", run: takeCandidate, isUnlisted: true },
+  { keys: "Ctrl+0", does: "Start from the fused translation", run: () => takeCandidate(0) },
+  { keys: "Alt+1…9", does: "Start from that match of the memory", run: takeMatch, isUnlisted: true },
+  { keys: "Ctrl+Shift+S", does: "Copy the source into the target", run: copySource },
+  { keys: "Ctrl+T", does: "Insert the next term", run: insertNextTerm },
+  { keys: "F8", does: "Insert the next tag, or put it around the selection", run: insertNextTag },
+  { keys: "Shift+Enter", does: "Break the line" },
+  { keys: "F9", does: "Clean up Persian in this segment", run: () => tidyPersian("here") },
+  { keys: "Shift+F9", does: "Clean up Persian in the whole file", run: () => tidyPersian("everywhere") },
+  { keys: "Ctrl+Z", does: "Undo", run: () => retrace("undo") },
+  { keys: "Ctrl+Shift+Z", does: "Redo", run: () => retrace("redo") },
+  { keys: "Ctrl+Y", does: "Redo", run: () => retrace("redo"), isUnlisted: true },
+  { does: "Turn completion off or on", run: toggleCompletion },
+];
+
+const SEGMENTS: Command[] = [
+  { keys: "Ctrl+Shift+J", does: "Split the segment", run: inDocument(() => ({ kind: "split" })) },
+  { keys: "Ctrl+J", does: "Merge the segment with the next", run: merge },
+  { keys: "Ctrl+L", does: "Lock or unlock the segment", run: toggleLock },
+  {
+    keys: "Ctrl+M",
+    does: "Comment on the segment",
+    run: () => currentSegment(useWork.getState()) && showDialog({ kind: "comments" }),
+  },
+  { keys: "Ctrl+F", does: "Find", run: () => openFinder("Find"), isGlobal: true },
+  { keys: "Ctrl+H", does: "Replace", run: () => openFinder("Replace with"), isGlobal: true },
+  { keys: "F2", does: "Show or hide the side-by-side view", run: toggleSideBySide },
+  ...Object.entries(FILTERS).map(([filter, { name }]) => ({
+    does: `Show: ${name.toLowerCase()}`,
+    run: () => attempt(review({ filter: filter as Review["filter"] })),
+  })),
+  {
+    does: "Sort by score, or back in order",
+    run: () => attempt(review({ isWorstFirst: !useWork.getState().review.isWorstFirst })),
+  },
+];
+
+const PROJECT: Command[] = [
+  {
+    keys: "Ctrl+P",
+    does: "All commands, or go to a segment by its number",
+    run: () => showDialog({ kind: "palette" }),
+    isGlobal: true,
+    isUnlisted: true,
+  },
+  { keys: "Ctrl+K", does: "Look words up in the memory (concordance)", run: lookUp, isGlobal: true },
+  {
+    keys: "Ctrl+Shift+T",
+    does: "Add a term, from what is selected",
+    run: inDocument(() => ({ kind: "term", source: selected().elsewhere, target: selected().target })),
+  },
+  {
+    keys: "Ctrl+R",
+    does: "Memory, glossary, library and dictionary",
+    run: inDocument(() => ({ kind: "resources" })),
+  },
+  {
+    keys: "F7",
+    does: "Check the translation",
+    run: () => useWork.setState({ panel: { kind: "checks", isBeforeExport: false } }),
+    isGlobal: true,
+  },
+  { keys: "F6", does: "Statistics: words and time", run: inDocument(() => ({ kind: "statistics" })) },
+  { keys: "Ctrl+E", does: "Check and export", run: () => attempt(checkAndExport()), isGlobal: true },
+  { keys: "Ctrl+O", does: "Open files, or add them to the project", run: () => attempt(chooseFile()) },
+  { does: "Import the changed source file again", run: importAgain },
+  { does: "Take this file out of the project", run: () => attempt(removeDocument()) },
+  { does: "Choose models and translate", run: inDocument(() => ({ kind: "settings" })) },
+  { does: "Scores of the models", run: inDocument(() => ({ kind: "scores" })) },
+  { does: "Open the Lab", run: () => attempt(backend.openLab()) },
+  { does: "Close the project", run: () => attempt(closeProject()) },
+  { keys: "Ctrl+S", does: "Save now (every pause in typing saves too)", run: () => void saveAll() },
+  { keys: "F1", does: "Show these keys", run: () => showDialog({ kind: "shortcuts" }), isGlobal: true },
+  { keys: "Ctrl+Q", does: "Quit", run: () => attempt(getCurrentWindow().close()), isGlobal: true },
+];
+
+export const COMMAND_GROUPS = { Moving: MOVING, Writing: WRITING, Segments: SEGMENTS, Project: PROJECT };
+export const COMMANDS = Object.values(COMMAND_GROUPS).flat();

@@ -1,0 +1,126 @@
+import { type JSX, type KeyboardEvent, useCallback, useEffect, useRef } from "react";
+
+import { backend } from "../backend/commands";
+import type { LanguageInfo, Segment, Slip, TaggedText } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { differences, take } from "../ensemble/spans";
+import { shortName } from "../parts/wording";
+import { replace } from "../state/editing";
+import { attempt } from "../state/notices";
+import { focusEditor } from "./handle";
+
+/** A place in the translation, in code points, and in pixels from the editor's corner. */
+export interface Spot {
+  point: number;
+  left: number;
+  top: number;
+  /** It was asked for by a key, and so takes the keyboard. */
+  isByKey: boolean;
+}
+
+interface Props {
+  segment: Segment;
+  target: TaggedText;
+  language: LanguageInfo;
+  spot: Spot;
+  slip: Slip | undefined;
+  onClose: (hasNewWord?: boolean) => void;
+}
+
+interface Alternative {
+  text: string;
+  from: string;
+  result: TaggedText;
+}
+
+async function alternatives(segment: Segment, target: TaggedText, point: number): Promise<Alternative[]> {
+  const found = new Map<string, Alternative>();
+  const last = Array.from(target.text).length - 1;
+  for (const candidate of (await backend.trace(segment.id))?.candidates ?? []) {
+    const isHere = ({ start, end }: { start: number; end: number }): boolean =>
+      start <= point && Math.min(point, last) < end;
+    const run = differences(target.text, candidate.text).find(({ replaces }) => replaces && isHere(replaces));
+    if (!run?.replaces) continue;
+    const text = run.text.trim();
+    const from = [found.get(text)?.from ?? [], shortName(candidate.arm)].flat().join(", ");
+    found.set(text, { text, from, result: take(target, run.replaces, run.text) });
+  }
+  return [...found.values()];
+}
+
+function respelled({ text, tags }: TaggedText, { span: { start, end } }: Slip, word: string): TaggedText {
+  const [letters, growth] = [Array.from(text), Array.from(word).length - (end - start)];
+  const moved = (at: number): number => (at <= start ? at : Math.max(at, end) + growth);
+  return {
+    text: letters.toSpliced(start, end - start, word).join(""),
+    tags: tags.map((tag) => ({ ...tag, at: moved(tag.at) })),
+  };
+}
+
+/** What the dictionary and the other arms have for a word. */
+export function WordMenu({ segment, target, language, spot, slip, onClose }: Props): JSX.Element | null {
+  const ask = useCallback(async () => {
+    const spellings =
+      slip?.check === "spelling"
+        ? await backend.suggestions(language.tag, slip.word)
+        : (slip?.spellings ?? []);
+    const corrections = slip
+      ? spellings.map((text) => ({ text, from: slip.check, result: respelled(target, slip, text) }))
+      : [];
+    return [...corrections, ...(await alternatives(segment, target, spot.point))];
+  }, [segment, target, language, spot, slip]);
+  const { value: options, isStale } = useAnswer(ask);
+  const menu = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (spot.isByKey) menu.current?.querySelector("button")?.focus();
+  }, [spot, options]);
+  if (isStale || !options || (options.length === 0 && !slip && !spot.isByKey)) return null;
+
+  const close = (hasNewWord = false): void => {
+    onClose(hasNewWord);
+    focusEditor();
+  };
+  const steer = (event: KeyboardEvent): void => {
+    const next = {
+      ArrowDown: document.activeElement?.nextElementSibling,
+      ArrowUp: document.activeElement?.previousElementSibling,
+    }[event.key];
+    if (next instanceof HTMLElement) next.focus();
+    if (event.key === "Escape") close();
+    if (event.key.startsWith("Arrow")) event.preventDefault();
+  };
+  return (
+    <div
+      ref={menu}
+      className="word-menu"
+      role="menu"
+      aria-label="Alternatives"
+      dir="ltr"
+      style={{ left: `min(${spot.left}px, 100% - 240px)`, top: spot.top }}
+      onKeyDown={steer}
+    >
+      {options.map(({ text, from, result }) => (
+        <button
+          key={`${from} ${text}`}
+          role="menuitem"
+          onClick={() => {
+            replace(result, segment.arm);
+            close();
+          }}
+        >
+          <bdi lang={language.tag}>{text === "" ? "(nothing)" : text}</bdi>
+          <span className="hint">{from}</span>
+        </button>
+      ))}
+      {slip && (
+        <button
+          role="menuitem"
+          onClick={() => attempt(backend.acceptWord(language.tag, slip.word).then(() => close(true)))}
+        >
+          Accept this spelling
+        </button>
+      )}
+      {options.length === 0 && !slip && <span className="hint">No model has other words here.</span>}
+    </div>
+  );
+}

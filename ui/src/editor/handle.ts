@@ -1,0 +1,66 @@
+// Reaching the editor from the rest of the window.
+
+import { EditorView } from "@codemirror/view";
+
+import type { Tag } from "../backend/types";
+import { currentTarget } from "../state/editing";
+import { notify } from "../state/notices";
+import { currentSegment, useWork } from "../state/work";
+import { CLOSING, fromEditable, marker } from "./tags";
+
+export function findEditor(): EditorView | null {
+  const element = document.querySelector<HTMLElement>(".cm-editor");
+  return element && EditorView.findFromDOM(element);
+}
+
+/** Gives the keyboard back to the editor, after a click elsewhere. */
+export function focusEditor(caretAt?: { x: number; y: number }): void {
+  const editor = findEditor();
+  if (caretAt) editor?.dispatch({ selection: { anchor: editor.posAtCoords(caretAt, false) } });
+  editor?.focus();
+}
+
+export function insert(text: string): void {
+  const editor = findEditor();
+  if (editor && !editor.state.readOnly) editor.dispatch(editor.state.replaceSelection(text));
+  editor?.focus();
+}
+
+/** What is selected in the source or elsewhere, and in the translation. */
+export function selected(): { elsewhere: string; target: string } {
+  const [editor, selection] = [findEditor(), getSelection()];
+  const { from, to } = editor?.state.selection.main ?? { from: 0, to: 0 };
+  const isInEditor = editor?.dom.contains(selection?.anchorNode ?? null) ?? false;
+  const target = fromEditable(editor?.state.sliceDoc(from, to) ?? "", currentTarget()?.tags ?? []).text;
+  return { elsewhere: isInEditor ? "" : (selection?.toString().trim() ?? ""), target: target.trim() };
+}
+
+/** The first of the source's tags that the translation lacks. A pair goes around the selection, if there is one. */
+export function insertNextTag(): void {
+  const [editor, segment] = [findEditor(), currentSegment(useWork.getState())];
+  const isMissing = ({ id, kind }: Tag): boolean =>
+    kind !== "line_break" && !currentTarget()?.tags.some((tag) => tag.id === id);
+  const missing = segment?.source.tags.filter(isMissing) ?? [];
+  const [next] = missing;
+  if (!editor || !next) {
+    notify("success", "The translation has all its tags.");
+    return;
+  }
+  const { from, to } = editor.state.selection.main;
+  const close = missing.find(({ id }) => id === next.id + CLOSING && from < to);
+  insert(
+    close
+      ? marker(next) + editor.state.sliceDoc(from, to) + marker(close)
+      : editor.state.sliceDoc(from, to) + marker(next),
+  );
+}
+
+/** The first of the segment's terms that the translation lacks. */
+export function insertNextTerm(): void {
+  const hits = currentSegment(useWork.getState())?.terms ?? [];
+  const terms = hits.flatMap(({ terms }) => terms.find(({ is_forbidden }) => !is_forbidden)?.target ?? []);
+  const typed = currentTarget()?.text.toLowerCase() ?? "";
+  const next = terms.find((term) => !typed.includes(term.toLowerCase())) ?? terms[0];
+  if (next === undefined) notify("success", "The glossary has no term for this segment.");
+  else insert(next);
+}

@@ -1,0 +1,69 @@
+import { Trash2 } from "lucide-react";
+import { type JSX, useCallback, useState } from "react";
+
+import { backend } from "../backend/commands";
+import type { Segment } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { IconButton } from "../parts/IconButton";
+import { Modal } from "../parts/Modal";
+import { showDialog } from "../state/app";
+import { attempt } from "../state/notices";
+import { currentSegment, receive, useWork } from "../state/work";
+
+function change(write: Promise<Segment>): void {
+  attempt(write.then((segment) => receive([segment])));
+}
+
+export function Comments({ segment }: { segment: Segment }): JSX.Element {
+  const ask = useCallback(() => backend.comments(segment.id), [segment.id]);
+  const { value: comments, isStale } = useAnswer(segment.comments > 0 ? ask : null, segment.comments);
+  const shown = isStale ? [] : (comments ?? []);
+  return (
+    <section className="comments">
+      {shown.length > 0 && <h3>Comments</h3>}
+      {shown.map(({ id, text, made_at }) => (
+        <article key={id} className="inline" title={new Date(made_at).toLocaleString("en-GB")}>
+          <p dir="auto">{text}</p>
+          <IconButton
+            icon={Trash2}
+            label="Delete the comment"
+            onClick={() => change(backend.removeComment(id))}
+          />
+        </article>
+      ))}
+    </section>
+  );
+}
+
+export function CommentDialog(): JSX.Element | null {
+  const segment = useWork(currentSegment);
+  const [text, setText] = useState("");
+  if (!segment) return null;
+  return (
+    <Modal title={`Comment on segment ${segment.number}`}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          change(backend.addComment(segment.id, text));
+          showDialog(null);
+        }}
+      >
+        <div className="body">
+          <Comments segment={segment} />
+          <input
+            data-first
+            aria-label="Comment"
+            dir="auto"
+            required
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+        </div>
+        <footer>
+          <span className="hint">Comments stay in the project, and are not exported.</span>
+          <button className="primary">Add</button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}

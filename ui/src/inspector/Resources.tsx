@@ -1,0 +1,87 @@
+import { type JSX, useCallback } from "react";
+
+import { backend } from "../backend/commands";
+import type { DocumentInfo, Segment } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { focusEditor, insert } from "../editor/handle";
+import { Problem } from "../parts/Problem";
+import { SegmentText } from "../parts/SegmentText";
+import { replace } from "../state/editing";
+
+interface Props {
+  segment: Segment;
+  document: DocumentInfo;
+}
+
+const ELEMENTS = { same: "span", removed: "del", added: "ins" } as const;
+
+export function Matches({ segment, document }: Props): JSX.Element {
+  const ask = useCallback(() => backend.matches(segment.id), [segment.id]);
+  const { value: matches, error, isStale } = useAnswer(ask, segment.terms);
+  const shown = isStale ? [] : (matches ?? []);
+  return (
+    <section className="matches">
+      {shown.length > 0 && <h3>Memory</h3>}
+      {error !== undefined && <Problem message={error} />}
+      {shown.map(({ score, origin, differences, target }, index) => (
+        <article key={index} className="match">
+          <header>
+            <strong>{score}%</strong>
+            <bdi className="hint">{origin}</bdi>
+            <button
+              className="quiet"
+              title={`Alt+${index + 1}`}
+              onClick={() => {
+                replace(target, null);
+                focusEditor();
+              }}
+            >
+              Use
+            </button>
+          </header>
+          {score < 100 && (
+            <p className="text differences" lang={document.from.tag} dir={document.from.direction}>
+              {differences.map(({ change, text }, at) => {
+                const Element = ELEMENTS[change];
+                return <Element key={at}>{text}</Element>;
+              })}
+            </p>
+          )}
+          <SegmentText content={target} language={document.to} placeholders={segment.placeholders} />
+        </article>
+      ))}
+    </section>
+  );
+}
+
+export function Terms({ segment, document }: Props): JSX.Element {
+  const terms = new Map(
+    segment.terms.flatMap((hit) =>
+      hit.terms.map((term) => [`${term.source}\n${term.target}`, term] as const),
+    ),
+  );
+  return (
+    <section className="terms">
+      {terms.size > 0 && (
+        <h3>
+          Terms <span>Ctrl+T inserts</span>
+        </h3>
+      )}
+      {[...terms].map(([key, { source, target, note, is_forbidden }]) => (
+        <p key={key}>
+          <bdi lang={document.from.tag}>{source}</bdi> →{" "}
+          {is_forbidden ? (
+            <span className="forbidden">
+              never <bdi lang={document.to.tag}>{target}</bdi>
+            </span>
+          ) : (
+            <button className="quiet" onClick={() => insert(target)}>
+              <bdi lang={document.to.tag}>{target}</bdi>
+            </button>
+          )}{" "}
+          <bdi className="hint">{note}</bdi>
+        </p>
+      ))}
+    </section>
+  );
+}

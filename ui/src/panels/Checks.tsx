@@ -1,0 +1,101 @@
+import { type JSX, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+
+import { backend } from "../backend/commands";
+import type { Check, DocumentInfo } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { focusEditor } from "../editor/handle";
+import { Problem } from "../parts/Problem";
+import { count, sentence } from "../parts/wording";
+import { afterSaving, goTo } from "../state/editing";
+import { exportDocument } from "../state/files";
+import { attempt } from "../state/notices";
+import { useWork } from "../state/work";
+import { Panel } from "./Panel";
+
+/** The gravest first. */
+const CHECKS: Record<Check, string> = {
+  tags: "Tags",
+  numbers: "Numbers",
+  terms: "Terms",
+  inconsistent: "Repetitions",
+  length: "Length",
+  tones: "Tone marks",
+  spelling: "Spelling",
+  empty: "Empty",
+  unconfirmed: "Unconfirmed",
+};
+const MOST_LISTED = 300;
+
+export function Checks({
+  document,
+  isBeforeExport,
+}: {
+  document: DocumentInfo;
+  isBeforeExport: boolean;
+}): JSX.Element {
+  // Each press of its key makes a new panel, and so a new check.
+  const opening = useWork((work) => work.panel);
+  const [round, setRound] = useState(0);
+  const ask = useCallback(
+    () => afterSaving(() => Promise.resolve()).then(() => backend.findings(document.id)),
+    [document.id],
+  );
+  const { value: findings, error } = useAnswer(
+    ask,
+    useMemo(() => [opening, round], [opening, round]),
+  );
+  const [only, setOnly] = useState("");
+  const again = useRef<HTMLButtonElement>(null);
+  useEffect(() => again.current?.focus(), [opening]);
+
+  const kinds = Object.entries(CHECKS).map(([check, name]) => ({
+    check,
+    name,
+    all: findings?.filter((one) => one.check === check) ?? [],
+  }));
+  const listed = kinds.filter(({ check }) => only === "" || check === only).flatMap(({ all }) => all);
+  const jump = (number: number): void => {
+    flushSync(() => goTo(number - 1));
+    focusEditor();
+  };
+  const tools = (
+    <>
+      <select aria-label="Kind of finding" value={only} onChange={({ target }) => setOnly(target.value)}>
+        <option value="">{findings ? count(findings.length, "finding") : "Checking…"}</option>
+        {kinds
+          .filter(({ check, all }) => all.length > 0 || check === only)
+          .map(({ check, name, all }) => (
+            <option key={check} value={check}>
+              {name} ({all.length})
+            </option>
+          ))}
+      </select>
+      <button ref={again} onClick={() => setRound(round + 1)}>
+        Check again
+      </button>
+      <span className="space" />
+      {isBeforeExport && (
+        <button className="primary" title="Ctrl+E" onClick={() => attempt(exportDocument())}>
+          {findings?.length === 0 ? "Export" : "Export anyway"}
+        </button>
+      )}
+    </>
+  );
+  return (
+    <Panel title="Check" tools={tools}>
+      {error !== undefined && <Problem message={error} />}
+      {findings?.length === 0 && <p className="hint">Nothing was found.</p>}
+      {listed.slice(0, MOST_LISTED).map(({ segment, check, message }, index) => (
+        <button key={index} className="line finding" onClick={() => jump(segment)}>
+          <span className="hint">{segment}</span>
+          <strong>{CHECKS[check]}</strong>
+          <span>{sentence(message)}</span>
+        </button>
+      ))}
+      {listed.length > MOST_LISTED && (
+        <p className="hint">And {count(listed.length - MOST_LISTED, "other")}.</p>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,57 @@
+import { type JSX, useCallback, useEffect, useRef, useState } from "react";
+
+import { backend, pairOf } from "../backend/commands";
+import type { DocumentInfo } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { Problem } from "../parts/Problem";
+import { SegmentText } from "../parts/SegmentText";
+import { Panel } from "./Panel";
+
+export function Concordance({
+  document,
+  opening,
+}: {
+  document: DocumentInfo;
+  opening: { text: string };
+}): JSX.Element {
+  const [sought, setSought] = useState(opening.text);
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.select();
+  }, [opening]);
+  const ask = useCallback(() => backend.concordance(pairOf(document), sought), [document, sought]);
+  const { value: lines, error, isStale } = useAnswer(sought === "" ? null : ask);
+  const tools = (
+    <input
+      ref={field}
+      className="space"
+      aria-label="Words to look up"
+      placeholder="Words in either language, then Enter"
+      dir="auto"
+      defaultValue={opening.text}
+      onKeyDown={({ key, currentTarget }) => key === "Enter" && setSought(currentTarget.value.trim())}
+    />
+  );
+  return (
+    <Panel title="Concordance" tools={tools}>
+      {error !== undefined && <Problem message={error} />}
+      {!isStale && lines?.length === 0 && <p className="hint">The memory has no unit with these words.</p>}
+      {lines?.map(({ source, target, origin, in_source, in_target }, index) => (
+        <div key={index} className="line concordance" tabIndex={-1}>
+          <SegmentText
+            content={{ text: source, tags: [] }}
+            language={document.from}
+            marks={{ found: in_source }}
+          />
+          <SegmentText
+            content={{ text: target, tags: [] }}
+            language={document.to}
+            marks={{ found: in_target }}
+          />
+          <bdi className="hint">{origin}</bdi>
+        </div>
+      ))}
+    </Panel>
+  );
+}

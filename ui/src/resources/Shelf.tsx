@@ -1,0 +1,92 @@
+import { type JSX, type ReactNode, useCallback, useState } from "react";
+
+import { backend, pairOf } from "../backend/commands";
+import type { DocumentInfo, Resource } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { count } from "../parts/wording";
+import {
+  changeResources,
+  chooseResourceFiles,
+  exportResource,
+  importResource,
+  RESOURCES,
+} from "../state/resources";
+import { useWork } from "../state/work";
+import { useErrand } from "./useErrand";
+
+interface Props {
+  resource: Resource;
+  document: DocumentInfo;
+  children: ReactNode;
+}
+
+/** The files of the memory or of the glossary. */
+export function Shelf({ resource, document, children }: Props): JSX.Element {
+  const { name, entry } = RESOURCES[resource];
+  // A running job changes the project often, and adds no entry.
+  const changes = useWork((work) => (work.job ? null : work.changes));
+  const { isBusy, outcome, run } = useErrand();
+  const ask = useCallback(() => backend.holdings(resource, pairOf(document)), [resource, document]);
+  const { value: holdings } = useAnswer(ask, `${changes} ${isBusy}`);
+  const [isPrivate, setIsPrivate] = useState(false);
+  const [leaving, setLeaving] = useState<string | null>(null);
+  const importFiles = async (): Promise<string[]> => {
+    const messages = [];
+    for (const path of await chooseResourceFiles(resource))
+      messages.push(...(await importResource(resource, path, isPrivate)));
+    return messages;
+  };
+  const exportFile = async (): Promise<string[]> => {
+    const path = await exportResource(resource, pairOf(document));
+    return path === null ? [] : [`Exported to ${path}`];
+  };
+  const remove = async (origin: string): Promise<string[]> => {
+    await changeResources((pair) => backend.removeHolding(resource, pair, origin));
+    return [`Removed the ${entry}s of ${origin}`];
+  };
+  return (
+    <section aria-label={name}>
+      <h3>{name}</h3>
+      {holdings?.length === 0 && <p className="hint">It is empty for this language pair.</p>}
+      {holdings?.map(([{ origin, entries }, isOnlyInLibrary]) => (
+        <p key={`${origin} ${isOnlyInLibrary}`} className="inline holding">
+          <bdi>{origin}</bdi>
+          <span className="hint">
+            {count(entries, entry)}
+            {isOnlyInLibrary && ", in the library"}
+          </span>
+          <button
+            className="quiet"
+            disabled={isBusy}
+            onBlur={() => setLeaving(null)}
+            onClick={() => (leaving === origin ? run(() => remove(origin)) : setLeaving(origin))}
+          >
+            {leaving === origin ? "Remove here and from the library" : "Remove"}
+          </button>
+        </p>
+      ))}
+      <div className="inline">
+        <button disabled={isBusy} onClick={() => run(importFiles)}>
+          Import a {resource}
+        </button>
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={isPrivate}
+            onChange={({ target }) => setIsPrivate(target.checked)}
+          />
+          Only for this project
+        </label>
+        <button
+          disabled={isBusy}
+          title="The project's own entries, without the library's"
+          onClick={() => run(exportFile)}
+        >
+          Export the {resource}
+        </button>
+      </div>
+      {outcome}
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,54 @@
+// Changing the memory and the glossary of the open document's language pair.
+
+import { open, save } from "@tauri-apps/plugin-dialog";
+
+import { backend, type Pair, pairOf } from "../backend/commands";
+import type { Resource } from "../backend/types";
+import { count, fileName } from "../parts/wording";
+import { afterSaving } from "./editing";
+import { reload } from "./loading";
+import { useWork } from "./work";
+
+export const RESOURCES = {
+  memory: { name: "Memory", entry: "unit", extension: "tmx" },
+  glossary: { name: "Glossary", entry: "term", extension: "tbx" },
+};
+
+/** The segments are read again, as their terms and warnings may have changed. */
+export async function changeResources<T>(change: (pair: Pair) => Promise<T>): Promise<T> {
+  const document = useWork.getState().opened?.document;
+  if (!document) throw new Error("no project is open");
+  const result = await change(pairOf(document));
+  await afterSaving(reload);
+  return result;
+}
+
+export async function chooseResourceFiles(resource: Resource): Promise<string[]> {
+  const { name, extension } = RESOURCES[resource];
+  const filters = [
+    { name, extensions: [extension, "csv", "tsv", "txt"] },
+    { name: "All files", extensions: ["*"] },
+  ];
+  return (await open({ title: `Import a ${resource}`, filters, multiple: true })) ?? [];
+}
+
+/** Resolves to what the user is told. */
+export async function importResource(
+  resource: Resource,
+  path: string,
+  isPrivate: boolean,
+): Promise<string[]> {
+  const { added, known, warnings } = await changeResources((pair) =>
+    backend.importResource(resource, pair, path, isPrivate),
+  );
+  const summary = `Added ${count(added, RESOURCES[resource].entry)} from ${fileName(path)}${known > 0 ? `; ${known} known already` : ""}`;
+  return [summary, ...warnings];
+}
+
+/** Resolves to the file's path, unless the user chose none. */
+export async function exportResource(resource: Resource, pair: Pair): Promise<string | null> {
+  const defaultPath = `${resource}.${pair.join("-")}.${RESOURCES[resource].extension}`;
+  const path = await save({ title: `Export the ${resource}`, defaultPath });
+  if (path !== null) await afterSaving(() => backend.exportResource(resource, pair, path));
+  return path;
+}

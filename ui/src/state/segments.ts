@@ -1,0 +1,74 @@
+// What can be done to the current segment, or to all, besides typing.
+
+import { backend } from "../backend/commands";
+import type { DocumentInfo, Segment } from "../backend/types";
+import { count } from "../parts/wording";
+import { afterSaving, replace } from "./editing";
+import { reload } from "./loading";
+import { attempt, notify } from "./notices";
+import { currentSegment, receive, useWork } from "./work";
+
+function withCurrent(work: (segment: Segment, document: DocumentInfo) => Promise<void>): void {
+  const [segment, document] = [currentSegment(useWork.getState()), useWork.getState().opened?.document];
+  if (segment && document) attempt(afterSaving(() => work(segment, document)));
+}
+
+function isStillCurrent({ id }: Segment): boolean {
+  return currentSegment(useWork.getState())?.id === id;
+}
+
+function report(changed: Segment[]): void {
+  receive(changed);
+  notify(
+    "success",
+    changed.length === 0 ? "Nothing had to change." : `Changed ${count(changed.length, "segment")}.`,
+  );
+}
+
+export function copySource(): void {
+  const segment = currentSegment(useWork.getState());
+  if (segment) replace(segment.source, null);
+}
+
+/** Zero stands for the fused translation. */
+export function takeCandidate(number: number): void {
+  withCurrent(async (segment) => {
+    const trace = await backend.trace(segment.id);
+    const candidate = number === 0 ? trace?.fusion?.candidate : trace?.candidates[number - 1];
+    if (candidate && isStillCurrent(segment))
+      replace({ text: candidate.text, tags: candidate.tags }, candidate.arm);
+  });
+}
+
+export function takeMatch(number: number): void {
+  withCurrent(async (segment) => {
+    const match = (await backend.matches(segment.id))[number - 1];
+    if (match && isStillCurrent(segment)) replace(match.target, null);
+  });
+}
+
+/** `at` is a code point of the source. */
+export function split(at: number): void {
+  withCurrent(({ id }) => backend.split(id, at).then(reload));
+}
+
+export function merge(): void {
+  withCurrent(({ id }) => backend.merge(id).then(reload));
+}
+
+export function toggleLock(): void {
+  withCurrent(async ({ id, is_locked }) => receive(await backend.lock([id], !is_locked)));
+}
+
+export function tidyPersian(where: "here" | "everywhere"): void {
+  withCurrent(async ({ id }, document) =>
+    report(await backend.tidyPersian(document.id, where === "here" ? [id] : null)),
+  );
+}
+
+export function replaceFound(where: "here" | "everywhere", replacement: string): void {
+  const { query } = useWork.getState().review;
+  withCurrent(async ({ id }, document) =>
+    report(await backend.replace(document.id, where === "here" ? [id] : null, query, replacement)),
+  );
+}

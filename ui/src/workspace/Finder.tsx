@@ -1,0 +1,101 @@
+import { X } from "lucide-react";
+import { type JSX, type KeyboardEvent, useState } from "react";
+import { flushSync } from "react-dom";
+
+import type { Query, Side } from "../backend/types";
+import { focusEditor } from "../editor/handle";
+import { IconButton } from "../parts/IconButton";
+import { review, step } from "../state/editing";
+import { attempt } from "../state/notices";
+import { replaceFound } from "../state/segments";
+import { useWork } from "../state/work";
+
+const SIDES: Record<Side, string> = { both: "Both sides", source: "Source", target: "Translation" };
+
+export function openFinder(field: "Find" | "Replace with"): void {
+  flushSync(() => useWork.setState({ isFinding: true }));
+  const isEmpty = useWork.getState().review.query.text === "";
+  const input = document.querySelector<HTMLInputElement>(
+    `.finder [aria-label="${isEmpty ? "Find" : field}"]`,
+  );
+  input?.focus();
+  input?.select();
+}
+
+/** The grid shows only the segments that have the text. */
+export function Finder(): JSX.Element {
+  const query = useWork((work) => work.review.query);
+  const [replacement, setReplacement] = useState("");
+  const change = (how: Partial<Query>): void => attempt(review({ query: { ...query, ...how } }));
+  const close = (): void => {
+    change({ text: "" });
+    useWork.setState({ isFinding: false });
+    focusEditor();
+  };
+  const onEnter = (act: (event: KeyboardEvent) => void) => (event: KeyboardEvent) => {
+    if (event.key === "Enter" && !event.nativeEvent.isComposing) act(event);
+  };
+  const canReplace = query.text !== "" && query.side !== "source";
+  const replaceHere = (): void => {
+    replaceFound("here", replacement);
+    step(1);
+  };
+  return (
+    <div className="finder" role="search" onKeyDown={({ key }) => key === "Escape" && close()}>
+      <input
+        aria-label="Find"
+        placeholder="Find"
+        dir="auto"
+        value={query.text}
+        onChange={({ target }) => change({ text: target.value })}
+        onKeyDown={onEnter(({ shiftKey }) => step(shiftKey ? -1 : 1))}
+      />
+      <select
+        aria-label="Where"
+        value={query.side}
+        onChange={({ target }) => change({ side: target.value as Side })}
+      >
+        {Object.entries(SIDES).map(([side, name]) => (
+          <option key={side} value={side}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={query.minds_case}
+          onChange={({ target }) => change({ minds_case: target.checked })}
+        />
+        Case
+      </label>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={query.is_whole_word}
+          onChange={({ target }) => change({ is_whole_word: target.checked })}
+        />
+        Whole words
+      </label>
+      <input
+        aria-label="Replace with"
+        placeholder="Replace with"
+        dir="auto"
+        value={replacement}
+        onChange={({ target }) => setReplacement(target.value)}
+        onKeyDown={onEnter(() => canReplace && replaceHere())}
+      />
+      <button disabled={!canReplace} onClick={replaceHere}>
+        Replace
+      </button>
+      <button
+        disabled={!canReplace}
+        title="In every translation of this file, whatever the filter"
+        onClick={() => replaceFound("everywhere", replacement)}
+      >
+        Replace all
+      </button>
+      <IconButton icon={X} label="Close the search" keys="Esc" onClick={close} />
+    </div>
+  );
+}

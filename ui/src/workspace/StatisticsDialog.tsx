@@ -1,0 +1,53 @@
+import { type JSX, useCallback } from "react";
+
+import { backend } from "../backend/commands";
+import type { Band, DocumentInfo } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { Modal } from "../parts/Modal";
+import { Problem } from "../parts/Problem";
+import { saveAll } from "../state/editing";
+
+function cells({ segments, words, confirmed_words, editing_seconds }: Band): string[] {
+  const seconds = Math.round(editing_seconds);
+  const pace = seconds > 0 ? Math.round((3600 * confirmed_words) / seconds).toLocaleString("en") : "";
+  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return [...[segments, words, confirmed_words].map((number) => number.toLocaleString("en")), time, pace];
+}
+
+export function StatisticsDialog({ document }: { document: DocumentInfo }): JSX.Element {
+  const { value, error } = useAnswer(
+    useCallback(() => saveAll().then(() => backend.statistics(document.id)), [document.id]),
+  );
+  return (
+    <Modal title="Statistics">
+      <div className="body">
+        {error !== undefined && <Problem message={error} />}
+        {!value && error === undefined && <p className="hint">Looking each segment up in the memory…</p>}
+        {value && (
+          <table className="figures">
+            <thead>
+              <tr>
+                {["", "Segments", "Words", "Confirmed", "Minutes editing", "Words an hour"].map((name) => (
+                  <th key={name}>{name}</th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {[...value.bands, value.total].map((band) => (
+                <tr key={band.name}>
+                  <th>{band.name}</th>
+                  {cells(band).map((cell, column) => (
+                    <td key={column}>{cell}</td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+        <p className="hint">
+          Words are those of the source. What you confirmed in this file is not counted as a match for it.
+        </p>
+      </div>
+    </Modal>
+  );
+}
