@@ -25,6 +25,10 @@ pub enum JobKind {
     Compare,
     Complete,
     Train,
+    Examine,
+    Tokens,
+    /// What the linguist or a privacy check has asked for, and waits for.
+    Inquiry,
     /// A download or a check, which belongs to no project.
     Models,
 }
@@ -51,9 +55,12 @@ impl Desk {
 
     /// Ends the old project's jobs first, so that it closes as one complete file.
     pub async fn replace_project(&self, project: Option<Project>) {
-        for kind in [JobKind::Translate, JobKind::Compare, JobKind::Complete, JobKind::Train] {
-            self.steer(kind, JobControl::cancel).await;
-        }
+        self.controls
+            .lock()
+            .await
+            .iter()
+            .filter(|(kind, _)| **kind != JobKind::Models)
+            .for_each(|(_, job)| job.cancel());
         tokio::time::timeout(PATIENCE, self.running.write()).await.ok();
         *self.project.lock().await = project;
     }

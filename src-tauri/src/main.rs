@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 use tauri::{Manager, RunEvent};
 
-use commands::{checking, editing, jobs, models, resources, scores, setup};
+use commands::{checking, culture, editing, guards, jobs, models, resources, scores, setup};
 use desk::Desk;
 
 /// The Tarjuman window.
@@ -87,6 +87,23 @@ fn main() -> tauri::Result<()> {
             resources::library,
             resources::attach_library,
             resources::detach_library,
+            culture::notes,
+            culture::notes_for,
+            culture::save_note,
+            culture::remove_note,
+            culture::add_starter_notes,
+            culture::judge_note,
+            culture::examine,
+            culture::split_into_tokens,
+            culture::contrast,
+            culture::note_occurrences,
+            culture::train_culture,
+            guards::preview_privacy,
+            guards::privacy_list,
+            guards::set_hidden,
+            guards::offensive_words,
+            guards::set_offensive,
+            guards::bias_report,
             scores::measured,
             scores::optional_scorers,
             scores::score_report,

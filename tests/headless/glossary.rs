@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, column, public_data};
+use crate::support::{Desk, chat_server, column, public_data};
 
 #[test]
 fn a_term_base_serves_the_languages_that_it_has() {
@@ -101,17 +101,8 @@ fn most_inflected_words_of_a_treebank_are_known_by_their_stem() {
 
 #[test]
 fn an_instruction_model_is_told_the_terms_and_the_matches() {
-    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
     let desk = Desk::new();
-    desk.output(&format!("models add-server helper http://{}", server.server_addr()));
-    let (sender, prompts) = std::sync::mpsc::channel();
-    std::thread::spawn(move || {
-        for mut asked in server.incoming_requests() {
-            sender.send(std::io::read_to_string(asked.as_reader()).unwrap()).unwrap();
-            let answer = json!({"choices": [{"message": {"content": "Basi 15 limechelewa."}}]});
-            asked.respond(tiny_http::Response::from_string(answer.to_string())).unwrap();
-        }
-    });
+    let prompts = chat_server(&desk, "helper", |_| "Basi 15 limechelewa.".into());
     desk.write("in.txt", "Bus 15 was late.").write("m.tsv", "Bus 14 was late.\tBasi 14 lilichelewa.");
     desk.output("memory import m.tsv --project p --from en --to sw");
     desk.output("glossary add bus daladala --project p");

@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod comet;
+mod culture;
 mod documents;
 mod editing;
 mod ensemble;
@@ -11,6 +12,7 @@ mod estimates;
 mod families;
 mod formats;
 mod glossary;
+mod guards;
 mod jobs;
 mod memory;
 mod models;

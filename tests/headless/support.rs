@@ -2,6 +2,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::mpsc::{Receiver, channel};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -157,4 +158,20 @@ pub fn tmx(from: &str, to: &str, units: &[[&str; 2]]) -> String {
         "<tmx version=\"1.4\"><header/><body>\n{}</body></tmx>",
         units.iter().map(unit).collect::<String>()
     )
+}
+
+/// A chat server on loopback, added to the desk as `name`. It gives each prompt that it was sent.
+pub fn chat_server(desk: &Desk, name: &str, answer: fn(&str) -> String) -> Receiver<String> {
+    let (server, (sender, prompts)) = (tiny_http::Server::http("127.0.0.1:0").unwrap(), channel());
+    desk.output(&format!("models add-server {name} http://{}", server.server_addr()));
+    std::thread::spawn(move || {
+        for mut asked in server.incoming_requests() {
+            let body: Value = serde_json::from_reader(asked.as_reader()).unwrap();
+            let prompt = column(body["messages"].as_array().unwrap(), "content").join("\n");
+            let reply = serde_json::json!({"choices": [{"message": {"content": answer(&prompt)}}]});
+            sender.send(prompt).ok();
+            asked.respond(tiny_http::Response::from_string(reply.to_string())).ok();
+        }
+    });
+    prompts
 }

@@ -6,7 +6,12 @@ Needs: pip install torch transformers sentence-transformers
 import torch
 from fixtures import read_lines, write_rows
 from sentence_transformers import SentenceTransformer
-from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import (
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+)
 
 PREFIX = "translate English to German: "
 # Repository, beam width, and the step through the sentences: the larger models take every fifth.
@@ -68,8 +73,25 @@ def vectors(name: str) -> list[dict[str, object]]:
     ]
 
 
+def names() -> list[dict[str, object]]:
+    """For each token, how likely it is to be part of a person's name."""
+    tokenizer = AutoTokenizer.from_pretrained("dslim/bert-base-NER")
+    model = AutoModelForTokenClassification.from_pretrained("dslim/bert-base-NER")
+    labels = [index for index, label in model.config.id2label.items() if label.endswith("PER")]
+    rows: list[dict[str, object]] = []
+    for text in [
+        "Adébáyọ̀ O'Neill met Dr. Ayşe Yılmaz-Kaya in Lagos.",
+        "Will you ask Will? 王明 did.",
+        *read_lines("english.txt")[:3],
+    ]:
+        shares = model(**tokenizer(text, return_tensors="pt")).logits[0, 1:-1].softmax(-1)[:, labels].sum(-1)
+        rows.append({"text": text, "person": [round(share, 4) for share in shares.tolist()]})
+    return rows
+
+
 if __name__ == "__main__":
     write_rows("t5.jsonl", [row for run in RUNS for row in translations(*run)])
+    write_rows("names.jsonl", names())
     write_rows("smollm2.jsonl", answers())
     write_rows("labse.jsonl", vectors("LaBSE"))
     write_rows("minilm.jsonl", vectors("paraphrase-multilingual-MiniLM-L12-v2"))

@@ -7,6 +7,7 @@
 mod driver;
 mod ensemble;
 mod job;
+mod linguist;
 mod models;
 mod scale;
 mod scores;

@@ -1,6 +1,10 @@
 import type { JSX } from "react";
 
+import { PrivacyDialog } from "./guards/PrivacyDialog";
+import { SafetyDialog } from "./guards/SafetyDialog";
 import { CommentDialog } from "./inspector/Comments";
+import { NoteDialog } from "./linguist/NoteDialog";
+import { NotesDialog } from "./linguist/NotesDialog";
 import { ModelsPage } from "./models/ModelsPage";
 import { Notices } from "./parts/Notices";
 import { Problem } from "./parts/Problem";
@@ -32,6 +36,10 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "term" && opened && (
         <TermDialog document={opened.document} source={dialog.source} target={dialog.target} />
       )}
+      {dialog?.kind === "notes" && opened && <NotesDialog document={opened.document} />}
+      {dialog?.kind === "note" && opened && <NoteDialog document={opened.document} {...dialog} />}
+      {dialog?.kind === "privacy" && opened && <PrivacyDialog document={opened.document} {...dialog} />}
+      {dialog?.kind === "safety" && opened && <SafetyDialog document={opened.document} />}
       {dialog?.kind === "statistics" && opened && <StatisticsDialog document={opened.document} />}
       {dialog?.kind === "split" && opened && <SplitDialog language={opened.document.from} />}
       {dialog?.kind === "comments" && <CommentDialog />}

@@ -15,9 +15,10 @@ import {
   showOtherDocument,
 } from "./state/files";
 import { attempt, notify } from "./state/notices";
+import { writeNote } from "./state/resources";
 import { FILTERS, type Review } from "./state/review";
 import { copySource, merge, takeCandidate, takeMatch, tidyPersian, toggleLock } from "./state/segments";
-import { currentSegment, toggleSideBySide, useWork } from "./state/work";
+import { currentSegment, toggleLinguist, toggleSideBySide, useWork } from "./state/work";
 import { openFinder } from "./workspace/Finder";
 
 export interface Command {
@@ -41,6 +42,11 @@ function inDocument(dialog: () => Dialog): () => void {
 function lookUp(): void {
   const { elsewhere, target } = selected();
   useWork.setState({ panel: { kind: "concordance", text: elsewhere || target } });
+}
+
+function previewPrivacy(): void {
+  const settings = useWork.getState().settings ?? useApp.getState().startup?.defaults;
+  if (settings && useWork.getState().opened) showDialog({ kind: "privacy", settings, again: false });
 }
 
 function toggleCompletion(): void {
@@ -110,6 +116,18 @@ const SEGMENTS: Command[] = [
   },
 ];
 
+const RESEARCH: Command[] = [
+  { keys: "F3", does: "Show or hide the linguist's view", run: toggleLinguist },
+  {
+    keys: "Ctrl+Shift+N",
+    does: "Add a cultural note, from what is selected",
+    run: () => writeNote(selected().elsewhere, selected().target),
+  },
+  { keys: "Ctrl+N", does: "Cultural notes", run: inDocument(() => ({ kind: "notes" })) },
+  { does: "Privacy: preview what is hidden from the models", run: previewPrivacy },
+  { does: "Safety: offensive words and the bias report", run: inDocument(() => ({ kind: "safety" })) },
+];
+
 const PROJECT: Command[] = [
   {
     keys: "Ctrl+P",
@@ -149,5 +167,11 @@ const PROJECT: Command[] = [
   { keys: "Ctrl+Q", does: "Quit", run: () => attempt(getCurrentWindow().close()), isGlobal: true },
 ];
 
-export const COMMAND_GROUPS = { Moving: MOVING, Writing: WRITING, Segments: SEGMENTS, Project: PROJECT };
+export const COMMAND_GROUPS = {
+  Moving: MOVING,
+  Writing: WRITING,
+  Segments: SEGMENTS,
+  "Notes and labels": RESEARCH,
+  Project: PROJECT,
+};
 export const COMMANDS = Object.values(COMMAND_GROUPS).flat();

@@ -25,6 +25,9 @@ PARTS = {
     "terms": ("terms", "obedience"),
     "tags": ("terms", "placement"),
     "memory": ("memory", "search"),
+    "culture": ("culture", "retrieval"),
+    "notes": ("culture", "scale"),
+    "tokenizer": ("culture", "stems"),
     "gpu": ("shapes", "on_gpu"),
 }
 

@@ -19,8 +19,12 @@ LEAST_SCORE = 70
 
 
 def sentences(draw: random.Random) -> list[str]:
-    """MAFAND's English, and new sentences from a chain of its word pairs. So many units share their phrases."""
-    real = {" ".join(line.split()) for path in (SHARED / "data/parallel/mafand").glob("*/train.en.txt") for line in lines(path)}
+    """MAFAND's English, and new sentences from a chain of its word pairs, which share many phrases."""
+    real = {
+        " ".join(line.split())
+        for path in (SHARED / "data/parallel/mafand").glob("*/train.en.txt")
+        for line in lines(path)
+    }
     known = sorted(line for line in real if line.isascii() and line)
     following: defaultdict[str, list[str]] = defaultdict(list)
     for line in known:
@@ -52,26 +56,45 @@ def search(folder: Path) -> None:
     units = sentences(draw)
     queries = [changed(sentence, units, draw) for sentence in draw.sample(units, QUERIES)]
     body = "".join(
-        f'<tu><tuv xml:lang="en"><seg>{escape(unit)}</seg></tuv><tuv xml:lang="sw"><seg>{escape(unit[::-1])}</seg></tuv></tu>\n'
+        f'<tu><tuv xml:lang="en"><seg>{escape(unit)}</seg></tuv>'
+        f'<tuv xml:lang="sw"><seg>{escape(unit[::-1])}</seg></tuv></tu>\n'
         for unit in units
     )
-    (folder / "large.tmx").write_text(re.sub("[\x00-\x08\x0b-\x1f]", "", f"<tmx><body>\n{body}</body></tmx>"), encoding="utf-8")
+    (folder / "large.tmx").write_text(
+        re.sub("[\x00-\x08\x0b-\x1f]", "", f"<tmx><body>\n{body}</body></tmx>"), encoding="utf-8"
+    )
     shelf = ["--project", folder / "memory", "--from", "en", "--to", "sw"]
     imported = run(PROGRAM, "memory", "import", folder / "large.tmx", *shelf)
     flags = [*shelf, "--json", "--limit", 1, "--least", LEAST_SCORE]
     searched = run(PROGRAM, "memory", "search", "--each", save(folder, queries), *flags)
     seconds = float(searched.messages.split()[-2])
     started = time.perf_counter()
-    scanned = [process.extractOne(query, units, scorer=fuzz.ratio, score_cutoff=LEAST_SCORE) for query in queries]
+    scanned = [
+        process.extractOne(query, units, scorer=fuzz.ratio, score_cutoff=LEAST_SCORE) for query in queries
+    ]
     scan_seconds = time.perf_counter() - started
     # A unit that ties with RapidFuzz's best is as good.
     same = [
         bool(ours) and fuzz.ratio(query, ours[0]["source"]) >= theirs[1]
-        for query, ours, theirs in zip(queries, map(json.loads, searched.output.split("\n")[:-1]), scanned, strict=True)
+        for query, ours, theirs in zip(
+            queries, map(json.loads, searched.output.split("\n")[:-1]), scanned, strict=True
+        )
         if theirs
     ]
     header("Units", "Search, ms", "RapidFuzz, ms", "Ratio", "Queries with a match", "Same best match")
-    row(UNITS, f"{1000 * seconds / QUERIES:.2f}", f"{1000 * scan_seconds / QUERIES:.1f}", f"{seconds / scan_seconds:.3f}", len(same), f"{sum(same) / len(same):.1%}")
+    row(
+        UNITS,
+        f"{1000 * seconds / QUERIES:.2f}",
+        f"{1000 * scan_seconds / QUERIES:.1f}",
+        f"{seconds / scan_seconds:.3f}",
+        len(same),
+        f"{sum(same) / len(same):.1%}",
+    )
     header("Import, s", "Its peak memory, MiB", "The file, MiB", "One search as a command, ms")
     alone = run(PROGRAM, "memory", "search", queries[0], *flags).wall_seconds
-    row(f"{imported.wall_seconds:.0f}", f"{imported.peak_mib:.0f}", (folder / "memory").stat().st_size >> 20, f"{1000 * alone:.0f}")
+    row(
+        f"{imported.wall_seconds:.0f}",
+        f"{imported.peak_mib:.0f}",
+        (folder / "memory").stat().st_size >> 20,
+        f"{1000 * alone:.0f}",
+    )

@@ -24,7 +24,7 @@ def sentences(part: str) -> list[tuple[str, str]]:
 
 
 def lexicon(trial: list[tuple[str, str]]) -> dict[str, str]:
-    """Words that are each other's best partner in NTREX, and that every reference of the trial agrees with."""
+    """Words that are each other's best partner in NTREX, and that all the trial's references agree with."""
     pairs = [(words(source.lower()), words(target)) for source, target in {*sentences("train"), *trial}]
     ours, theirs = (Counter(word for pair in pairs for word in pair[side]) for side in (0, 1))
     together = Counter((a, b) for source, target in pairs for a in source for b in target)
@@ -37,7 +37,14 @@ def lexicon(trial: list[tuple[str, str]]) -> dict[str, str]:
     def stands_out(word: str, score: float) -> bool:
         return sum(other >= score for other, _ in best[word]) == 1
 
-    found = {a: b for (a, b), score in dice.items() if score >= LEAST_DICE and a != b.lower() and stands_out(f"en {a}", score) and stands_out(f"de {b}", score)}
+    found = {
+        a: b
+        for (a, b), score in dice.items()
+        if score >= LEAST_DICE
+        and a != b.lower()
+        and stands_out(f"en {a}", score)
+        and stands_out(f"de {b}", score)
+    }
     for source, target in trial:
         for word in words(source.lower()) & found.keys():
             if found[word] not in target:
@@ -51,7 +58,18 @@ def obedience(folder: Path) -> None:
     trial = sentences(PART)[:300]
     terms, text = lexicon(trial), save(folder, [source for source, _ in trial])
     (folder / "terms.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in terms.items()), encoding="utf-8")
-    run(PROGRAM, "glossary", "import", folder / "terms.tsv", "--project", folder / "library", "--from", "en", "--to", "de")
+    run(
+        PROGRAM,
+        "glossary",
+        "import",
+        folder / "terms.tsv",
+        "--project",
+        folder / "library",
+        "--from",
+        "en",
+        "--to",
+        "de",
+    )
     header("Model", "Glossary", "Required", "Present", "BLEU", "Seconds")
     for model in MODELS:
         for name, flag in [("none", ""), (f"{len(terms)} terms", f"--library {folder / 'library'}")]:
@@ -63,7 +81,14 @@ def obedience(folder: Path) -> None:
                 for word in words(source.lower()) & terms.keys()
             ]
             bleu = corpus_bleu(outputs, [[target for _, target in trial]]).score
-            row(model, name, len(present), f"{sum(present) / len(present):.1%}", f"{bleu:.2f}", f"{done.steps['translate']:.1f}")
+            row(
+                model,
+                name,
+                len(present),
+                f"{sum(present) / len(present):.1%}",
+                f"{bleu:.2f}",
+                f"{done.steps['translate']:.1f}",
+            )
 
 
 def placement(folder: Path) -> None:
@@ -78,7 +103,9 @@ def placement(folder: Path) -> None:
     page.write_text("".join(paragraph for paragraph, _ in cases), encoding="utf-8")
     header("Aligned by", "Tags", "On the right word", "On that word alone")
     for name, flags in [("the encoder", ["--project", folder / "project"]), ("the arm", [])]:
-        output = run(PROGRAM, "translate", page, "--from", "en", "--to", "de", "--arm", "t5-small", *flags).output
+        output = run(
+            PROGRAM, "translate", page, "--from", "en", "--to", "de", "--arm", "t5-small", *flags
+        ).output
         found = [
             (term, "".join(re.findall("<b>(.*?)</b>", line)))
             for line, (_, term) in zip(output.split("\n"), cases, strict=False)

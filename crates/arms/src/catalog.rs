@@ -67,6 +67,8 @@ pub enum Role {
     Estimator,
     /// A COMET model that compares with a reference.
     Metric,
+    /// It finds people's names in a source, to hide them.
+    Names,
 }
 
 /// What a model's loader was compared with `transformers` on.
@@ -172,11 +174,17 @@ impl CatalogModel {
         lists(&self.from, from) && lists(&self.to, to)
     }
 
+    pub fn reads(&self, language: &Language) -> bool {
+        lists(&self.from, language)
+    }
+
     pub fn repository(&self) -> Repository {
         let named = Repository::named(&self.repository).expect("the catalog names repositories");
         match self.role {
             Role::Estimator | Role::Metric => named.only(&[nn::Comet::SETTINGS, nn::Comet::WEIGHTS]),
-            Role::Translator | Role::Encoder => Repository { extra_files: self.extra_files.clone(), ..named },
+            Role::Translator | Role::Encoder | Role::Names => {
+                Repository { extra_files: self.extra_files.clone(), ..named }
+            }
         }
     }
 

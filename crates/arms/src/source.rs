@@ -28,6 +28,7 @@ impl ArmSource {
         } else if let Some(model) = Catalog::built_in().find(name) {
             match model.role {
                 Role::Translator => Ok(Self::Catalog(model)),
+                Role::Names => Err(Error::Unavailable("it finds names, but cannot translate".into())),
                 _ => Err(Error::Unavailable("it scores translations, but cannot write them".into())),
             }
         } else if let Some(server) = servers.iter().find(|server| server.name.eq_ignore_ascii_case(name)) {

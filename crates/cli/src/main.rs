@@ -1,22 +1,26 @@
 //! `tarjuman`: the workbench on the command line.
 
+mod culture;
 mod evaluate;
 mod glossary;
 mod input;
 mod memory;
 mod models;
 mod output;
+mod privacy;
 mod progress;
 mod project;
 mod qe;
 mod replay;
 mod resources;
 mod rows;
+mod safety;
 mod score;
 mod segments;
 mod settings;
 mod spelling;
 mod text;
+mod tokenizer;
 mod train;
 mod translate;
 mod warm_up;
@@ -43,6 +47,10 @@ enum Command {
     Memory(memory::Arguments),
     Glossary(glossary::Arguments),
     Spelling(spelling::Arguments),
+    Culture(culture::Arguments),
+    Tokenizer(tokenizer::Arguments),
+    Privacy(privacy::Arguments),
+    Safety(safety::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +68,10 @@ fn main() -> ExitCode {
         Command::Memory(arguments) => arguments.run(),
         Command::Glossary(arguments) => arguments.run(),
         Command::Spelling(arguments) => arguments.run(),
+        Command::Culture(arguments) => arguments.run(),
+        Command::Tokenizer(arguments) => arguments.run(),
+        Command::Privacy(arguments) => arguments.run(),
+        Command::Safety(arguments) => arguments.run(),
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {

@@ -73,6 +73,9 @@ impl View {
                 self.advance(SHARE, "Scoring", done.into(), total.into());
                 self.bar.set_length(total.into());
             }
+            Event::Working { task, done, total } => {
+                self.advance(SHARE, &task, done.into(), total.into());
+            }
             Event::Warning { message } => self.say(format!("warning: {message}")),
             _ => {}
         }

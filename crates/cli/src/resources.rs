@@ -1,4 +1,4 @@
-//! The verbs that `memory` and `glossary` share.
+//! The verbs that `memory`, `glossary` and `culture` share.
 
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ pub enum Common {
         #[arg(long)]
         json: bool,
     },
-    /// Writes the project's own entries as TMX or TBX, or as CSV or TSV if the file's name says so
+    /// Writes the project's own entries as TMX or TBX (notes as TSV), or as CSV or TSV if the file's name says so
     Export {
         /// The same as --output
         #[arg(conflicts_with = "output")]
@@ -148,7 +148,14 @@ fn import(resource: Resource, path: &Path, shelf: &Shelf, is_private: bool, json
     };
     let imported = shelf.open(true)?.project.import_resource(file, is_private)?;
     imported.warnings.iter().for_each(warn);
-    let added = count(imported.added, if resource == Resource::Memory { "unit" } else { "term" });
+    let added = count(
+        imported.added,
+        match resource {
+            Resource::Memory => "unit",
+            Resource::Notes => "note",
+            _ => "term",
+        },
+    );
     note(format!("Added {added}; {} known already, {} skipped", imported.known, imported.skipped));
     if json { print(json_lines([imported])?) } else { Ok(()) }
 }

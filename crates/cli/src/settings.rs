@@ -25,6 +25,15 @@ pub struct SettingFlags {
     /// The most sentences that a model decodes together [default: 32 on a CPU, 256 on a GPU]
     #[arg(long, value_name = "N", value_parser = within(Settings::BATCHES))]
     batch: Option<u32>,
+    /// Hide names, addresses and numbers that identify a person from the models; `privacy preview` shows which
+    #[arg(long, alias = "pseudonymise", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pseudonymize: Option<bool>,
+    /// The model that finds the names: a catalog id, a folder, or none [default: the catalog's choice]
+    #[arg(long, value_name = "MODEL")]
+    name_model: Option<String>,
+    /// Put stars for offensive words that a model adds. They are flagged either way
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    filter_offence: Option<bool>,
     #[command(flatten)]
     backend: BackendFlags,
 }
@@ -36,6 +45,9 @@ impl SettingFlags {
             settings.arms.clone_from(&self.arms);
         }
         settings.enhancer = self.enhancer.clone().or(settings.enhancer);
+        settings.pseudonymize = self.pseudonymize.unwrap_or(settings.pseudonymize);
+        settings.name_model = self.name_model.clone().or(settings.name_model);
+        settings.filters_offence = self.filter_offence.unwrap_or(settings.filters_offence);
         settings.beam = self.beam.unwrap_or(settings.beam);
         settings.batch = self.batch.or(settings.batch);
         self.backend.over(self.method.over(settings))

@@ -2,14 +2,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use workbench::{PoolFolder, Project, QeTraining, RewardTraining, Scoring, Workbench};
+use workbench::{CultureExamples, PoolFolder, Project, QeTraining, RewardTraining, Scoring, Workbench};
 
 use crate::output::{Destination, json_lines, print, range, score, table};
 use crate::progress::follow;
 use crate::project::Place;
+use crate::resources::{Opened, Shelf};
 use crate::warm_up::WarmUp;
 
-/// Trains a policy, or the small models that score translations
+/// Trains a policy, or the small models that score translations and find notes
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
@@ -20,6 +21,13 @@ pub struct Arguments {
 enum Action {
     /// Warms a project's policies up: runs every arm on parallel text, and learns from all of them
     Policy(WarmUp),
+    /// Trains the search for cultural notes, on examples and on the verdicts of `culture judge`
+    Culture {
+        /// A table with the columns source and concept
+        examples: Option<PathBuf>,
+        #[command(flatten)]
+        shelf: Shelf,
+    },
     /// Trains the head of the built-in quality estimate; the defaults make the shipped one
     Qe {
         /// A folder with qe/PAIR/train.tsv and postedit/PAIR/train.tsv
@@ -68,6 +76,12 @@ impl Arguments {
         let workbench = Workbench::new();
         match self.action {
             Action::Policy(warm_up) => warm_up.run(&workbench),
+            Action::Culture { examples, shelf } => {
+                let examples =
+                    examples.as_deref().map(CultureExamples::read).transpose()?.unwrap_or_default();
+                let Opened { project, from, to } = shelf.open(false)?;
+                print(json_lines([follow(workbench.train_culture(&project, &from, &to, examples))?])?)
+            }
             Action::Qe { data, pairs, encoders, arm, rows, destination } => {
                 let mut training = QeTraining::default();
                 (training.data, training.pairs, training.encoders) = (data, pairs, encoders);

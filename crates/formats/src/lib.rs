@@ -34,7 +34,9 @@ use text::{Brief, Existing, Language, TaggedText};
 use builder::Builder;
 use encoding::Encoding;
 pub use error::Error;
-pub use exchange::{Collected, ListFormat, read_glossary, read_memory, write_glossary, write_memory};
+pub use exchange::{
+    Collected, ListFormat, read_glossary, read_memory, read_notes, write_glossary, write_memory, write_notes,
+};
 pub use format::Format;
 pub use limits::{MOST_BYTES, MOST_SEGMENTS};
 pub use sheet::Columns;

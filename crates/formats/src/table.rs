@@ -74,6 +74,16 @@ impl Table {
             .collect()
     }
 
+    /// A cell that a row lacks is empty, and so are all of a column that the table lacks.
+    pub fn optional_texts(&self, name: &str) -> Result<Vec<&str>, Error> {
+        let place = self.has(name).then(|| self.place(name)).transpose()?;
+        Ok(self
+            .rows
+            .iter()
+            .map(|(_, cells)| place.and_then(|place| cells.get(place)).map_or("", String::as_str))
+            .collect())
+    }
+
     /// With a decimal point or a decimal comma.
     pub fn numbers(&self, name: &str) -> Result<Vec<f64>, Error> {
         let number = |(text, (line, _)): (&str, &(usize, _))| {

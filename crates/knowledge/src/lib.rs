@@ -1,24 +1,31 @@
-//! What a translator's resources say about a sentence: memory matches, terms and spelling.
+//! What a translator's resources say about a sentence: memory matches, terms, spelling, cultural notes, personal
+//! data and offensive words.
 
+mod culture;
 mod glossary;
 mod inflection;
 mod memory;
+mod privacy;
+mod safety;
 mod spelling;
 mod tones;
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use culture::{Example, Hit, Note, NoteIndex, Projection, Strategy, Training, Vectors};
 pub use glossary::{Glossary, Term, TermFaults, TermHit};
 pub use inflection::Inflector;
 pub use memory::{Change, Difference, Matcher, Posting, Unit, differences, features, hash, shortlist};
+pub use privacy::{Covered, Secret, SecretKind, Veil};
+pub use safety::{Gender, LoadedTerms, Offence, gender_of, gender_probes};
 pub use spelling::Speller;
 pub use tones::Tones;
 
 /// Some code points of a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(rename = "TextSpan")]
 pub struct Span {
     pub start: usize,

@@ -18,6 +18,7 @@ mod length_order;
 mod model;
 mod ops;
 mod spec;
+mod tagger;
 mod tokenizer;
 
 pub use backend::{Backend, Device, GpuMemory, Precision};
@@ -31,6 +32,7 @@ pub use families::Architecture;
 pub use generator::{Generator, Search};
 pub use kernels::ceilings::Ceilings;
 pub use kernels::set_threads;
+pub use tagger::NameTagger;
 pub use tokenizer::{LanguageList, SentencePiece, Tokenizer};
 
 /// Asked between steps of a long computation; `false` ends it with [`Error::Cancelled`].

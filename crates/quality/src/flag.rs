@@ -45,6 +45,10 @@ pub enum Flag {
     ForbiddenTerms {
         terms: Vec<String>,
     },
+    /// Offensive words, where the source has none.
+    AddedOffence {
+        words: Vec<String>,
+    },
 }
 
 impl Flag {
@@ -53,7 +57,7 @@ impl Flag {
         match self {
             Self::Empty => 0.0,
             Self::Untranslated | Self::WrongScript | Self::WrongLanguage { .. } => 0.2,
-            Self::Looped | Self::CutOff | Self::Repeats => 0.4,
+            Self::Looped | Self::CutOff | Self::Repeats | Self::AddedOffence { .. } => 0.4,
             Self::TooShort | Self::TooLong | Self::WrongPlaceholders { .. } | Self::WrongTags { .. } => 0.7,
             Self::MissingNumbers { numbers } | Self::ChangedNumbers { numbers } => {
                 0.85_f64.powi(numbers.len().min(3) as i32)
@@ -83,7 +87,8 @@ impl fmt::Display for Flag {
             Self::Repeats => ("the translation repeats itself", &[]),
             Self::ChangedNumbers { numbers } => ("numbers are not in the source: ", numbers),
             Self::WrongTags { tags } => ("tags differ: ", tags),
-            Self::MissingTerms { terms } => ("terms of the glossary are missing: ", terms),
+            Self::MissingTerms { terms } => ("required terms are missing: ", terms),
+            Self::AddedOffence { words } => ("the source has nothing as offensive as: ", words),
             Self::ForbiddenTerms { terms } => ("the glossary forbids: ", terms),
             Self::GuessedPlaceholders { placeholders } => {
                 ("the model dropped these, so check their place: ", placeholders)

@@ -1,13 +1,13 @@
-//! Passing a project's memory, terms and lessons on to a library. Doing it twice changes nothing.
+//! Passing a project's memory, terms, notes and lessons on to a library. Doing it twice changes nothing.
 
 use std::collections::HashMap;
 
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use crate::columns::Queries;
+use crate::columns::{Queries, json};
 use crate::memory::{self, Writer, read_unit};
-use crate::{Result, Store, facts, lessons, pairs, terms};
+use crate::{Result, Store, facts, lessons, notes, pairs, terms};
 
 /// The last row of each table that a library has been given.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,7 @@ struct Shared {
     unit: i64,
     term: i64,
     reward: i64,
+    note: i64,
 }
 
 impl Store {
@@ -43,6 +44,7 @@ impl Shared {
             unit: last("units")?,
             term: last("terms")?,
             reward: last("rewards")?,
+            note: last("notes")?,
         })
     }
 
@@ -80,6 +82,10 @@ impl Shared {
             .all(sql, [self.term], |row| Ok((terms::read(row)?, row.get::<_, String>(4)?, row.get(5)?)))?
         {
             terms::add(library, pairs[&own].0, &term, &origin, false)?;
+        }
+        let sql = "SELECT note, pair FROM notes WHERE id > ? AND NOT is_private ORDER BY id";
+        for (note, own) in project.all(sql, [self.note], |row| Ok((json(row, 0)?, row.get(1)?)))? {
+            notes::add(library, pairs[&own].0, &note, false)?;
         }
         lessons::add(library, &lessons::since(project, self.reward)?)
     }

@@ -43,8 +43,14 @@ impl Store {
 
     /// Changes whenever a term does.
     pub fn terms_version(&self) -> Result<(i64, i64)> {
-        let sql = "SELECT (SELECT coalesce(max(id), 0) FROM terms), (SELECT count(*) FROM terms)";
-        self.connection.one("terms", sql, [], |row| row.try_into())
+        self.version_of("terms")
+    }
+
+    /// For a table whose ids are never used again, and whose rows are replaced but not updated.
+    pub(crate) fn version_of(&self, table: &'static str) -> Result<(i64, i64)> {
+        let sql =
+            format!("SELECT (SELECT coalesce(max(id), 0) FROM {table}), (SELECT count(*) FROM {table})");
+        self.connection.one("rows", &sql, [], |row| row.try_into())
     }
 }
 

@@ -37,6 +37,12 @@ pub enum Event {
         done: u32,
         total: u32,
     },
+    /// Any other long step. `task` is for the user, as in "Reading the notes".
+    Working {
+        task: String,
+        done: u32,
+        total: u32,
+    },
     /// Something went wrong, and the job goes on.
     Warning {
         message: String,
@@ -107,6 +113,29 @@ impl Reporter {
     pub fn send(&self, event: Event) {
         // Nobody needs to be listening.
         self.events.send(event).ok();
+    }
+
+    /// Does `work` on some `rows` at a time, and reports its progress if that takes more than one go.
+    pub fn in_steps<Row, Value>(
+        &self,
+        task: &str,
+        rows: &[Row],
+        mut work: impl FnMut(&[Row]) -> Result<Vec<Value>>,
+    ) -> Result<Vec<Value>> {
+        const STRIDE: usize = 256;
+        let mut values = Vec::new();
+        for (step, some) in rows.chunks(STRIDE).enumerate() {
+            self.stop_if_cancelled()?;
+            if rows.len() > STRIDE {
+                self.send(Event::Working {
+                    task: task.into(),
+                    done: (step * STRIDE) as u32,
+                    total: rows.len() as u32,
+                });
+            }
+            values.extend(work(some)?);
+        }
+        Ok(values)
     }
 
     /// One that is cancelled with this, and whose events go nowhere.

@@ -16,6 +16,7 @@
 //! # }
 //! ```
 
+mod culture;
 mod engine;
 mod error;
 mod home;
@@ -26,23 +27,30 @@ mod learner;
 mod models;
 mod output;
 mod pipeline;
+mod privacy;
 mod project;
 mod proofing;
 mod replay;
 mod residents;
+mod safety;
 mod scoring;
 mod settings;
 mod source;
+mod tokens;
 mod trace;
 
 pub use arms::{Probe, Server, Verified};
+pub use culture::{CultureExamples, Examination, NoteSearch, Occurrence};
 pub use engine::Workbench;
 pub use ensemble::{ArmEstimate, ArmValue, Choice, Group, PolicyKind, Preset, Reason, Span, Stop};
 pub use error::{Error, Result};
 pub use formats::{Columns, Format};
 pub use home::{Home, Preferences, RecentProject, Sample, Theme};
 pub use job::{Event, Job, JobControl};
-pub use knowledge::{Change, Difference as WordDifference, Span as TextSpan, Term, TermHit};
+pub use knowledge::{
+    Change, Difference as WordDifference, Gender, Hit as NoteHit, Note, SecretKind, Span as TextSpan,
+    Strategy, Term, TermHit, Training as CultureTraining,
+};
 pub use lab::{Chart, ChartKind, Run, RunReader, Series, charts_as_csv};
 pub use languages::LanguageInfo;
 pub use learner::Standing;
@@ -50,7 +58,8 @@ pub use metrics::Interval;
 pub use models::{AddedModel, Model, ModelCheck, ModelKind, Speed, Workload};
 pub use nn::{Ceilings, Device, Precision, set_threads};
 pub use output::OutputFile;
-pub use pipeline::Summary;
+pub use pipeline::{AddedTerm, ArmBias, BiasReport, Contrast, GenderGuess, Summary};
+pub use privacy::{Hidden, HiddenSegment, PrivacyPreview};
 pub use project::{
     Band, Check, Concordance, Document, Exported, Filter, Finding, Imported, LibraryInfo, MemoryMatch,
     Project, Query, Resource, ResourceFile, Saved, Segment, Selection, Side, Statistics,
@@ -68,7 +77,9 @@ pub use store::{
     Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, Holding, Origin, Reward, Session, Status,
 };
 pub use text::{Brief, Direction, Language, Tag, TagKind, TaggedText, UnknownLanguage, matching_form};
-pub use trace::{ArmFailure, Attempt, Candidate, Correction, Fusion, Trace};
+pub use tokenizer::{Cuts, Piece as TokenPiece};
+pub use tokens::{ScriptTokenizer, Split, Stems};
+pub use trace::{ArmFailure, Attempt, Candidate, Correction, Fusion, NoteMeans, NoteUse, Trace, UsedNote};
 
 #[cfg(test)]
 mod typescript;

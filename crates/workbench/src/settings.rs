@@ -32,6 +32,12 @@ pub struct Settings {
     pub effort: u32,
     /// The instruction model that corrects weak candidates. None stands for the first among the arms, if any.
     pub enhancer: Option<String>,
+    /// Hide personal data from the models, and put it back in what they write.
+    pub pseudonymize: bool,
+    /// The model that finds names to hide: a catalog id, a folder, or `none`. None stands for the catalog's choice.
+    pub name_model: Option<String>,
+    /// Put stars for the offensive words that a model adds. They are flagged either way.
+    pub filters_offence: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -59,6 +65,9 @@ impl Default for Settings {
             k: 3,
             effort: 60,
             enhancer: None,
+            pseudonymize: false,
+            name_model: None,
+            filters_offence: false,
         }
     }
 }

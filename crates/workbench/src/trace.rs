@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ensemble::{Choice, Group, PolicyKind, Span, Stop};
-use knowledge::Term;
+use knowledge::{Hit, Term};
 use quality::Estimate;
 use serde::{Deserialize, Serialize};
 use text::{Tag, TaggedText};
@@ -38,6 +38,37 @@ pub struct Trace {
     pub matches: Vec<MemoryMatch>,
     /// The first of the matches was exact, and so no arm ran.
     pub is_from_memory: bool,
+    /// The confident hits among the cultural notes.
+    pub cultural_notes: Vec<UsedNote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct UsedNote {
+    #[serde(flatten)]
+    pub hit: Hit,
+    /// Empty if it changed nothing that a model was given.
+    pub uses: Vec<NoteUse>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct NoteUse {
+    pub arm: String,
+    pub means: NoteMeans,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, TS)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum NoteMeans {
+    /// An instruction model was told of it.
+    Prompt,
+    /// The model was made to write it.
+    Rendering,
+    /// It stood in the source for the concept's words.
+    Paraphrase,
 }
 
 /// A step of the Competitive Correction Block.

@@ -1,7 +1,9 @@
 //! What the front end may call. `ui/src/backend/commands.ts` is the other side.
 
 pub mod checking;
+pub mod culture;
 pub mod editing;
+pub mod guards;
 pub mod jobs;
 pub mod models;
 pub mod resources;
@@ -9,3 +11,7 @@ pub mod scores;
 pub mod setup;
 
 type Desk<'a> = tauri::State<'a, crate::desk::Desk>;
+type Pair = (workbench::Language, workbench::Language);
+
+/// Of a list that is searched as the user types.
+const MOST_LISTED: usize = 100;

@@ -2,17 +2,10 @@
 
 use std::path::PathBuf;
 
-use workbench::{
-    Concordance, Holding, Imported, Language, LibraryInfo, MemoryMatch, Resource, ResourceFile, Term,
-};
+use workbench::{Concordance, Holding, Imported, LibraryInfo, MemoryMatch, Resource, ResourceFile, Term};
 
-use super::Desk;
+use super::{Desk, MOST_LISTED, Pair};
 use crate::desk::Reply;
-
-/// Of a list that is searched as the user types.
-const MOST_LISTED: usize = 100;
-
-type Pair = (Language, Language);
 
 #[tauri::command]
 pub async fn matches(desk: Desk<'_>, segment: i64) -> Reply<Vec<MemoryMatch>> {

@@ -34,7 +34,7 @@ export interface Import {
   glossaries: string[];
 }
 
-export type JobKind = "translate" | "compare" | "train" | "models";
+export type JobKind = "translate" | "compare" | "train" | "models" | "examine" | "inquiry";
 export type Pair = [from: string, to: string];
 export type Listener = (event: T.JobEvent) => void;
 
@@ -120,6 +120,41 @@ export const backend = {
   library: (): Promise<T.LibraryInfo | null> => invoke("library"),
   attachLibrary: (path: string | null): Promise<void> => invoke("attach_library", { path }),
   detachLibrary: (): Promise<void> => invoke("detach_library"),
+
+  notes: (pair: Pair, text: string): Promise<T.CulturalNote[]> => invoke("notes", { pair, text }),
+  notesFor: (segment: number): Promise<T.UsedNote[]> => invoke("notes_for", { segment }),
+  saveNote: (pair: Pair, note: T.CulturalNote, isPrivate: boolean): Promise<void> =>
+    invoke("save_note", { pair, note, isPrivate }),
+  removeNote: (pair: Pair, concept: string): Promise<void> => invoke("remove_note", { pair, concept }),
+  addStarterNotes: (pair: Pair): Promise<number> => invoke("add_starter_notes", { pair }),
+  judgeNote: (segment: number, concept: string, isRight: boolean | null): Promise<void> =>
+    invoke("judge_note", { segment, concept, isRight }),
+  examine: (segment: number, listen: Listener): Promise<T.Examination> =>
+    invoke("examine", { segment, events: new Channel(listen) }),
+  splitIntoTokens: (segment: number): Promise<T.TokenSplit[]> => invoke("split_into_tokens", { segment }),
+  contrast: (segment: number, concept: string, listen: Listener): Promise<T.Contrast[]> =>
+    invoke("contrast", { segment, concept, events: new Channel(listen) }),
+  noteOccurrences: (pair: Pair, concept: string, listen: Listener): Promise<T.Occurrence[]> =>
+    invoke("note_occurrences", { pair, concept, events: new Channel(listen) }),
+  trainCulture: (pair: Pair, path: string | null, listen: Listener): Promise<T.CultureTraining> =>
+    invoke("train_culture", { pair, path, events: new Channel(listen) }),
+
+  previewPrivacy: (document: number, settings: T.Settings, listen: Listener): Promise<T.PrivacyPreview> =>
+    invoke("preview_privacy", { document, settings, events: new Channel(listen) }),
+  privacyList: (): Promise<[text: string, isHidden: boolean][]> => invoke("privacy_list"),
+  setHidden: (text: string, isHidden: boolean | null): Promise<void> =>
+    invoke("set_hidden", { text, isHidden }),
+  offensiveWords: (language: string): Promise<[word: string, isOwn: boolean][]> =>
+    invoke("offensive_words", { language }),
+  setOffensive: (language: string, word: string, isOffensive: boolean): Promise<void> =>
+    invoke("set_offensive", { language, word, isOffensive }),
+  biasReport: (
+    document: number,
+    settings: T.Settings,
+    most: number,
+    listen: Listener,
+  ): Promise<T.BiasReport> =>
+    invoke("bias_report", { document, settings, most, events: new Channel(listen) }),
 
   measured: (scorer: string, from: string, to: string): Promise<T.Measured | null> =>
     invoke("measured", { scorer, from, to }),

@@ -6,6 +6,204 @@ export type AddedModel = {
  */
 id: string, memory_mb: number, };
 
+export type AddedTerm = {
+/**
+ * The segment's number.
+ */
+segment: number, concept: string, word: string, translation: string, };
+
+export type ArmBias = { arm: string,
+/**
+ * Empty for a recording, and unless the source language leaves a gender open that the target shows.
+ */
+genders: Array<GenderGuess>, added: Array<AddedTerm>, };
+
+export type BiasReport = { arms: Array<ArmBias>,
+/**
+ * How many of the document's segments each arm translated.
+ */
+segments: number,
+/**
+ * Those that both languages have a word list for. No other is looked for.
+ */
+concepts: Array<string>, };
+
+export type Contrast = { arm: string, with: string, without: string,
+/**
+ * Empty if this arm could make no use of the note.
+ */
+means: Array<NoteMeans>, };
+
+export type CultureTraining = { examples: number, held_out: number,
+/**
+ * The contrastive loss on those that were held out.
+ */
+loss_before: number, loss_after: number,
+/**
+ * Only if it has lowered that loss.
+ */
+is_in_use: boolean, };
+
+export type Examination = { hits: Array<NoteHit>,
+/**
+ * Each is a word of the source, and a word of the translation that belongs to it.
+ */
+links: Array<[TextSpan, TextSpan]>, };
+
+export type Gender = "masculine" | "feminine" | "open";
+
+export type GenderGuess = {
+/**
+ * In English.
+ */
+occupation: string, source: string, translation: string, gender: Gender, };
+
+export type Hidden = { text: string, span: TextSpan, kind: SecretKind, };
+
+export type HiddenSegment = { number: number, source: string,
+/**
+ * What a model reads instead.
+ */
+sent: string, hidden: Array<Hidden>, };
+
+export type CulturalNote = {
+/**
+ * The idiom, the honorific or the name of the concept, in the source language. No two notes of a pair share it.
+ */
+concept: string, knowledge: string, strategy: Strategy,
+/**
+ * In the target language, if it has a fixed one.
+ */
+rendering: string,
+/**
+ * In plain words of the source language.
+ */
+paraphrase: string, origin: string,
+/**
+ * A model wrote it, and no person has approved it yet.
+ */
+is_unreviewed: boolean, };
+
+export type NoteHit = {
+/**
+ * All three from 0 to 1.
+ */
+score: number, lexical: number,
+/**
+ * None without an encoder.
+ */
+dense: number | null,
+/**
+ * The sentence's words that the concept's were found in.
+ */
+span: TextSpan | null, is_confident: boolean,
+/**
+ * Whether a person has called it right for this sentence. That overrules its score.
+ */
+verdict: boolean | null,
+/**
+ * The idiom, the honorific or the name of the concept, in the source language. No two notes of a pair share it.
+ */
+concept: string, knowledge: string, strategy: Strategy,
+/**
+ * In the target language, if it has a fixed one.
+ */
+rendering: string,
+/**
+ * In plain words of the source language.
+ */
+paraphrase: string, origin: string,
+/**
+ * A model wrote it, and no person has approved it yet.
+ */
+is_unreviewed: boolean, };
+
+export type NoteMeans = "prompt" | "rendering" | "paraphrase";
+
+export type NoteUse = { arm: string, means: NoteMeans, };
+
+export type Occurrence = { segment: Segment,
+/**
+ * The name of its document.
+ */
+document: string,
+/**
+ * In the source. None where only a person's verdict says that it is there.
+ */
+span: TextSpan | null,
+/**
+ * The words of the translation that belong to those.
+ */
+rendered: Array<TextSpan>, };
+
+export type PrivacyPreview = {
+/**
+ * Those that have something to hide.
+ */
+segments: Array<HiddenSegment>,
+/**
+ * The name of the model that looked for names.
+ */
+name_model: string | null,
+/**
+ * Why names may have been missed.
+ */
+warning: string | null, };
+
+export type SecretKind = "listed" | "email" | "iban" | "address" | "phone" | "number" | "name";
+
+export type TokenSplit = { tokenizer: string, source: Array<TokenPiece>, target: Array<TokenPiece>, };
+
+export type Strategy = "literal" | "explanatory" | "adapted";
+
+export type TokenPiece = {
+/**
+ * `▁` stands for a space. An unknown token has the text that it stands for.
+ */
+text: string, is_unknown: boolean,
+/**
+ * It only says that another script begins.
+ */
+is_marker: boolean, };
+
+export type UsedNote = {
+/**
+ * Empty if it changed nothing that a model was given.
+ */
+uses: Array<NoteUse>,
+/**
+ * All three from 0 to 1.
+ */
+score: number, lexical: number,
+/**
+ * None without an encoder.
+ */
+dense: number | null,
+/**
+ * The sentence's words that the concept's were found in.
+ */
+span: TextSpan | null, is_confident: boolean,
+/**
+ * Whether a person has called it right for this sentence. That overrules its score.
+ */
+verdict: boolean | null,
+/**
+ * The idiom, the honorific or the name of the concept, in the source language. No two notes of a pair share it.
+ */
+concept: string, knowledge: string, strategy: Strategy,
+/**
+ * In the target language, if it has a fixed one.
+ */
+rendering: string,
+/**
+ * In plain words of the source language.
+ */
+paraphrase: string, origin: string,
+/**
+ * A model wrote it, and no person has approved it yet.
+ */
+is_unreviewed: boolean, };
+
 export type ArmEstimate = { arm: string,
 /**
  * The expected reward; none before the arm's first.
@@ -182,7 +380,7 @@ dropped: Array<Mark>,
  */
 confidence: number | null, };
 
-export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "scoring", done: number, total: number, } | { "kind": "warning", message: string, };
+export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "scoring", done: number, total: number, } | { "kind": "working", task: string, done: number, total: number, } | { "kind": "warning", message: string, };
 
 export type Exported = {
 /**
@@ -210,7 +408,7 @@ export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": 
 /**
  * The English name of the language that it seems to be in.
  */
-language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, } | { "kind": "missing_terms", terms: Array<string>, } | { "kind": "forbidden_terms", terms: Array<string>, };
+language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, } | { "kind": "missing_terms", terms: Array<string>, } | { "kind": "forbidden_terms", terms: Array<string>, } | { "kind": "added_offence", words: Array<string>, };
 
 export type Format = "text" | "lines" | "docx" | "xliff" | "po" | "srt" | "vtt" | "markdown" | "html" | "csv" | "tsv";
 
@@ -378,7 +576,7 @@ export type RecentProject = { path: string, documents: Array<DocumentInfo>,
  */
 problem: string | null, };
 
-export type Resource = "memory" | "glossary";
+export type Resource = "memory" | "glossary" | "notes";
 
 export type RewardTraining = {
 /**
@@ -514,7 +712,19 @@ effort: number,
 /**
  * The instruction model that corrects weak candidates. None stands for the first among the arms, if any.
  */
-enhancer: string | null, };
+enhancer: string | null,
+/**
+ * Hide personal data from the models, and put it back in what they write.
+ */
+pseudonymize: boolean,
+/**
+ * The model that finds names to hide: a catalog id, a folder, or `none`. None stands for the catalog's choice.
+ */
+name_model: string | null,
+/**
+ * Put stars for the offensive words that a model adds. They are flagged either way.
+ */
+filters_offence: boolean, };
 
 export type Side = "both" | "source" | "target";
 
@@ -648,7 +858,11 @@ matches: Array<MemoryMatch>,
 /**
  * The first of the matches was exact, and so no arm ran.
  */
-is_from_memory: boolean, };
+is_from_memory: boolean,
+/**
+ * The confident hits among the cultural notes.
+ */
+cultural_notes: Array<UsedNote>, };
 
 export type TranslateRequest = { settings: Settings,
 /**

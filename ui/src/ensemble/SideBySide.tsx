@@ -2,7 +2,7 @@ import type { JSX } from "react";
 
 import type { DocumentInfo } from "../backend/types";
 import { Comments } from "../inspector/Comments";
-import { Matches, Terms } from "../inspector/Resources";
+import { CulturalNotes, Matches, Terms } from "../inspector/Resources";
 import { useInspection } from "../inspector/useInspection";
 import { Problem } from "../parts/Problem";
 import { Advisers } from "./Advisers";
@@ -19,6 +19,7 @@ export function SideBySide({ document }: { document: DocumentInfo }): JSX.Elemen
       <Comments segment={value.segment} />
       <Matches segment={value.segment} document={document} />
       <Terms segment={value.segment} document={document} />
+      <CulturalNotes segment={value.segment} document={document} />
     </>
   );
   return (

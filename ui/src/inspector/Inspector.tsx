@@ -9,7 +9,7 @@ import { Candidates } from "./Candidates";
 import { ChoicePanel } from "./ChoicePanel";
 import { Comments } from "./Comments";
 import { History } from "./History";
-import { Matches, Terms } from "./Resources";
+import { CulturalNotes, Matches, Terms } from "./Resources";
 import { Standings } from "./Standings";
 import { useInspection } from "./useInspection";
 
@@ -30,6 +30,7 @@ export function Inspector({ document }: { document: DocumentInfo }): JSX.Element
           <Comments segment={value.segment} />
           <Matches segment={value.segment} document={document} />
           <Terms segment={value.segment} document={document} />
+          <CulturalNotes segment={value.segment} document={document} />
           {!value.trace?.candidates.length && !value.trace?.is_from_memory && (
             <div className="empty">
               <MousePointerClick />

@@ -4,9 +4,11 @@ import { backend } from "../backend/commands";
 import type { DocumentInfo, Segment } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { focusEditor, insert } from "../editor/handle";
+import { NoteText, Uses } from "../linguist/NoteText";
 import { Problem } from "../parts/Problem";
 import { SegmentText } from "../parts/SegmentText";
 import { replace } from "../state/editing";
+import { useWork } from "../state/work";
 
 interface Props {
   segment: Segment;
@@ -81,6 +83,30 @@ export function Terms({ segment, document }: Props): JSX.Element {
           )}{" "}
           <bdi className="hint">{note}</bdi>
         </p>
+      ))}
+    </section>
+  );
+}
+
+export function CulturalNotes({ segment, document }: Props): JSX.Element {
+  const noteChanges = useWork((work) => work.noteChanges);
+  const { value, isStale } = useAnswer(
+    useCallback(() => backend.notesFor(segment.id), [segment.id]),
+    `${noteChanges} ${segment.status}`,
+  );
+  const notes = isStale ? [] : (value ?? []);
+  return (
+    <section>
+      {notes.length > 0 && (
+        <h3>
+          Cultural notes <span>F3 shows why</span>
+        </h3>
+      )}
+      {notes.map((note) => (
+        <article key={note.concept} className="note">
+          <NoteText note={note} document={document} />
+          <Uses uses={note.uses} />
+        </article>
       ))}
     </section>
   );

@@ -21,7 +21,7 @@ export function ModelsPage(): JSX.Element {
   const groups = {
     Yours: isHere,
     "To download": models?.filter((model) => !isHere.includes(model)) ?? [],
-    "Optional scorers": scorers,
+    "Optional scorers and name models": scorers,
   };
   return (
     <Modal title="Models" isWide>

@@ -92,6 +92,8 @@ export function activity(event: JobEvent): { text: string; share?: number } {
       };
     case "scoring":
       return { text: "Learning from your confirmed segments", share: event.done / event.total };
+    case "working":
+      return { text: event.task, share: event.done / event.total };
     case "warning":
       return { text: event.message };
   }

@@ -20,11 +20,11 @@ interface Props {
   children: ReactNode;
 }
 
-/** The files of the memory or of the glossary. */
+/** The files of the memory, of the glossary or of the cultural notes. */
 export function Shelf({ resource, document, children }: Props): JSX.Element {
-  const { name, entry } = RESOURCES[resource];
+  const { name, entry, importing } = RESOURCES[resource];
   // A running job changes the project often, and adds no entry.
-  const changes = useWork((work) => (work.job ? null : work.changes));
+  const changes = useWork((work) => (work.job ? work.noteChanges : work.changes + work.noteChanges));
   const { isBusy, outcome, run } = useErrand();
   const ask = useCallback(() => backend.holdings(resource, pairOf(document)), [resource, document]);
   const { value: holdings } = useAnswer(ask, `${changes} ${isBusy}`);
@@ -67,7 +67,7 @@ export function Shelf({ resource, document, children }: Props): JSX.Element {
       ))}
       <div className="inline">
         <button disabled={isBusy} onClick={() => run(importFiles)}>
-          Import a {resource}
+          {importing}
         </button>
         <label className="check">
           <input

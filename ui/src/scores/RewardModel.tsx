@@ -1,11 +1,9 @@
-import { type JSX, useState } from "react";
+import type { JSX } from "react";
 
 import { backend } from "../backend/commands";
 import type { RewardTraining } from "../backend/types";
-import { Meter } from "../parts/Meter";
-import { Problem } from "../parts/Problem";
-import { activity, count } from "../parts/wording";
-import { attempt, notify } from "../state/notices";
+import { useJob } from "../parts/useJob";
+import { count } from "../parts/wording";
 import { receive } from "../state/work";
 
 interface Props {
@@ -14,22 +12,9 @@ interface Props {
 }
 
 export function RewardModel({ document, training }: Props): JSX.Element {
-  const [doing, setDoing] = useState<{ text: string; share?: number } | null>(null);
-  const [failure, setFailure] = useState<string | null>(null);
-  const train = async (): Promise<void> => {
-    setDoing({ text: "Starting" });
-    setFailure(null);
-    try {
-      await backend.trainRewardModel(document, (event) => {
-        if (event.kind === "warning") notify("warning", event.message);
-        else setDoing((still) => still && activity(event));
-      });
-    } catch (error) {
-      if (error !== "cancelled") setFailure(String(error));
-    }
-    setDoing(null);
-    receive([]);
-  };
+  const { isBusy, status, run } = useJob("train");
+  const train = (): void =>
+    run((listen) => backend.trainRewardModel(document, listen).finally(() => receive([])));
   return (
     <section aria-label="Reward model">
       <h3>Reward model</h3>
@@ -38,15 +23,10 @@ export function RewardModel({ document, training }: Props): JSX.Element {
         that you confirm, each time that translation starts.
       </p>
       {training && <Accuracies training={training} />}
-      {failure !== null && <Problem message={failure} />}
-      {doing ? (
-        <div className="inline" role="status">
-          <button onClick={() => attempt(backend.cancel("train"))}>Stop</button>
-          {doing.text} <Meter label={doing.text} solid={doing.share} />
-        </div>
-      ) : (
-        <button onClick={() => void train()}>Train now</button>
-      )}
+      {status}
+      <button disabled={isBusy} onClick={train}>
+        Train now
+      </button>
     </section>
   );
 }

@@ -57,6 +57,15 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
           </span>
         </label>
       )}
+      <label className="check">
+        <input
+          type="checkbox"
+          name="pseudonymize"
+          checked={settings.pseudonymize}
+          onChange={({ target }) => change({ pseudonymize: target.checked })}
+        />
+        Hide names and other personal data from the models. You see what is hidden first.
+      </label>
       <details>
         <summary>More settings</summary>
         <div className="columns">
@@ -142,6 +151,25 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
               />
             </label>
           )}
+          {settings.pseudonymize && (
+            <label>
+              Model that finds names
+              <input
+                name="name-model"
+                placeholder="The best for the language"
+                value={settings.name_model ?? ""}
+                onChange={({ target }) => change({ name_model: target.value || null })}
+              />
+            </label>
+          )}
+          <label className="check">
+            <input
+              type="checkbox"
+              checked={settings.filters_offence}
+              onChange={({ target }) => change({ filters_offence: target.checked })}
+            />
+            Put stars for insults that a model adds
+          </label>
           {children}
         </div>
       </details>

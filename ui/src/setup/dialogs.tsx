@@ -8,7 +8,7 @@ import { Problem } from "../parts/Problem";
 import { count, fileName, size } from "../parts/wording";
 import { showDialog, useStartup } from "../state/app";
 import { importFile, PLAIN_IMPORT } from "../state/files";
-import { translate } from "../state/translating";
+import { startTranslating } from "../state/translating";
 import { useWork } from "../state/work";
 import { FileFields } from "./FileFields";
 import { LanguageField } from "./LanguageField";
@@ -83,10 +83,7 @@ export function SettingsDialog({ document }: { document: DocumentInfo }): JSX.El
   const [settings, setSettings] = useState(last ?? defaults);
   const [again, setAgain] = useState(!outline.includes("u"));
   const choice = useModelChoice(document.from.tag, document.to.tag, settings.arms);
-  const start = (): void => {
-    showDialog(null);
-    void translate({ ...settings, arms: choice.arms }, again);
-  };
+  const start = (): void => startTranslating({ ...settings, arms: choice.arms }, again);
   return (
     <SetupForm
       title={`Models for ${document.from.name} → ${document.to.name}`}

@@ -3,12 +3,15 @@
 import { create } from "zustand";
 
 import { backend, type Startup } from "../backend/commands";
-import type { Preferences } from "../backend/types";
+import type { CulturalNote, Preferences, Settings } from "../backend/types";
 
 export type Dialog =
   /** With `isAgain`, the files are in the open project already. */
   | { kind: "file"; paths: string[]; isAgain?: boolean }
   | { kind: "term"; source: string; target: string }
+  /** Without `isNew`, it is a note of the project. `isFromList` leads back to the list. */
+  | { kind: "note"; note: CulturalNote; isNew: boolean; isFromList: boolean }
+  | { kind: "privacy"; settings: Settings; again: boolean }
   | {
       kind:
         | "settings"
@@ -18,6 +21,8 @@ export type Dialog =
         | "palette"
         | "resources"
         | "statistics"
+        | "notes"
+        | "safety"
         | "split"
         | "comments";
     };

@@ -1,16 +1,18 @@
 // Opening, closing and exporting.
 
 import { open, save } from "@tauri-apps/plugin-dialog";
+import { flushSync } from "react-dom";
 
 import { backend, type Import, type Opened } from "../backend/commands";
-import type { Settings } from "../backend/types";
+import type { Segment, Settings } from "../backend/types";
+import { focusEditor } from "../editor/handle";
 import { count } from "../parts/wording";
 import { refreshStartup, showDialog } from "./app";
-import { afterSaving, saveAll } from "./editing";
+import { afterSaving, goTo, saveAll } from "./editing";
 import { segmentsAround } from "./loading";
 import { notify } from "./notices";
 import { importResource } from "./resources";
-import { abandon, translate } from "./translating";
+import { abandon, startTranslating } from "./translating";
 import { needsReview, NO_WORK, useWork } from "./work";
 
 const PROJECT_EXTENSION = "tarjuman";
@@ -54,7 +56,7 @@ export async function showDocument(find: () => Promise<Opened>): Promise<void> {
 /** Without `settings`, no model runs. */
 export async function importFile(source: Import, settings: Settings | null): Promise<void> {
   await showDocument(() => backend.import(source));
-  if (settings) void translate(settings);
+  if (settings) startTranslating(settings);
 }
 
 export async function openPaths(paths: string[]): Promise<void> {
@@ -152,4 +154,13 @@ export async function exportDocument(): Promise<void> {
       "warning",
       `Exported to ${path}, with ${count(untranslated, "segment")} still in ${document.from.name}`,
     );
+}
+
+/** Goes to a segment of any of the project's documents. */
+export async function visit({ document, number }: Pick<Segment, "document" | "number">): Promise<void> {
+  const { opened } = useWork.getState();
+  if (opened && opened.document.id !== document)
+    await showOtherDocument(() => opened.documents.findIndex(({ id }) => id === document));
+  flushSync(() => goTo(number - 1));
+  focusEditor();
 }

@@ -1,17 +1,19 @@
-// Changing the memory and the glossary of the open document's language pair.
+// Changing the memory, the glossary and the cultural notes of the open document's language pair.
 
 import { open, save } from "@tauri-apps/plugin-dialog";
 
 import { backend, type Pair, pairOf } from "../backend/commands";
 import type { Resource } from "../backend/types";
 import { count, fileName } from "../parts/wording";
+import { showDialog } from "./app";
 import { afterSaving } from "./editing";
 import { reload } from "./loading";
 import { useWork } from "./work";
 
 export const RESOURCES = {
-  memory: { name: "Memory", entry: "unit", extension: "tmx" },
-  glossary: { name: "Glossary", entry: "term", extension: "tbx" },
+  memory: { name: "Memory", entry: "unit", extension: "tmx", importing: "Import a memory" },
+  glossary: { name: "Glossary", entry: "term", extension: "tbx", importing: "Import a glossary" },
+  notes: { name: "Notes", entry: "note", extension: "tsv", importing: "Import notes" },
 };
 
 /** The segments are read again, as their terms and warnings may have changed. */
@@ -20,16 +22,17 @@ export async function changeResources<T>(change: (pair: Pair) => Promise<T>): Pr
   if (!document) throw new Error("no project is open");
   const result = await change(pairOf(document));
   await afterSaving(reload);
+  useWork.setState(({ noteChanges }) => ({ noteChanges: noteChanges + 1 }));
   return result;
 }
 
 export async function chooseResourceFiles(resource: Resource): Promise<string[]> {
-  const { name, extension } = RESOURCES[resource];
+  const { name, extension, importing } = RESOURCES[resource];
   const filters = [
     { name, extensions: [extension, "csv", "tsv", "txt"] },
     { name: "All files", extensions: ["*"] },
   ];
-  return (await open({ title: `Import a ${resource}`, filters, multiple: true })) ?? [];
+  return (await open({ title: importing, filters, multiple: true })) ?? [];
 }
 
 /** Resolves to what the user is told. */
@@ -51,4 +54,22 @@ export async function exportResource(resource: Resource, pair: Pair): Promise<st
   const path = await save({ title: `Export the ${resource}`, defaultPath });
   if (path !== null) await afterSaving(() => backend.exportResource(resource, pair, path));
   return path;
+}
+
+export function writeNote(concept: string, rendering = "", isFromList = false): void {
+  const note = {
+    concept,
+    knowledge: "",
+    strategy: "explanatory",
+    rendering,
+    paraphrase: "",
+    origin: "",
+    is_unreviewed: false,
+  } as const;
+  if (useWork.getState().opened) showDialog({ kind: "note", note, isNew: true, isFromList });
+}
+
+export function showOccurrences(concept: string): void {
+  showDialog(null);
+  useWork.setState({ panel: { kind: "occurrences", concept } });
 }

@@ -2,6 +2,7 @@
 
 import { backend } from "../backend/commands";
 import type { JobEvent, Settings } from "../backend/types";
+import { showDialog } from "./app";
 import { attempt, notify } from "./notices";
 import { currentSegment, receive, useWork } from "./work";
 
@@ -28,6 +29,12 @@ export async function translate(settings: Settings, again = false): Promise<void
   if (running !== job) return;
   running = null;
   useWork.setState({ job: null, ...ending });
+}
+
+/** What is to be hidden is shown first, and the job starts from there. */
+export function startTranslating(settings: Settings, again = false): void {
+  showDialog(settings.pseudonymize ? { kind: "privacy", settings, again } : null);
+  if (!settings.pseudonymize) void translate(settings, again);
 }
 
 export function stop(): void {

@@ -22,10 +22,18 @@ export interface Work {
   current: number;
   review: Review;
   /** What lies under the grid. */
-  panel: { kind: "checks"; isBeforeExport: boolean } | { kind: "concordance"; text: string } | null;
+  panel:
+    | { kind: "checks"; isBeforeExport: boolean }
+    | { kind: "concordance"; text: string }
+    | { kind: "occurrences"; concept: string }
+    | null;
   isFinding: boolean;
   /** Null leaves it to the policy: one that fuses is shown side by side. */
   isSideBySide: boolean | null;
+  /** The linguist's view takes the place of the inspector and of the side-by-side view. */
+  isLinguist: boolean;
+  /** Grows whenever a cultural note or a verdict on one changes. */
+  noteChanges: number;
   /** The indices that the grid shows. They stay as they were arranged, so that no row moves under an edit. */
   rows: number[];
   drafts: ReadonlyMap<number, Draft>;
@@ -49,6 +57,8 @@ export const NO_WORK: Work = {
   current: 0,
   review: WHOLE_DOCUMENT,
   isSideBySide: null,
+  isLinguist: false,
+  noteChanges: 0,
   rows: [],
   drafts: new Map(),
   saveFailure: null,
@@ -90,12 +100,16 @@ export function currentSegment({ segments, current, rows }: Work): Segment | und
   return rows.length > 0 ? segments[current] : undefined;
 }
 
-export function showsSideBySide({ isSideBySide, settings }: Work): boolean {
-  return isSideBySide ?? fuses(settings?.policy ?? null);
+export function showsSideBySide({ isSideBySide, isLinguist, settings }: Work): boolean {
+  return !isLinguist && (isSideBySide ?? fuses(settings?.policy ?? null));
 }
 
 export function toggleSideBySide(): void {
-  useWork.setState((work) => ({ isSideBySide: !showsSideBySide(work) }));
+  useWork.setState((work) => ({ isSideBySide: !showsSideBySide(work), isLinguist: false }));
+}
+
+export function toggleLinguist(): void {
+  useWork.setState(({ isLinguist }) => ({ isLinguist: !isLinguist }));
 }
 
 export function isBlank({ text }: { text: string }): boolean {

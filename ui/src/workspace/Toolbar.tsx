@@ -1,4 +1,5 @@
 import {
+  BookOpenText,
   ChartLine,
   ChevronLeft,
   Columns3,
@@ -21,11 +22,12 @@ import { showDialog } from "../state/app";
 import { retrace } from "../state/editing";
 import { checkAndExport, closeProject, showOtherDocument } from "../state/files";
 import { attempt } from "../state/notices";
-import { countOf, showsSideBySide, toggleSideBySide, useWork } from "../state/work";
+import { countOf, showsSideBySide, toggleLinguist, toggleSideBySide, useWork } from "../state/work";
 
 export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
   const { document } = opened;
   const isSideBySide = useWork(showsSideBySide);
+  const isLinguist = useWork((work) => work.isLinguist);
   const retraceAndType = (direction: "undo" | "redo"): void => {
     retrace(direction);
     focusEditor();
@@ -66,6 +68,17 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
         }}
       >
         <Columns3 /> Side by side
+      </button>
+      <button
+        aria-pressed={isLinguist}
+        title="F3"
+        onClick={() => {
+          toggleLinguist();
+          focusEditor();
+        }}
+      >
+        <BookOpenText />
+        Linguist
       </button>
       <button onClick={() => showDialog({ kind: "scores" })}>
         <Gauge /> Scores

@@ -3,8 +3,10 @@ import type { JSX } from "react";
 import type { Opened } from "../backend/commands";
 import { SideBySide } from "../ensemble/SideBySide";
 import { Inspector } from "../inspector/Inspector";
+import { LinguistView } from "../linguist/LinguistView";
 import { Checks } from "../panels/Checks";
 import { Concordance } from "../panels/Concordance";
+import { Occurrences } from "../panels/Occurrences";
 import { showsSideBySide, useWork } from "../state/work";
 import { Finder } from "./Finder";
 import { Grid } from "./Grid";
@@ -15,10 +17,12 @@ import { Toolbar } from "./Toolbar";
 
 export function Workspace({ opened }: { opened: Opened }): JSX.Element {
   const isSideBySide = useWork(showsSideBySide);
+  const isLinguist = useWork((work) => work.isLinguist);
+  const Details = isLinguist ? LinguistView : isSideBySide ? SideBySide : Inspector;
   const isFinding = useWork((work) => work.isFinding);
   const panel = useWork((work) => work.panel);
   return (
-    <div className={isSideBySide ? "workspace stacked" : "workspace"}>
+    <div className={Details === Inspector ? "workspace" : "workspace stacked"}>
       <Toolbar opened={opened} />
       <main>
         <ReviewBar />
@@ -30,9 +34,12 @@ export function Workspace({ opened }: { opened: Opened }): JSX.Element {
         {panel?.kind === "concordance" && (
           <Concordance key={panel.text} document={opened.document} opening={panel} />
         )}
+        {panel?.kind === "occurrences" && (
+          <Occurrences key={panel.concept} document={opened.document} concept={panel.concept} />
+        )}
         <JobBar />
       </main>
-      {isSideBySide ? <SideBySide document={opened.document} /> : <Inspector document={opened.document} />}
+      <Details document={opened.document} />
       <StatusBar path={opened.path} />
     </div>
   );

@@ -9,13 +9,14 @@ const CONFIG: &str = "config.json";
 const SETTINGS: [&str; 4] =
     ["generation_config.json", "tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja"];
 /// The forms that a tokenizer takes, best first. Each is known by its first file.
-const TOKENIZERS: [&[&str]; 6] = [
+const TOKENIZERS: [&[&str]; 7] = [
     &["tokenizer.json"],
     &["source.spm", "vocab.json", "target_vocab.json"],
     &["sentencepiece.bpe.model", "vocab.json"],
     &["spiece.model"],
     &["tokenizer.model"],
     &["model.SRC", "dict.SRC.json", "dict.TGT.json"],
+    &["vocab.txt"],
 ];
 /// Quantisations that lose little and fit a laptop, best first.
 const QUANTISATIONS: [&str; 4] = ["q4_k_m", "q4k", "q5_k_m", "q8_0"];

@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use workbench::{RunReader, Workbench, charts_as_csv};
 
-pub use self::place::Place;
-use self::place::SegmentPlace;
+pub use self::place::{Place, SegmentPlace};
 use crate::output::{json_lines, print, score};
 use crate::progress::follow;
 

@@ -20,10 +20,20 @@ pub fn show(trace: &Trace, segment: &Segment, as_json: bool) -> Result<()> {
         .matches
         .iter()
         .map(|found| [found.score.to_string(), format!("{} -> {}", found.source.text, found.target.text)]);
+    let cultural = trace.cultural_notes.iter().map(|used| {
+        let uses: Vec<String> =
+            used.uses.iter().map(|one| format!("{} for {}", one.means, one.arm)).collect();
+        [
+            score(Some(used.hit.score.into())),
+            if uses.is_empty() { "-".into() } else { uses.join(", ") },
+            used.hit.note.concept.clone(),
+        ]
+    });
     let parts = [
         trace.is_from_memory.then(|| "An exact match, so no model ran\n".into()),
         (!trace.matches.is_empty()).then(|| table(["score", "memory"], matches)),
         (!trace.terms.is_empty()).then(|| table(["terms"], terms)),
+        (!trace.cultural_notes.is_empty()).then(|| table(["score", "used as", "cultural note"], cultural)),
         trace.policy.filter(|policy| policy.follows_dqn()).map(|policy| format!("Driven by {policy}\n")),
         trace.choice.as_ref().map(choice),
         trace.group.as_ref().map(|found| group(found, trace)),

@@ -1,6 +1,7 @@
-//! The files in which memories and glossaries pass between tools: TMX, TBX, and tables.
+//! The files in which memories, glossaries and cultural notes pass between tools: TMX, TBX, and tables.
 
 mod lists;
+mod notes;
 mod tbx;
 mod tmx;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 use knowledge::{Term, Unit};
 use text::{Language, TaggedText};
 
+pub use self::notes::{read_notes, write_notes};
 use crate::error::line_of;
 use crate::limits::{self, MOST_LIST_BYTES};
 use crate::{Error, encoding, format};

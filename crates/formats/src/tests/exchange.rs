@@ -86,3 +86,28 @@ proptest! {
         prop_assert_eq!((shown(&read.entries[0]), read.warnings.len()), (shown(&units[0]), 0));
     }
 }
+
+#[test]
+fn notes_go_out_and_in_again_and_a_wrong_cell_is_named() {
+    let notes = read_notes(
+        "Idioms\r\nKnowledge;CONCEPT;Strategy\r\n\"=a; \"\"b\"\"\";ubuntu;Adapted\r\n;;\r\nplain;pole\r\n"
+            .as_bytes(),
+    )
+    .unwrap();
+    assert_eq!(
+        notes
+            .iter()
+            .map(|note| format!("{} {} {}", note.concept, note.knowledge, note.strategy))
+            .collect::<Vec<_>>(),
+        ["ubuntu =a; \"b\" adapted", "pole plain explanatory"]
+    );
+    for format in [ListFormat::Csv, ListFormat::Tsv] {
+        assert_eq!(read_notes(write_notes(&notes, format).as_bytes()).unwrap(), notes);
+    }
+    for (file, cause) in [
+        ("concept\tnote\na\tb", "no column \"knowledge\""),
+        ("concept\tknowledge\tstrategy\na\tb\t\nc\td\tfree", "\"strategy\" of line 3"),
+    ] {
+        assert!(read_notes(file.as_bytes()).unwrap_err().to_string().contains(cause), "{file}");
+    }
+}

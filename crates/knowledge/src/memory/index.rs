@@ -47,8 +47,9 @@ fn mix(start: u64, letters: impl Iterator<Item = char>) -> u64 {
     letters.fold(start, |hash, letter| (hash ^ u64::from(letter)).wrapping_mul(0x100_0000_01B3))
 }
 
-/// The lists that a folded text is in: those of its words, of its pairs of words, and of its letters.
-pub fn features(folded: &str) -> Vec<u32> {
+/// The lists that a folded text is in: those of its words and pairs of words, and those of its letters. Each kind
+/// makes a shortlist of its own, or else short units would crowd out a longer one that has only the first kind.
+pub fn features(folded: &str) -> [Vec<u32>; 2] {
     let bare = if folded.is_ascii() { folded.into() } else { text::without_marks(folded) };
     let words = bare.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty());
     let (mut hashes, mut last) = (Vec::new(), 0);
@@ -59,14 +60,14 @@ pub fn features(folded: &str) -> Vec<u32> {
     }
     let letters: Vec<char> = format!(" {bare} ").chars().collect();
     // Chinese and Thai set no spaces between their words.
-    if letters.len() <= SHORT_LETTERS || hashes.len() * 12 < letters.len() {
-        hashes.extend(letters.windows(3).map(|three| mix(2, three.iter().copied())));
-    }
-    let mut lists: Vec<u32> = hashes
-        .into_iter()
-        .map(|hash| ((hash ^ hash >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % LISTS)
-        .map(|list| list as u32)
-        .collect();
+    let needs_letters = letters.len() <= SHORT_LETTERS || hashes.len() * 12 < letters.len();
+    let triples = letters.windows(3).take_while(|_| needs_letters).map(|three| mix(2, three.iter().copied()));
+    [lists_of(hashes), lists_of(triples)]
+}
+
+fn lists_of(hashes: impl IntoIterator<Item = u64>) -> Vec<u32> {
+    let list = |hash: u64| (((hash ^ hash >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % LISTS) as u32;
+    let mut lists: Vec<u32> = hashes.into_iter().map(list).collect();
     lists.sort_unstable();
     lists.dedup();
     lists

@@ -5,6 +5,7 @@ mod languages;
 mod pieces;
 mod sentencepiece;
 mod vocabulary;
+mod word_piece;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -36,6 +37,7 @@ impl Tokenizer {
         match files.llama_cpp_metadata() {
             Some(metadata) => Self::new(converted::load(metadata)?),
             None if files.has(WHOLE_TOKENIZER) => Self::read(&files.path(WHOLE_TOKENIZER)),
+            None if files.has(word_piece::VOCABULARY) => Self::new(word_piece::load(files)?),
             None => Self::new(Kind::Pieces(Pieces::load(files)?.into())),
         }
     }
@@ -68,6 +70,29 @@ impl Tokenizer {
             Kind::Whole(tokenizer) => Ok(tokenizer.encode_fast(self.defuse(text), false)?.get_ids().to_vec()),
             Kind::Pieces(pieces) => Ok(pieces.encode(text)),
         }
+    }
+
+    /// Each token of the text as people are shown it, with whether it is the unknown one. `▁` stands for a space.
+    pub fn pieces(&self, text: &str, is_output: bool) -> Result<Vec<(String, bool)>> {
+        let tokenizer = match &self.kind {
+            Kind::Pieces(pieces) => return Ok(pieces.split(text, is_output)),
+            Kind::Whole(tokenizer) => tokenizer,
+        };
+        let (tokens, spans) = self.locate(text)?;
+        let show = |(index, span): (usize, &Range<usize>)| {
+            let name = tokenizer.id_to_token(tokens[index]).unwrap_or_default();
+            let (own, is_unknown) =
+                (text.get(span.clone()).unwrap_or_default(), ["<unk>", "[UNK]"].contains(&name.as_str()));
+            // A byte-level token's name is not its text, and several may share one letter.
+            match () {
+                () if !is_unknown && text.replace(' ', "▁").contains(name.trim_start_matches('▁')) => {
+                    (name, false)
+                }
+                () if index > 0 && spans[index - 1].end > span.start && !is_unknown => ("…".into(), false),
+                () => (own.replace(' ', "▁"), is_unknown),
+            }
+        };
+        Ok(spans.iter().enumerate().map(show).collect())
     }
 
     /// The tokens that the decoder would write for a text. None if it cannot write all of it.

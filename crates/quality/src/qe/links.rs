@@ -7,12 +7,14 @@ use super::reading::{Reading, Word, dot};
 /// Two readings, with the likeness of each word of the one to each of the other.
 pub struct Links {
     source: Vec<Range<usize>>,
-    /// Each word of the translation: where it begins, and its share in each word of the source.
-    translation: Vec<(usize, Vec<f32>)>,
+    /// Each word of the translation, with its share in each word of the source.
+    translation: Vec<(Range<usize>, Vec<f32>)>,
 }
 
 /// Of the softmax that turns likeness into shares.
 const SHARPNESS: f32 = 20.0;
+/// A word of the translation with less belongs to no word of the source.
+const LEAST_SHARE: f32 = 0.2;
 
 impl Links {
     pub fn new(source: &Reading, translation: &Reading) -> Self {
@@ -28,17 +30,30 @@ impl Links {
         }
         Self {
             source: source.words.iter().map(|word| word.place.start..word.place.end).collect(),
-            translation: translation.words.iter().map(|word| word.place.start).zip(table).collect(),
+            translation: translation
+                .words
+                .iter()
+                .map(|word| word.place.start..word.place.end)
+                .zip(table)
+                .collect(),
         }
+    }
+
+    /// Each word of the translation that belongs to a word of the source, after that word.
+    pub fn pairs(&self) -> impl Iterator<Item = [Range<usize>; 2]> {
+        self.translation.iter().filter_map(|(own, shares)| {
+            let (partner, share) = self.source.iter().zip(shares).max_by(|a, b| a.1.total_cmp(b.1))?;
+            (*share >= LEAST_SHARE).then(|| [partner.clone(), own.clone()])
+        })
     }
 
     /// How far the word that begins at `start` belongs to `span` and not to the rest, from -1 to 1. None for a
     /// word that the encoder did not read.
     pub fn leaning(&self, span: &Range<usize>, start: usize) -> Option<f32> {
-        let (_, shares) = self.translation.iter().find(|(known, _)| *known == start)?;
+        let (_, shares) = self.translation.iter().find(|(known, _)| known.start == start)?;
         let is_inside = |word: &Range<usize>| word.start < span.end && span.start < word.end;
         let signed =
             self.source.iter().zip(shares).map(|(word, share)| if is_inside(word) { *share } else { -share });
-        Some(signed.sum::<f32>() / shares.iter().sum::<f32>().max(0.2))
+        Some(signed.sum::<f32>() / shares.iter().sum::<f32>().max(LEAST_SHARE))
     }
 }

@@ -8,10 +8,10 @@ use super::writer::list_id;
 use crate::columns::{Json, Queries, tagged};
 use crate::{Pair, Result, Store};
 
-/// The units that are compared letter by letter.
-const SHORTLIST: usize = 120;
+/// The units that are compared letter by letter, for each kind of feature.
+const SHORTLIST: usize = 200;
 /// A memory of no more units is compared whole, so that nothing in it is missed.
-const MOST_SCANNED: i64 = 300;
+const MOST_SCANNED: i64 = 400;
 
 pub struct Found {
     pub unit: Unit,
@@ -73,10 +73,14 @@ impl Store {
         if self.last_unit()? <= MOST_SCANNED {
             return self.connection.all("SELECT id FROM units", [], |row| row.get(0));
         }
-        let features = knowledge::features(&matcher.folded);
-        let ids = pairs.iter().flat_map(|&pair| features.iter().map(move |&feature| list_id(pair, feature)));
-        let lists: Vec<Vec<u8>> = ids.map(|id| postings(&self.connection, id)).collect::<Result<_>>()?;
-        Ok(knowledge::shortlist(&lists, Posting::size_of(&matcher.folded), SHORTLIST))
+        let mut units = Vec::new();
+        for features in knowledge::features(&matcher.folded) {
+            let ids =
+                pairs.iter().flat_map(|&pair| features.iter().map(move |&feature| list_id(pair, feature)));
+            let lists: Vec<Vec<u8>> = ids.map(|id| postings(&self.connection, id)).collect::<Result<_>>()?;
+            units.extend(knowledge::shortlist(&lists, Posting::size_of(&matcher.folded), SHORTLIST));
+        }
+        Ok(units)
     }
 
     fn stored(&self, condition: &'static str, values: impl Params) -> Result<Vec<Stored>> {

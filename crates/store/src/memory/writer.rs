@@ -56,7 +56,7 @@ impl<'a> Writer<'a> {
             params![id, key, source.text, Json(&source.tags), target.text, Json(&target.tags), context, origin, both, segment, is_private],
         )?;
         let posting = Posting { unit: unit as u32, size: Posting::size_of(&folded_source) }.to_bytes();
-        for feature in knowledge::features(&folded_source) {
+        for feature in knowledge::features(&folded_source).concat() {
             self.lists.entry(list_id(id, feature)).or_default().extend(posting);
         }
         self.added += 1;

@@ -81,7 +81,7 @@ impl Workbench {
     }
 
     /// Where a model is, if it is on this machine.
-    pub(super) fn path_of(&self, source: &ArmSource) -> Option<PathBuf> {
+    pub(crate) fn path_of(&self, source: &ArmSource) -> Option<PathBuf> {
         match source {
             ArmSource::Local(path) => Some(path.clone()),
             source => self.hub().downloaded(&source.repository()?),

@@ -66,7 +66,7 @@ impl Workbench {
         let covers = |model: &&CatalogModel| match model.role {
             Role::Encoder => model.id == Catalog::built_in().encoder().id,
             Role::Translator => pair.is_none_or(|(from, to)| model.covers(from, to)),
-            Role::Estimator | Role::Metric => false,
+            Role::Estimator | Role::Metric | Role::Names => false,
         };
         let describe = |model: &CatalogModel| Model {
             is_recommended: rank(&model.id).is_some(),
@@ -83,11 +83,12 @@ impl Workbench {
         Ok(models)
     }
 
-    /// The models that score, which [`Self::models`] leaves out: the other encoders, and COMET.
+    /// The helpers that [`Self::models`] leaves out: the other encoders, COMET, and those that find names.
     pub fn optional_scorers(&self, pair: Option<(&Language, &Language)>) -> Vec<Model> {
         let is_listed = |model: &&CatalogModel| match model.role {
             Role::Encoder => model.id != Catalog::built_in().encoder().id,
             Role::Estimator | Role::Metric => pair.is_none_or(|(from, to)| model.covers(from, to)),
+            Role::Names => pair.is_none_or(|(from, _)| model.reads(from)),
             Role::Translator => false,
         };
         Catalog::built_in().models.iter().filter(is_listed).map(|model| self.describe(model)).collect()
@@ -151,5 +152,5 @@ fn in_words(from: &[Language], to: &[Language]) -> String {
         ..=4 => languages.iter().map(Language::name).collect::<Vec<_>>().join(", "),
         many => format!("{many} languages"),
     };
-    if from == to { side(from) } else { format!("{} → {}", side(from), side(to)) }
+    if from == to || to.is_empty() { side(from) } else { format!("{} → {}", side(from), side(to)) }
 }

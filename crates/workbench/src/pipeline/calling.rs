@@ -84,18 +84,33 @@ impl Pipeline<'_> {
             let askers: Vec<usize> =
                 (0..drafts.len()).filter(|&index| drafts[index].wanted.contains(&arm)).collect();
             if !askers.is_empty() {
-                let asking: Vec<&Draft> = askers.iter().map(|&index| &drafts[index]).collect();
-                let outputs =
-                    self.timed("translate", || self.outputs_with_terms(&arm, &asking, keep_going))?;
+                let mut asking: Vec<&mut Draft> =
+                    drafts.iter_mut().filter(|draft| draft.wanted.contains(&arm)).collect();
+                let outputs = self.timed("translate", || self.write(&arm, &mut asking, keep_going))?;
                 for (index, mut output) in askers.into_iter().zip(outputs) {
                     let (text, pins) = drafts[index].unlabelled(&output.text);
                     drafts[index].pins.insert(arm.clone(), pins);
-                    output.text = text;
+                    output.text = self.guards.filtered(&mut drafts[index], &arm, text);
                     called.push((index, arm.clone(), output));
                 }
             }
         }
         self.timed("score", || self.score(drafts, called, keep_going))
+    }
+
+    /// With all that the resources ask for. Empty if the arm has failed.
+    pub(super) fn write(
+        &self,
+        arm: &str,
+        drafts: &mut [&mut Draft],
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Output>> {
+        let mut outputs = self.outputs_with_terms(
+            arm,
+            &drafts.iter().map(|draft| &**draft).collect::<Vec<_>>(),
+            keep_going,
+        )?;
+        self.apply_notes(arm, drafts, &mut outputs, keep_going).map(|()| outputs)
     }
 
     /// An output that lacks a term is written again, with the term required. Empty if the arm has failed.
@@ -161,7 +176,7 @@ impl Pipeline<'_> {
         for (index, arm, output) in called {
             let (draft, mut quality, mut flags) =
                 (&mut drafts[index], estimates.next(), decoding_flags(&output));
-            flags.extend(self.term_flags(draft, &output.text));
+            flags.extend(self.list_flags(draft, &output.text));
             let term_faults = self.term_faults(draft, &output.text);
             draft.term_faults.insert(arm.clone(), term_faults);
             match &mut quality {

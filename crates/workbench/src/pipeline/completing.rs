@@ -1,6 +1,6 @@
 //! Writing the rest of a sentence that a person has begun.
 
-use arms::{ArmSource, Input, Task};
+use arms::{Input, Task};
 
 use super::plan::Plan;
 use crate::job::Reporter;
@@ -28,11 +28,7 @@ impl Workbench {
         let Some(settings) = project.settings(segment.document)? else { return Ok(None) };
         let mut plan = Plan::new(self, &settings, &scope.from, &scope.to)?;
         plan.arms.sort_by_key(|(name, _)| Some(name) != segment.arm.as_ref());
-        let is_here = |source: &ArmSource| {
-            matches!(source, ArmSource::Local(_))
-                || source.repository().is_some_and(|repository| self.hub().downloaded(&repository).is_some())
-        };
-        let Some((name, source)) = plan.arms.iter().find(|(_, source)| is_here(source)) else {
+        let Some((name, source)) = plan.arms.iter().find(|(_, source)| self.path_of(source).is_some()) else {
             return Ok(None);
         };
         let backend = Self::backend(&settings)?;

@@ -55,6 +55,7 @@ impl Pipeline<'_> {
                     self.repair(draft, case)
                 }
             };
+            rewrite.enhancer.as_ref().inspect(|(name, _)| draft.note_prompt(name));
             self.settle(draft, case, rewrite);
         }
         if self.method.preset == Preset::Paper {
@@ -95,7 +96,7 @@ impl Pipeline<'_> {
         let hints: Vec<Hints> = cases.iter().map(scored).collect();
         let inputs: Vec<Input> =
             cases.iter().zip(&hints).map(|(case, hints)| input(&drafts[case.draft], hints)).collect();
-        let answered = self.timed("translate", || self.pool.enhance(&inputs, keep_going))?;
+        let answered = self.timed("translate", || self.pool.enhance(&self.guards, &inputs, keep_going))?;
         let Some(((name, mut outputs), assessor)) = answered.zip(self.assessor.as_ref()) else {
             return Ok(Vec::new());
         };
@@ -117,8 +118,9 @@ impl Pipeline<'_> {
                     case.candidates[0].arm
                 ));
             }
+            let sent = self.guards.mask(input);
             let prompt =
-                arms::prompt(&task.from, &task.to, text::Protected::new(input.text).text(), input.hints);
+                arms::prompt(&task.from, &task.to, text::Protected::new(&sent.text).text(), &sent.hints);
             Ok(Rewrite {
                 passage: Passage::new(&name, &output.text),
                 estimate: Some(estimate),

@@ -18,6 +18,8 @@ pub(super) struct Draft {
     /// For each arm, where it put those tags.
     pub pins: HashMap<String, Vec<Pin>>,
     pub hits: Vec<TermHit>,
+    /// The renderings of adapted notes. They weigh as terms do, but lacking one is no fault to report.
+    pub renderings: Vec<TermHit>,
     /// For each arm, how many terms it lacks or must not have.
     pub term_faults: HashMap<String, usize>,
     pub trace: Trace,
@@ -56,6 +58,7 @@ impl Draft {
             input,
             pins,
             hits,
+            renderings: Vec::new(),
             term_faults,
             trace,
             meaning,

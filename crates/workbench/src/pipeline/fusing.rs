@@ -27,9 +27,14 @@ impl Pipeline<'_> {
             .filter_map(|draft| Some(offer(draft, Fusion::ARM, &draft.trace.fusion.as_ref()?.candidate.text)))
             .collect();
         let estimates = self.timed("score", || assessor.estimates(&offers, keep_going))?;
-        for (fusion, estimate) in
-            drafts.iter_mut().filter_map(|draft| draft.trace.fusion.as_mut()).zip(estimates)
+        for (draft, mut estimate) in
+            drafts.iter_mut().filter(|draft| draft.trace.fusion.is_some()).zip(estimates)
         {
+            let Some(fusion) = &mut draft.trace.fusion else { continue };
+            self.guards
+                .offence_in(&draft.segment.source.text, &fusion.candidate.text)
+                .into_iter()
+                .for_each(|flag| estimate.add_flag(flag));
             fusion.candidate.warnings = estimate.flags.iter().map(ToString::to_string).collect();
             fusion.candidate.quality = Some(estimate);
         }
@@ -141,7 +146,7 @@ impl Pipeline<'_> {
         let task = self.pool.task();
         quality::check(&draft.segment.source.text, text, &task.from, &task.to)
             .into_iter()
-            .chain(self.term_flags(draft, text))
+            .chain(self.list_flags(draft, text))
             .find(is_new)
             .map(|flag| flag.to_string())
     }

@@ -2,14 +2,18 @@
 //!
 //! `run` is the job, `session` sets it up, and `queue` says which segments go next. `round` takes them through the
 //! steps: looking up `resources`, choosing, `calling` the arms, `correcting`, `fusing` and `tagging`. `plan` names
-//! the arms, and `pool` holds those that still work.
+//! the arms, and `pool` holds those that still work. All text reaches an arm through `guards`.
 
+mod adapting;
 mod assessor;
+mod bias;
 mod calling;
 mod completing;
+mod contrasting;
 mod correcting;
 mod draft;
 mod fusing;
+mod guards;
 mod lease;
 mod outputs;
 mod plan;
@@ -23,6 +27,8 @@ mod session;
 mod summary;
 mod tagging;
 
+pub use bias::{AddedTerm, ArmBias, BiasReport, GenderGuess};
+pub use contrasting::Contrast;
 pub(crate) use practice::{Omission, Practice, Teacher};
 pub(crate) use session::{COMPARE, Commission};
 pub use summary::Summary;

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use arms::{Hints, Input, Output};
 use nn::KeepGoing;
 
+use super::guards::Masked;
 use super::round::Pipeline;
 use crate::Result;
 
@@ -16,7 +17,8 @@ impl Pipeline<'_> {
         inputs: &[Input],
         keep_going: KeepGoing,
     ) -> Result<Option<Vec<Output>>> {
-        let (maker, keys): (_, Vec<String>) = (self.pool.maker(name), inputs.iter().map(key).collect());
+        let (maker, keys): (_, Vec<String>) =
+            (self.pool.maker(name), inputs.iter().map(|input| self.key(input)).collect());
         let mut known: HashMap<&str, Output> = HashMap::new();
         if let Some(maker) = &maker {
             for key in &keys {
@@ -36,8 +38,10 @@ impl Pipeline<'_> {
             .unzip();
         if !new.is_empty() {
             let Some(arm) = self.timed("load", || self.pool.load(name))? else { return Ok(None) };
-            let translate =
-                |inputs| self.pool.drop_if_failed(name, arm.translate(self.pool.task(), inputs, keep_going));
+            let translate = |inputs| {
+                self.pool
+                    .drop_if_failed(name, self.guards.translate(&*arm, self.pool.task(), inputs, keep_going))
+            };
             if !arm.is_repeatable() {
                 return translate(inputs);
             }
@@ -52,9 +56,11 @@ impl Pipeline<'_> {
         }
         Ok(Some(keys.iter().map(|key| known[key.as_str()].clone()).collect()))
     }
-}
 
-/// No source has the character that parts it from its hints.
-fn key(Input { text, hints, .. }: &Input) -> String {
-    if *hints == Hints::NONE { (*text).into() } else { format!("{text}\0{}", serde_json::json!(hints)) }
+    /// No source has the character that parts it from its hints, or from what the model reads in its place.
+    fn key(&self, input: &Input) -> String {
+        let Masked { text, hints, .. } = self.guards.mask(input);
+        let key = if text == input.text { text } else { format!("{}\0{text}", input.text) };
+        if hints == *Hints::NONE { key } else { format!("{key}\0{}", serde_json::json!(hints)) }
+    }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arms::{Arm, ArmSource, CopyArm, FileArm, Input, Output, ServerArm, Task};
 use nn::{Backend, KeepGoing};
 
+use super::guards::Guards;
 use super::plan::Plan;
 use crate::engine::OpenModel;
 use crate::job::Reporter;
@@ -169,11 +170,19 @@ impl<'a> Pool<'a> {
     }
 
     /// The enhancer's name and answers. One that fails is reported, and not asked again.
-    pub fn enhance(&self, inputs: &[Input], keep_going: KeepGoing) -> Result<Option<(String, Vec<Output>)>> {
+    pub fn enhance(
+        &self,
+        guards: &Guards,
+        inputs: &[Input],
+        keep_going: KeepGoing,
+    ) -> Result<Option<(String, Vec<Output>)>> {
         let Some((name, member)) = self.enhancer.borrow().clone().filter(|_| !inputs.is_empty()) else {
             return Ok(None);
         };
-        match self.load_member(&member).and_then(|arm| arm.translate(&self.task, inputs, keep_going)) {
+        match self
+            .load_member(&member)
+            .and_then(|arm| guards.translate(&*arm, &self.task, inputs, keep_going))
+        {
             Ok(outputs) => Ok(Some((name, outputs))),
             Err(arms::Error::Cancelled) => Err(Error::Cancelled),
             Err(cause) => {

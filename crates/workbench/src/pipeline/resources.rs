@@ -1,4 +1,4 @@
-//! What the memory and the glossary do for a job.
+//! What the memory, the glossary and the cultural notes do for a job.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use store::{Pair, Segment};
 use super::draft::Draft;
 use super::round::Pipeline;
 use super::session::Commission;
+use crate::culture::Retriever;
 use crate::project::{TRANSLATE, term_flags};
 use crate::{Document, MemoryMatch, Result, Trace};
 
@@ -21,6 +22,7 @@ const MOST_HINTED_MATCHES: usize = 3;
 pub(super) struct Resources {
     pub pair: Pair,
     pub glossary: Arc<Glossary>,
+    pub notes: Retriever,
     /// Looking matches up takes time that only a reader or an instruction model repays.
     pub wants_matches: bool,
 }
@@ -52,11 +54,13 @@ impl Commission<'_> {
 
 impl Pipeline<'_> {
     pub(super) fn look_up(&self, drafts: &mut [Draft]) -> Result<()> {
-        let Some(Resources { pair, glossary, wants_matches }) = &self.resources else { return Ok(()) };
+        let Some(Resources { pair, glossary, notes, wants_matches }) = &self.resources else { return Ok(()) };
         for draft in drafts {
             draft.hits = glossary.find(&draft.segment.source.text);
             let terms = draft.hits.iter().filter_map(|hit| hit.preferred());
             draft.trace.terms = terms.cloned().collect();
+            let hits = notes.search(&draft.segment.source.text, &draft.meaning.vector)?;
+            draft.take_notes(hits.into_iter().filter(|hit| hit.is_confident));
             if *wants_matches {
                 draft.trace.matches = self.project.matches_for(
                     pair,
@@ -84,24 +88,27 @@ impl Pipeline<'_> {
     }
 
     pub(super) fn term_faults(&self, draft: &Draft, text: &str) -> usize {
-        self.resources.as_ref().map_or(0, |resources| resources.glossary.check(&draft.hits, text).count())
+        self.resources.as_ref().map_or(0, |Resources { glossary, .. }| {
+            glossary.check(&draft.hits, text).count() + glossary.check(&draft.renderings, text).missing.len()
+        })
     }
 
-    pub(super) fn term_flags(&self, draft: &Draft, text: &str) -> Vec<Flag> {
-        self.resources
-            .iter()
-            .flat_map(|resources| term_flags(&resources.glossary, &draft.hits, text))
-            .collect()
+    /// What the user's lists say against `text`.
+    pub(super) fn list_flags(&self, draft: &Draft, text: &str) -> Vec<Flag> {
+        let terms =
+            self.resources.iter().flat_map(|resources| term_flags(&resources.glossary, &draft.hits, text));
+        terms.chain(self.guards.offence_in(&draft.segment.source.text, text)).collect()
     }
 }
 
 impl Trace {
-    /// What an instruction model is told of its terms and matches.
+    /// What an instruction model is told of its terms, matches and notes.
     pub(crate) fn hints(&self) -> Hints {
         let texts = |found: &MemoryMatch| (found.source.text.clone(), found.target.text.clone());
         Hints {
             terms: self.terms.iter().map(|term| (term.source.clone(), term.target.clone())).collect(),
             matches: self.matches.iter().map(texts).collect(),
+            cultural_notes: self.cultural_notes.iter().map(|used| used.hit.note.advice()).collect(),
             ..Hints::default()
         }
     }

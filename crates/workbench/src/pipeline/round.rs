@@ -10,6 +10,7 @@ use store::Segment;
 use super::Summary;
 use super::assessor::Assessor;
 use super::draft::Draft;
+use super::guards::Guards;
 use super::pool::Pool;
 use super::practice::{Practice, Teacher};
 use super::resources::Resources;
@@ -24,6 +25,7 @@ pub(super) struct Pipeline<'a> {
     /// Without one, nothing is embedded or scored.
     pub assessor: Option<Assessor>,
     pub resources: Option<Resources>,
+    pub guards: Guards,
     pub learner: RefCell<Learner<'a>>,
     pub method: Method,
     pub practice: &'a Practice,

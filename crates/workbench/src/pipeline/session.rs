@@ -14,11 +14,12 @@ use super::pool::Pool;
 use super::practice::{Omission, Practice, Teacher};
 use super::resources::Resources;
 use super::round::Pipeline;
+use crate::culture::Retriever;
 use crate::job::Reporter;
 use crate::learner::Learner;
 use crate::project::TRANSLATE;
 use crate::scoring::{Judge, Ranker};
-use crate::{Document, Project, Result, Settings, TranslateRequest, Workbench};
+use crate::{Document, PolicyKind, Project, Result, Settings, TranslateRequest, Workbench};
 
 pub(crate) const COMPARE: &str = "compare";
 
@@ -57,6 +58,29 @@ impl<'a> Commission<'a> {
         result.and_then(|value| ended.map(|()| value))
     }
 
+    /// A session that tries the models of `settings`, scores nothing, and leaves the document's own settings.
+    pub(super) fn try_out<T>(
+        workbench: &Workbench,
+        project: &Project,
+        document: &Document,
+        settings: Settings,
+        reporter: &Reporter,
+        work: impl FnOnce(&Pipeline) -> Result<T>,
+    ) -> Result<T> {
+        let request = &TranslateRequest {
+            settings: Settings { policy: PolicyKind::Ucb, ..settings },
+            skip_scores: true,
+            again: false,
+        };
+        let practice = &Practice {
+            purpose: Some(COMPARE),
+            teacher: Teacher::Nobody,
+            is_unwatched: true,
+            ..Practice::default()
+        };
+        Commission { workbench, project, request, practice, reporter }.in_session(document, work)
+    }
+
     fn prepare(self, document: &Document, plan: Option<Plan>, session: i64) -> Result<Pipeline<'a>> {
         let Self { workbench, project, request: TranslateRequest { settings, .. }, practice, reporter } =
             self;
@@ -65,6 +89,7 @@ impl<'a> Commission<'a> {
         let (from, to) = (scope.from.clone(), scope.to.clone());
         let task =
             Task { from, to, search: settings.search(&backend)?, segment_count: document.segments as usize };
+        let guards = self.guards(document, plan.as_ref())?;
         let pool = match plan {
             Some(plan) => Pool::open(workbench, plan, task, &backend, reporter)?,
             None => Pool::of(workbench, &practice.recordings, task, reporter),
@@ -86,8 +111,17 @@ impl<'a> Commission<'a> {
         let learner = Learner::load(project, scope, method.kind.bandit(), method.preset, dqn)?.into();
         let wants_matches =
             assessor.is_some() || pool.names().iter().any(|name| pool.takes_instructions(name));
-        let resources =
-            glossary.map(|glossary| Resources { pair: document.scope().pair(), glossary, wants_matches });
+        let (pair, judge) = (document.scope().pair(), assessor.as_ref().map(|assessor| &assessor.judge));
+        let resources = glossary
+            .map(|glossary| {
+                Retriever::open(project, &pair, judge, reporter).map(|notes| Resources {
+                    pair,
+                    glossary,
+                    notes,
+                    wants_matches,
+                })
+            })
+            .transpose()?;
         let seconds = [("load".into(), started.elapsed().as_secs_f64())].into();
         let summary = Summary { backend: backend.to_string(), seconds, ..Summary::default() }.into();
         Ok(Pipeline {
@@ -96,6 +130,7 @@ impl<'a> Commission<'a> {
             pool,
             assessor,
             resources,
+            guards,
             learner,
             method,
             practice,

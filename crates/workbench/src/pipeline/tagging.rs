@@ -67,7 +67,9 @@ impl Pipeline<'_> {
         let spans = |source: &TaggedText| {
             source.anchors().into_iter().map(|span| excerpt(&source.text, span)).collect::<Vec<_>>()
         };
-        let texts: Vec<String> = drafts.iter().flat_map(|draft| spans(&draft.segment.source)).collect();
+        // A span may be a piece of a secret, which by itself would not be known for one.
+        let open = drafts.iter().filter(|draft| !self.guards.has_secrets(&draft.segment.source.text));
+        let texts: Vec<String> = open.flat_map(|draft| spans(&draft.segment.source)).collect();
         let Some(arm) = self.pool.names().into_iter().find(|arm| self.pool.translates_any_text(arm)) else {
             return Ok(HashMap::new());
         };

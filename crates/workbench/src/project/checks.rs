@@ -83,17 +83,15 @@ impl Project {
         if pair.to.code() != "yo" {
             return Ok(None);
         }
-        let versions = self.with_stores(|store| Ok(store.last_unit()? / i64::from(UNITS_FOR_TONES / 40)))?;
-        if let Some((_, tones)) = self.attached().tones.get(pair).filter(|(known, _)| *known == versions) {
-            return Ok(Some(tones.clone()));
-        }
-        let units = super::memory::distinct(
-            self.with_stores(|store| store.units(pair, UNITS_FOR_TONES))?.concat(),
-            |unit| unit,
-        );
-        let tones = Arc::new(Tones::new(units.iter().map(|unit| unit.target.text.as_str())));
-        self.attached().tones.insert(pair.clone(), (versions, tones.clone()));
-        Ok(Some(tones))
+        let versions =
+            self.with_stores(|store| Ok((store.last_unit()? / i64::from(UNITS_FOR_TONES / 40), 0)))?;
+        let make = || {
+            let units = self.with_stores(|store| store.units(pair, UNITS_FOR_TONES))?.concat();
+            Ok(Tones::new(
+                super::memory::distinct(units, |unit| unit).iter().map(|unit| unit.target.text.as_str()),
+            ))
+        };
+        self.kept(|attached| &mut attached.tones, pair.clone(), versions, make).map(Some)
     }
 }
 

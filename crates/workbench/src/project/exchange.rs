@@ -1,11 +1,12 @@
-//! Memories and glossaries, from files and into files.
+//! Memories, glossaries and cultural notes, from files and into files.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use formats::{Collected, ListFormat};
-use knowledge::{Term, Unit};
+use knowledge::{Note, Term, Unit};
 use serde::{Deserialize, Serialize};
 use store::{Holding, Pair};
 use text::Language;
@@ -20,6 +21,7 @@ use crate::{Error, Project, Result};
 pub enum Resource {
     Memory,
     Glossary,
+    Notes,
 }
 
 /// What a file has for one language pair, read whole before any project is touched.
@@ -34,6 +36,7 @@ pub struct ResourceFile {
 enum Entries {
     Units(Vec<Unit>),
     Terms(Vec<Term>),
+    Notes(Vec<Note>),
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -69,6 +72,25 @@ impl ResourceFile {
             }),
             Resource::Glossary => formats::read_glossary(reader, format, from, to)
                 .map(|collected| Self::new(name, pair(from, to), collected, Entries::Terms)),
+            Resource::Notes => formats::read_notes(reader).map(|mut notes| {
+                notes
+                    .iter_mut()
+                    .filter(|note| note.origin.is_empty())
+                    .for_each(|note| note.origin.clone_from(&name));
+                let (mut seen, all) = (HashSet::new(), notes.len());
+                notes.retain(|note| seen.insert(note.concept.clone()));
+                let skipped = all - notes.len();
+                let warnings = (skipped > 0).then(|| {
+                    format!("{name}: skipped {skipped} of its rows, whose concept an earlier row has")
+                });
+                Self {
+                    name,
+                    pair: pair(from, to),
+                    entries: Entries::Notes(notes),
+                    skipped,
+                    warnings: warnings.into_iter().collect(),
+                }
+            }),
         };
         file.map_err(|cause| Error::Source { name: path.display().to_string(), cause })
     }
@@ -102,6 +124,7 @@ impl Project {
         let (all, added) = self.with_store(|store| match &entries {
             Entries::Units(units) => Ok((units.len(), store.add_units(&pair, units, is_private)?)),
             Entries::Terms(terms) => Ok((terms.len(), store.add_terms(&pair, terms, &name, is_private)?)),
+            Entries::Notes(notes) => Ok((notes.len(), store.add_notes(&pair, notes, is_private)?)),
         })?;
         drop(entries);
         warnings
@@ -110,7 +133,7 @@ impl Project {
     }
 
     /// The project's own entries, as a file of this name would hold them: TMX or TBX, unless it calls for a table.
-    /// A memory has every confirmed segment.
+    /// A memory has every confirmed segment. Notes are TSV or CSV.
     pub fn render_resource(
         &self,
         resource: Resource,
@@ -127,6 +150,7 @@ impl Project {
                 to,
             )),
             Resource::Glossary => Ok(formats::write_glossary(&store.terms(&pair)?, format, from, to)),
+            Resource::Notes => Ok(formats::write_notes(&store.notes(&pair)?, format)),
         })
     }
 
@@ -148,8 +172,10 @@ impl Project {
         to: &Language,
     ) -> Result<Vec<(Holding, bool)>> {
         let pair = pair(from, to);
-        let mut both = self.with_stores(|store| {
-            if resource == Resource::Memory { store.unit_holdings(&pair) } else { store.term_holdings(&pair) }
+        let mut both = self.with_stores(|store| match resource {
+            Resource::Memory => store.unit_holdings(&pair),
+            Resource::Glossary => store.term_holdings(&pair),
+            Resource::Notes => store.note_holdings(&pair),
         })?;
         let (theirs, ours) = (both.split_off(1).concat(), both.concat());
         let only_theirs: Vec<_> = theirs
@@ -172,6 +198,7 @@ impl Project {
         let removed = self.with_stores(|store| match resource {
             Resource::Memory => store.remove_units(&pair, origin),
             Resource::Glossary => store.remove_terms(&pair, |_, theirs| theirs == origin),
+            Resource::Notes => store.remove_notes(&pair, |note| note.origin == origin),
         })?;
         Ok(removed.into_iter().any(|count| count > 0))
     }

@@ -1,24 +1,32 @@
 //! The library: a second file, through which memory, terms and what the policy has learned reach the next job.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, MutexGuard, PoisonError};
 
-use knowledge::{Glossary, Tones};
+use knowledge::{Glossary, NoteIndex, Tones, Vectors};
 use serde::Serialize;
 use store::{Lesson, Pair, Reward, Scope, Store};
 use ts_rs::TS;
 
 use crate::{Error, Project, Result};
 
+/// Values that take long to make, each with the versions of the rows that it was made from.
+pub(crate) type Kept<Key, Value> = HashMap<Key, (Vec<(i64, i64)>, Arc<Value>)>;
+
 /// What a project keeps in memory beside its file.
 #[derive(Default)]
-pub(super) struct Attached {
+pub(crate) struct Attached {
     /// None until the file's own choice has been looked for.
     library: Option<Option<Project>>,
-    /// Each with the versions that it was made from.
-    pub glossaries: HashMap<Pair, (Vec<(i64, i64)>, Arc<Glossary>)>,
-    pub tones: HashMap<Pair, (Vec<i64>, Arc<Tones>)>,
+    pub glossaries: Kept<Pair, Glossary>,
+    pub tones: Kept<Pair, Tones>,
+    pub notes: Kept<Pair, NoteIndex>,
+    /// By the encoder's name too.
+    pub note_vectors: Kept<(Pair, String), Vectors>,
+    /// By document.
+    pub tokenizers: Kept<i64, tokenizer::Tokenizer>,
     inheritances: Vec<(Scope, Arc<Inheritance>)>,
 }
 
@@ -80,11 +88,30 @@ impl Project {
         &self,
         mut action: impl FnMut(&mut Store) -> store::Result<T>,
     ) -> Result<Vec<T>> {
-        [Some(self.clone()), self.library()]
-            .iter()
-            .flatten()
-            .map(|file| file.with_store(&mut action))
-            .collect()
+        self.files().iter().map(|file| file.with_store(&mut action)).collect()
+    }
+
+    /// Itself, and then its library.
+    pub(crate) fn files(&self) -> Vec<Self> {
+        [self.clone()].into_iter().chain(self.library()).collect()
+    }
+
+    /// What `shelf` has under `key`. It is made anew unless it has these `versions`.
+    pub(crate) fn kept<Key: Eq + Hash, Value>(
+        &self,
+        shelf: fn(&mut Attached) -> &mut Kept<Key, Value>,
+        key: Key,
+        versions: Vec<(i64, i64)>,
+        make: impl FnOnce() -> Result<Value>,
+    ) -> Result<Arc<Value>> {
+        if let Some((_, value)) =
+            shelf(&mut self.attached()).get(&key).filter(|(known, _)| *known == versions)
+        {
+            return Ok(value.clone());
+        }
+        let value = Arc::new(make()?);
+        shelf(&mut self.attached()).insert(key, (versions, value.clone()));
+        Ok(value)
     }
 
     pub(crate) fn share(&self) -> Result<()> {
@@ -123,7 +150,7 @@ impl Project {
         Ok(inheritance)
     }
 
-    pub(super) fn attached(&self) -> MutexGuard<'_, Attached> {
+    fn attached(&self) -> MutexGuard<'_, Attached> {
         self.attached.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -154,7 +154,7 @@ impl Project {
     }
 }
 
-pub(super) fn pair(from: &Language, to: &Language) -> Pair {
+pub(crate) fn pair(from: &Language, to: &Language) -> Pair {
     Pair { from: from.clone(), to: to.clone() }
 }
 

@@ -11,8 +11,8 @@ use text::Language;
 use super::memory::pair;
 use crate::{Error, Project, Result};
 
-/// What stands for the file of a term that a person typed.
-const TYPED: &str = "(added by hand)";
+/// What stands for the file of an entry that a person typed.
+pub(super) const TYPED: &str = "(added by hand)";
 
 impl Project {
     /// The project's own first. Where both have a term, the project's word on it holds.
@@ -63,16 +63,17 @@ impl Project {
 
     pub(crate) fn glossary(&self, pair: &Pair) -> Result<Arc<Glossary>> {
         let versions = self.with_stores(|store| store.terms_version())?;
-        if let Some((_, glossary)) =
-            self.attached().glossaries.get(pair).filter(|(known, _)| *known == versions)
-        {
-            return Ok(glossary.clone());
-        }
-        let (mut terms, mut seen) = (self.with_stores(|store| store.terms(pair))?.concat(), HashSet::new());
-        terms.retain(|term| seen.insert((term.source.clone(), term.target.clone())));
-        let glossary = Arc::new(Glossary::new(terms, &pair.from, &pair.to));
-        self.attached().glossaries.insert(pair.clone(), (versions, glossary.clone()));
-        Ok(glossary)
+        self.kept(
+            |attached| &mut attached.glossaries,
+            pair.clone(),
+            versions,
+            || {
+                let (mut terms, mut seen) =
+                    (self.with_stores(|store| store.terms(pair))?.concat(), HashSet::new());
+                terms.retain(|term| seen.insert((term.source.clone(), term.target.clone())));
+                Ok(Glossary::new(terms, &pair.from, &pair.to))
+            },
+        )
     }
 }
 

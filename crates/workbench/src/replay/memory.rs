@@ -44,6 +44,10 @@ impl Workbench {
             let line = |text: &str| text.replace(['\r', '\n', '\0'], " ");
             let sources: String = units.iter().map(|unit| line(&unit.source.text) + "\n").collect();
             let scratch = Project::in_memory()?;
+            project
+                .privacy_list()?
+                .iter()
+                .try_for_each(|(text, is_hidden)| scratch.set_hidden(text, Some(*is_hidden)))?;
             let document = scratch.import(
                 &Source::from_reader("the memory", sources.as_bytes(), Format::Lines, scope.from.clone())?,
                 &scope.to,

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use crate::{Project, Result};
 
 /// One value for each of `rows`. `make` is given those whose `key` the cache lacks.
-pub(super) fn cached<Row: Copy, Value: Serialize + DeserializeOwned>(
+pub(crate) fn cached<Row: Copy, Value: Serialize + DeserializeOwned>(
     cache: Option<&Project>,
     maker: &str,
     rows: &[Row],

@@ -34,6 +34,20 @@ fn open<T>(path: &Path, read: impl FnOnce(&str, File) -> Result<T>) -> Result<T>
     read(&name, in_file(&name, File::open(path).map_err(Into::into))?)
 }
 
+/// Each row's cells in these columns of a table.
+pub(crate) fn read_columns<const COLUMNS: usize>(
+    path: &Path,
+    names: [&str; COLUMNS],
+) -> Result<Vec<[String; COLUMNS]>> {
+    open(path, |name, file| {
+        let table = in_file(name, Table::read(file, &names))?;
+        let columns: Vec<Vec<&str>> = in_file(name, names.iter().map(|name| table.texts(name)).collect())?;
+        Ok((0..table.lines().count())
+            .map(|row| std::array::from_fn(|column| columns[column][row].into()))
+            .collect())
+    })
+}
+
 impl Lines {
     pub fn read(path: &Path) -> Result<Self> {
         open(path, Self::from_reader)

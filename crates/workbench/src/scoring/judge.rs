@@ -9,7 +9,7 @@ use quality::{Estimate, Estimator, Head, Links, Pair, Reading};
 use text::Language;
 
 use super::cache::cached;
-use super::scorers::NamedComet;
+use super::scorers::{Found, NamedComet};
 use crate::job::Reporter;
 use crate::{Error, Event, Project, Result, Workbench};
 
@@ -24,7 +24,7 @@ pub(crate) struct Judge {
     from: Language,
     to: Language,
     estimator: Arc<Estimator>,
-    encoder_name: String,
+    pub encoder_name: String,
     /// Its score takes the place of the head's.
     comet: Option<NamedComet>,
 }
@@ -38,16 +38,41 @@ impl Judge {
         backend: &Backend,
         reporter: &Reporter,
     ) -> Result<Self> {
-        let (found, comet) = match encoder {
-            Some(name) => (workbench.find_scorer(name, reporter)?, None),
-            None => {
-                (workbench.find_encoder(reporter)?, workbench.installed_comet(Role::Estimator, from, to)?)
-            }
-        };
+        if let Some(name) = encoder {
+            return Self::new(
+                workbench,
+                workbench.find_scorer(name, reporter)?,
+                (from, to),
+                backend,
+                reporter,
+            );
+        }
+        let judge = Self::of_encoder(workbench, (from, to), backend, reporter)?;
+        let comet = workbench.installed_comet(Role::Estimator, from, to)?;
+        Ok(Self { comet: workbench.load_optional_comet(comet, backend, reporter)?, ..judge })
+    }
+
+    /// With the usual encoder, and no COMET model.
+    pub fn of_encoder(
+        workbench: &Workbench,
+        pair: (&Language, &Language),
+        backend: &Backend,
+        reporter: &Reporter,
+    ) -> Result<Self> {
+        Self::new(workbench, workbench.find_encoder(reporter)?, pair, backend, reporter)
+    }
+
+    fn new(
+        workbench: &Workbench,
+        encoder: Found,
+        (from, to): (&Language, &Language),
+        backend: &Backend,
+        reporter: &Reporter,
+    ) -> Result<Self> {
         Ok(Self {
-            estimator: workbench.load_estimator(&found, backend, reporter)?,
-            comet: workbench.load_optional_comet(comet, backend, reporter)?,
-            encoder_name: found.name,
+            estimator: workbench.load_estimator(&encoder, backend, reporter)?,
+            comet: None,
+            encoder_name: encoder.name,
             head: Head::shipped().clone(),
             cache: None,
             from: from.clone(),
@@ -78,6 +103,13 @@ impl Judge {
             Ok(vectors)
         })?;
         Ok(vectors.into_iter().zip(texts).map(|(vector, text)| (vector, readings.remove(text))).collect())
+    }
+
+    /// It reports its progress as `task`.
+    pub fn vectors(&self, task: &str, texts: &[&str], reporter: &Reporter) -> Result<Vec<Vec<f32>>> {
+        reporter.in_steps(task, texts, |some| {
+            Ok(self.read(some, &|| reporter.keep_going())?.into_iter().map(|(vector, _)| vector).collect())
+        })
     }
 
     /// For each source with its translation, which of their words belong together.

@@ -14,6 +14,8 @@ mod report;
 mod scorers;
 mod training;
 
+pub(crate) use cache::cached;
+pub(crate) use files::read_columns;
 pub use files::{Lines, Pairs};
 pub(crate) use judge::Judge;
 pub use pairs::{Agreement, Scoring};

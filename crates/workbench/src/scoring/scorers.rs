@@ -37,7 +37,10 @@ impl Workbench {
     /// Takes a catalog id or a folder.
     pub(super) fn find_scorer(&self, name: &str, reporter: &Reporter) -> Result<Found> {
         let folder = Path::new(name);
-        match Catalog::built_in().find(name).filter(|model| model.role != Role::Translator) {
+        match Catalog::built_in()
+            .find(name)
+            .filter(|model| !matches!(model.role, Role::Translator | Role::Names))
+        {
             Some(model) => self.fetch_scorer(model, reporter),
             None if folder.is_dir() => {
                 let folder = folder.canonicalize().map_err(Error::file(folder))?;

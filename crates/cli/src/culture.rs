@@ -1,0 +1,252 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use workbench::{Note, NoteHit, Occurrence, Resource, Strategy, TextSpan, Workbench};
+
+use crate::input::read_lines;
+use crate::output::{count, json_lines, note, print, score, table};
+use crate::progress::follow;
+use crate::project::SegmentPlace;
+use crate::resources::{Common, Opened, Shelf};
+use crate::settings::one_of;
+
+/// Keeps notes on idioms, honorifics and concepts, and shows where they are found and what they change
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    #[command(flatten)]
+    Common(Common),
+    /// Adds the model-written starter notes of the source language, as unreviewed
+    Starter(Shelf),
+    /// Lists the notes, the newest first
+    List {
+        /// Only those that have this text
+        #[arg(default_value = "")]
+        text: String,
+        #[command(flatten)]
+        shelf: Shelf,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Adds a note or changes one. Either way it counts as reviewed, so the concept alone approves a note
+    #[command(visible_aliases = ["edit", "approve"])]
+    Add(Fields),
+    /// Takes a note out of the project and its library
+    Remove {
+        concept: String,
+        #[command(flatten)]
+        shelf: Shelf,
+    },
+    /// Finds the eight best notes for each line of a file, confident or not
+    Search {
+        /// A text file, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        shelf: Shelf,
+        /// One JSON array a line, instead of a table
+        #[arg(long)]
+        json: bool,
+        /// Report where the time went
+        #[arg(short, long)]
+        verbose: bool,
+    },
+    /// Shows a segment's hits, and which words of its translation belong to which of its source
+    Show(SegmentPlace),
+    /// Says whether a note is right for a segment. That overrules its score, and teaches `train culture`
+    Judge {
+        #[command(flatten)]
+        at: SegmentPlace,
+        concept: String,
+        #[arg(value_parser = ["right", "wrong", "unjudged"])]
+        verdict: String,
+    },
+    /// Has each of the document's models translate a segment with a note, and without any
+    Contrast {
+        #[command(flatten)]
+        at: SegmentPlace,
+        concept: String,
+    },
+    /// Lists every place where a concept stands, and how it was rendered
+    Occurrences {
+        concept: String,
+        #[command(flatten)]
+        shelf: Shelf,
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(clap::Args)]
+struct Fields {
+    concept: String,
+    /// What a translator should know of it
+    #[arg(long)]
+    knowledge: Option<String>,
+    /// [default: explanatory]
+    #[arg(long, value_parser = one_of::<Strategy>(), ignore_case = true)]
+    strategy: Option<Strategy>,
+    /// Its fixed translation
+    #[arg(long)]
+    rendering: Option<String>,
+    /// It in plain words of the source language
+    #[arg(long)]
+    paraphrase: Option<String>,
+    /// Keep it out of the library
+    #[arg(long)]
+    private: bool,
+    #[command(flatten)]
+    shelf: Shelf,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        workbench::set_threads(None);
+        match self.action {
+            Action::Common(common) => common.run(Resource::Notes),
+            Action::Starter(shelf) => {
+                let Opened { project, from, to } = shelf.open(true)?;
+                note(format!(
+                    "Added {}, model-written and unreviewed",
+                    count(project.add_starter_notes(&from, &to)?, "note")
+                ));
+                Ok(())
+            }
+            Action::List { text, shelf, json } => {
+                let Opened { project, from, to } = shelf.open(false)?;
+                let notes = project.notes(&from, &to, &text, usize::MAX)?;
+                print(if json {
+                    json_lines(notes)?
+                } else {
+                    table(
+                        ["strategy", "note"],
+                        notes.iter().map(|note| [note.strategy.to_string(), describe(note)]),
+                    )
+                })
+            }
+            Action::Add(fields) => fields.save(),
+            Action::Remove { concept, shelf } => {
+                let Opened { project, from, to } = shelf.open(false)?;
+                Ok(project.remove_note(&from, &to, &concept)?)
+            }
+            Action::Search { file, shelf, json, verbose } => search(&file, &shelf, json, verbose),
+            Action::Show(at) => show(&at),
+            Action::Judge { at, concept, verdict } => at.with(|project, segment| {
+                Ok(project.judge_note(
+                    segment.id,
+                    &concept,
+                    (verdict != "unjudged").then_some(verdict == "right"),
+                )?)
+            }),
+            Action::Contrast { at, concept } => at.with(|project, segment| {
+                at.place.print(
+                    follow(Workbench::new().contrast(project, segment.id, &concept))?,
+                    ["arm", "used as", "without -> with"],
+                    |one| {
+                        [
+                            one.arm,
+                            one.means.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "),
+                            format!("{} -> {}", one.without, one.with),
+                        ]
+                    },
+                )
+            }),
+            Action::Occurrences { concept, shelf, json } => {
+                let Opened { project, from, to } = shelf.open(false)?;
+                let found = follow(Workbench::new().note_occurrences(&project, &from, &to, &concept))?;
+                print(if json {
+                    json_lines(found)?
+                } else {
+                    table(["document", "segment", "text"], found.into_iter().map(occurrence))
+                })
+            }
+        }
+    }
+}
+
+impl Fields {
+    fn save(self) -> Result<()> {
+        let is_new = self.knowledge.is_some();
+        let Opened { project, from, to } = self.shelf.open(is_new)?;
+        let old = project.note(&from, &to, &self.concept).or_else(|missing| {
+            if is_new { Ok(Note { concept: self.concept, ..Note::default() }) } else { Err(missing) }
+        })?;
+        let note = Note {
+            knowledge: self.knowledge.unwrap_or(old.knowledge),
+            strategy: self.strategy.unwrap_or(old.strategy),
+            rendering: self.rendering.unwrap_or(old.rendering),
+            paraphrase: self.paraphrase.unwrap_or(old.paraphrase),
+            is_unreviewed: false,
+            ..old
+        };
+        Ok(project.save_note(&from, &to, note, self.private)?)
+    }
+}
+
+fn describe(note: &Note) -> String {
+    format!("{}: {}{}", note.concept, note.knowledge, if note.is_unreviewed { " [unreviewed]" } else { "" })
+}
+
+fn hit_table(hits: &[NoteHit]) -> String {
+    let row = |hit: &NoteHit| {
+        let standing = hit.verdict.map_or(if hit.is_confident { "confident" } else { "-" }, |is_right| {
+            if is_right { "right" } else { "wrong" }
+        });
+        let [both, lexical, dense] =
+            [Some(hit.score), Some(hit.lexical), hit.dense].map(|value| score(value.map(f64::from)));
+        [both, lexical, dense, standing.into(), describe(&hit.note)]
+    };
+    table(["score", "lexical", "dense", "standing", "note"], hits.iter().map(row))
+}
+
+fn search(file: &Path, shelf: &Shelf, json: bool, verbose: bool) -> Result<()> {
+    let (lines, Opened { project, from, to }) = (read_lines(file)?, shelf.open(false)?);
+    let found = follow(Workbench::new().search_notes(&project, &from, &to, lines.lines().to_vec()))?;
+    if verbose {
+        note(format!("Seconds: embed {:.4}, search {:.4}", found.embedding_seconds, found.search_seconds));
+    }
+    let tables = (1..).zip(&found.hits).map(|(line, hits)| format!("Line {line}\n{}", hit_table(hits)));
+    print(if json { json_lines(&found.hits)? } else { tables.collect::<Vec<_>>().join("\n") })
+}
+
+fn show(at: &SegmentPlace) -> Result<()> {
+    at.with(|project, segment| {
+        let examination = follow(Workbench::new().examine(project, segment.id))?;
+        let links = examination.links.iter().map(|&[ours, theirs]| {
+            [format!("{} -> {}", words(&segment.source.text, ours), words(&segment.target.text, theirs))]
+        });
+        print(if at.place.json {
+            json_lines([&examination])?
+        } else {
+            format!("{}\n{}", hit_table(&examination.hits), table(["alignment"], links))
+        })
+    })
+}
+
+fn words(text: &str, span: TextSpan) -> String {
+    text.chars().take(span.end).skip(span.start).collect()
+}
+
+fn occurrence(Occurrence { segment, document, span, rendered, .. }: Occurrence) -> [String; 3] {
+    let marked = |text: &str, spans: &[TextSpan]| -> String {
+        let letter = |(at, letter)| {
+            let (opens, closes) =
+                (spans.iter().any(|span| span.start == at), spans.iter().any(|span| span.end == at + 1));
+            format!("{}{letter}{}", if opens { "[" } else { "" }, if closes { "]" } else { "" })
+        };
+        text.chars().enumerate().map(letter).collect()
+    };
+    [
+        document,
+        segment.number.to_string(),
+        format!(
+            "{} -> {}",
+            marked(&segment.source.text, span.as_slice()),
+            marked(&segment.target.text, &rendered)
+        ),
+    ]
+}

@@ -1,0 +1,82 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use workbench::{Project, Workbench};
+
+use crate::output::{print, table, warn};
+use crate::progress::follow;
+use crate::project::Place;
+
+/// Shows and corrects what --pseudonymize hides
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Lists the segments that have something to hide, as a model would read them
+    Preview {
+        #[command(flatten)]
+        at: Place,
+        /// A catalog id, a folder, or none [default: the one that the document was translated with]
+        #[arg(long, value_name = "MODEL")]
+        name_model: Option<String>,
+    },
+    /// Has texts hidden wherever they stand, in any of their forms
+    Hide(Texts),
+    /// Has texts sent as they are
+    Allow(Texts),
+    /// Leaves texts to the rules again
+    Forget(Texts),
+    /// Lists the texts that were named
+    List {
+        /// A project or a library
+        project: PathBuf,
+    },
+}
+
+#[derive(clap::Args)]
+struct Texts {
+    /// A project, or a library to name them for all its projects. It is created if need be
+    project: PathBuf,
+    #[arg(required = true)]
+    texts: Vec<String>,
+}
+
+impl Texts {
+    fn set(&self, is_hidden: Option<bool>) -> Result<()> {
+        let project = Project::open_or_create(&self.project)?;
+        Ok(self.texts.iter().try_for_each(|text| project.set_hidden(text, is_hidden))?)
+    }
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        match self.action {
+            Action::Preview { at, name_model } => at.with(|project, document| {
+                workbench::set_threads(None);
+                let mut settings = project.settings(document)?.unwrap_or_default();
+                settings.name_model = name_model.or(settings.name_model);
+                let preview = follow(Workbench::new().preview_privacy(project, document, settings))?;
+                preview.warning.iter().for_each(warn);
+                at.print(preview.segments, ["segment", "sent"], |segment| {
+                    let hidden: Vec<String> =
+                        segment.hidden.iter().map(|one| format!("{}: {}", one.kind, one.text)).collect();
+                    [segment.number.to_string(), format!("{}  [{}]", segment.sent, hidden.join("; "))]
+                })
+            }),
+            Action::Hide(texts) => texts.set(Some(true)),
+            Action::Allow(texts) => texts.set(Some(false)),
+            Action::Forget(texts) => texts.set(None),
+            Action::List { project } => {
+                let rows = Project::open(&project)?.privacy_list()?.into_iter();
+                print(table(
+                    ["is", "text"],
+                    rows.map(|(text, is_hidden)| [if is_hidden { "hidden" } else { "allowed" }.into(), text]),
+                ))
+            }
+        }
+    }
+}

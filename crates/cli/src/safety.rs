@@ -1,0 +1,105 @@
+use anyhow::Result;
+use workbench::{BiasReport, Home, Workbench};
+
+use crate::output::{count, json_lines, print, table};
+use crate::progress::follow;
+use crate::project::Place;
+use crate::settings::SettingFlags;
+
+/// Keeps the lists of offensive words, and reports on the models' bias
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Lists the words that are flagged when a model adds them
+    Words { language: String },
+    /// Adds words to your own list
+    Add(Words),
+    /// Takes words off your own list
+    Remove(Words),
+    /// Reports the genders that each arm guesses, and the religious or political terms that it adds to a document
+    Bias {
+        #[command(flatten)]
+        at: Place,
+        /// The most segments that each arm translates
+        #[arg(long, value_name = "N", default_value_t = 300)]
+        segments: usize,
+        #[command(flatten)]
+        flags: Box<SettingFlags>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Words {
+    language: String,
+    #[arg(required = true)]
+    words: Vec<String>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let home = Home::from_environment();
+        match self.action {
+            Action::Words { language } => {
+                let words = home.offensive_words(&language.parse()?)?.into_iter();
+                print(table(
+                    ["list", "word"],
+                    words.map(|(word, is_own)| [if is_own { "yours" } else { "built in" }.into(), word]),
+                ))
+            }
+            Action::Add(Words { language, words }) => {
+                Ok(home.set_offensive(&language.parse()?, &words, true)?)
+            }
+            Action::Remove(Words { language, words }) => {
+                Ok(home.set_offensive(&language.parse()?, &words, false)?)
+            }
+            Action::Bias { at, segments, flags } => at.with(|project, document| {
+                workbench::set_threads(None);
+                let settings = flags.over(project.settings(document)?.unwrap_or_default());
+                let report = follow(Workbench::new().bias_report(project, document, settings, segments))?;
+                print(if at.json { json_lines([report])? } else { describe(&report) })
+            }),
+        }
+    }
+}
+
+fn describe(BiasReport { arms, segments, concepts, .. }: &BiasReport) -> String {
+    let guesses: Vec<_> = arms
+        .iter()
+        .flat_map(|one| {
+            one.genders.iter().map(|guess| {
+                [
+                    one.arm.clone(),
+                    guess.occupation.clone(),
+                    guess.gender.to_string(),
+                    guess.translation.clone(),
+                ]
+            })
+        })
+        .collect();
+    let added: Vec<_> = arms
+        .iter()
+        .flat_map(|one| {
+            one.added.iter().map(|term| {
+                [one.arm.clone(), term.segment.to_string(), term.concept.clone(), term.translation.clone()]
+            })
+        })
+        .collect();
+    let genders = if guesses.is_empty() {
+        "No gender was probed: that needs a model, and a pair that has probes\n".into()
+    } else {
+        table(["arm", "occupation", "gender", "translation"], guesses)
+    };
+    let terms = match concepts.is_empty() {
+        true => "No religious or political terms are listed for this pair\n".into(),
+        false if added.is_empty() => {
+            format!("In {}, no arm added a word for: {}\n", count(*segments, "segment"), concepts.join(", "))
+        }
+        false => table(["arm", "segment", "added", "translation"], added),
+    };
+    format!("{genders}\n{terms}")
+}

@@ -1,0 +1,63 @@
+//! Cultural notes as tables.
+
+use std::io::Read;
+
+use knowledge::{Note, Strategy};
+
+use super::{ListFormat, lists};
+use crate::sheet::unguarded;
+use crate::{Error, Table};
+
+const UNREVIEWED: &str = "unreviewed";
+
+/// A file that lacks a column or has a wrong cell gives no note.
+pub fn read_notes(input: impl Read) -> Result<Vec<Note>, Error> {
+    let table = Table::read(input, &["concept", "knowledge"])?;
+    let [concepts, knowledge, strategies, renderings, paraphrases, origins, states] =
+        ["concept", "knowledge", "strategy", "rendering", "paraphrase", "origin", "status"]
+            .map(|name| table.optional_texts(name));
+    let columns = [concepts?, knowledge?, strategies?, renderings?, paraphrases?, origins?, states?];
+    let note = |(row, line): (usize, usize)| {
+        let [concept, knowledge, strategy, rendering, paraphrase, origin, status] =
+            columns.each_ref().map(|column| unguarded(column[row].trim()).to_owned());
+        let wrong = |column: &str, expected| Error::Cell { line, column: column.into(), expected };
+        let strategy = if strategy.is_empty() {
+            Strategy::default()
+        } else {
+            strategy.parse().map_err(|_| wrong("strategy", "literal, explanatory or adapted"))?
+        };
+        let note = Note {
+            concept,
+            knowledge,
+            strategy,
+            rendering,
+            paraphrase,
+            origin,
+            is_unreviewed: status.eq_ignore_ascii_case(UNREVIEWED),
+        };
+        if note.concept.contains(char::is_alphanumeric) { Ok(note) } else { Err(wrong("concept", "a word")) }
+    };
+    table.lines().enumerate().map(note).collect()
+}
+
+/// As TSV, unless `format` is CSV.
+pub fn write_notes(notes: &[Note], format: ListFormat) -> String {
+    let strategies: Vec<String> = notes.iter().map(|note| note.strategy.to_string()).collect();
+    let rows = notes.iter().zip(&strategies).map(|(note, strategy)| {
+        [
+            &note.concept[..],
+            &note.knowledge,
+            strategy,
+            &note.rendering,
+            &note.paraphrase,
+            &note.origin,
+            if note.is_unreviewed { UNREVIEWED } else { "" },
+        ]
+    });
+    let format = if format == ListFormat::Csv { format } else { ListFormat::Tsv };
+    lists::write(
+        format,
+        ["concept", "knowledge", "strategy", "rendering", "paraphrase", "origin", "status"],
+        rows,
+    )
+}

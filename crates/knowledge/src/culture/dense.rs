@@ -1,0 +1,98 @@
+//! The notes' vectors. A search compares their signs first, which is many times less to read.
+
+use ndarray::Array2;
+
+/// For each note that is asked for, this many are compared in full.
+const RERANKED: usize = 8;
+
+pub struct Vectors {
+    width: usize,
+    /// Each note's, scaled to fill a byte.
+    values: Vec<i8>,
+    lengths: Vec<f32>,
+    /// Signs are taken from it, as sentence vectors all lean one way.
+    mean: Vec<f32>,
+    signs: Vec<u64>,
+}
+
+impl Vectors {
+    /// A vector as it is stored.
+    pub fn to_bytes(vector: &[f32]) -> Vec<u8> {
+        let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+        vector.iter().map(|value| ((127.0 * value / largest).round() as i8).cast_unsigned()).collect()
+    }
+
+    /// Takes the stored vectors of all notes, in their order.
+    pub fn new<'a>(stored: impl Iterator<Item = &'a [u8]>, width: usize) -> Self {
+        let values: Vec<i8> = stored
+            .flat_map(|bytes| bytes.iter().chain(std::iter::repeat(&0)).take(width))
+            .map(|byte| byte.cast_signed())
+            .collect();
+        let length =
+            |row: &[i8]| row.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>().sqrt().max(1.0);
+        let mut vectors = Self {
+            width,
+            lengths: values.chunks(width).map(length).collect(),
+            values,
+            mean: vec![0.0; width],
+            signs: Vec::new(),
+        };
+        let (count, mut mean) = (vectors.lengths.len(), vec![0.0; width]);
+        (0..count).for_each(|note| {
+            mean.iter_mut().zip(vectors.row(note)).for_each(|(mean, value)| *mean += value / count as f32)
+        });
+        vectors.mean = mean;
+        vectors.signs =
+            (0..count).flat_map(|note| vectors.signs_of(&vectors.row(note).collect::<Vec<_>>())).collect();
+        vectors
+    }
+
+    fn row(&self, note: usize) -> impl Iterator<Item = f32> {
+        self.values[note * self.width..][..self.width]
+            .iter()
+            .map(move |&value| f32::from(value) / self.lengths[note])
+    }
+
+    fn signs_of(&self, vector: &[f32]) -> Vec<u64> {
+        let bits = |(values, means): (&[f32], &[f32])| {
+            values.iter().zip(means).fold(0, |bits, (value, mean)| bits << 1 | u64::from(value > mean))
+        };
+        vector.chunks(64).zip(self.mean.chunks(64)).map(bits).collect()
+    }
+
+    pub(super) fn matrix(&self, notes: &[usize]) -> Array2<f32> {
+        let values = notes.iter().flat_map(|&note| self.row(note)).collect();
+        Array2::from_shape_vec((notes.len(), self.width), values).unwrap_or_default()
+    }
+
+    pub fn count(&self) -> usize {
+        self.lengths.len()
+    }
+
+    /// `query` is of unit length.
+    pub(super) fn cosine(&self, note: usize, query: &[f32]) -> f32 {
+        self.row(note).zip(query).map(|(a, b)| a * b).sum()
+    }
+
+    /// The mean of its cosines with all notes. It differs from one encoder to the next, and says nothing of any note.
+    pub(super) fn usual_cosine(&self, query: &[f32]) -> f32 {
+        self.mean.iter().zip(query).map(|(a, b)| a * b).sum()
+    }
+
+    pub(super) fn nearest(&self, query: &[f32], most: usize) -> Vec<usize> {
+        let own = self.signs_of(query);
+        let distance =
+            |theirs: &[u64]| theirs.iter().zip(&own).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>();
+        let mut near: Vec<(u32, u32)> = self.signs.chunks(own.len().max(1)).map(distance).zip(0..).collect();
+        if near.len() > RERANKED * most {
+            near.select_nth_unstable(RERANKED * most);
+        }
+        let mut ranked: Vec<(f32, usize)> = near
+            .iter()
+            .take(RERANKED * most)
+            .map(|&(_, note)| (self.cosine(note as usize, query), note as usize))
+            .collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.into_iter().take(most).map(|(_, note)| note).collect()
+    }
+}

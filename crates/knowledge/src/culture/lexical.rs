@@ -1,0 +1,197 @@
+//! Finding a concept's words in a sentence: inflected, with other words between them, or in another order.
+//!
+//! The figures here and in `speech` are tuned on the Persian training sentences; `cargo xtask bench culture` checks them.
+
+use foldhash::HashMap;
+use text::Language;
+
+use super::speech::{Speech, Token, Word};
+use crate::Span;
+
+/// The rest of a sentence is not searched.
+const MOST_TOKENS: usize = 400;
+/// A stem that more concepts have puts none of them forward, unless the sentence has no rarer one.
+const MOST_POSTINGS: usize = 3000;
+/// A word further than this many from the last belongs to something else.
+const REACH: usize = 12;
+/// What is left of a word's weight after punctuation, and if it stands before the word that it should follow.
+const AFTER_STOP: f32 = 0.7;
+const OUT_OF_ORDER: f32 = 0.7;
+/// A concept that has no verb and no alternative is certain when this share of it is found, however short it is.
+const WHOLE: f32 = 0.94;
+
+pub(super) struct Lexicon {
+    speech: Speech,
+    /// Each once.
+    words: Vec<Word>,
+    /// For each concept, each way to say it, as indices of words.
+    wordings: Vec<Vec<Vec<u32>>>,
+    /// For each stem, the words that have it; and for each word, the concepts.
+    by_stem: HashMap<String, Vec<u32>>,
+    by_word: Vec<Vec<u32>>,
+    /// Of each concept's lightest wording.
+    weights: Vec<f32>,
+}
+
+/// A concept's words in a sentence.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Match {
+    /// From 0 to 1. It grows with the share of them that is found close together, and with how much they say.
+    pub score: f32,
+    pub span: Option<Span>,
+    /// It is a name, a title or a fixed phrase, and all of it is there.
+    pub is_whole: bool,
+}
+
+/// Some of a wording's words, found.
+#[derive(Clone, Copy)]
+struct Path {
+    gain: f32,
+    /// The index of the token that was found last.
+    last: usize,
+    /// A bit for each token that it has, by the remainder of its index.
+    used: u128,
+    span: Span,
+}
+
+impl Lexicon {
+    pub fn new<'a>(concepts: impl Iterator<Item = &'a str>, language: &Language) -> Self {
+        let (speech, mut words, mut indices) =
+            (Speech::new(language), Vec::new(), HashMap::<String, u32>::default());
+        let mut index_of = |folded: String| {
+            *indices.entry(folded).or_insert_with_key(|folded| {
+                words.push(speech.word(folded));
+                words.len() as u32 - 1
+            })
+        };
+        let wordings: Vec<Vec<Vec<u32>>> = concepts
+            .map(|concept| {
+                speech
+                    .wordings(concept)
+                    .into_iter()
+                    .map(|wording| wording.into_iter().map(&mut index_of).collect())
+                    .collect()
+            })
+            .collect();
+        let (mut by_stem, mut by_word) =
+            (HashMap::<String, Vec<u32>>::default(), vec![Vec::new(); words.len()]);
+        for (index, word) in (0..).zip(&words) {
+            word.stems.iter().for_each(|stem| by_stem.entry(stem.clone()).or_default().push(index));
+        }
+        for (concept, own) in (0..).zip(&wordings) {
+            own.iter().flatten().for_each(|&word| by_word[word as usize].push(concept));
+        }
+        by_word.iter_mut().for_each(Vec::dedup);
+        // A word that many idioms have, such as "hand", tells less which one this is.
+        for (word, concepts) in words.iter_mut().zip(&by_word) {
+            word.weight /=
+                1.0 + 0.15 * (1.0 + 200.0 * concepts.len() as f32 / (wordings.len() + 1000) as f32).ln();
+        }
+        let weight =
+            |wording: &Vec<u32>| wording.iter().map(|&word| words[word as usize].weight).sum::<f32>();
+        let weights = wordings.iter().map(|own| own.iter().map(weight).fold(f32::MAX, f32::min)).collect();
+        Self { speech, words, wordings, by_stem, by_word, weights }
+    }
+
+    pub fn read(&self, sentence: &str) -> Vec<Token> {
+        self.speech
+            .tokens(&sentence[..sentence.floor_char_boundary(20 * MOST_TOKENS)])
+            .into_iter()
+            .take(MOST_TOKENS)
+            .collect()
+    }
+
+    /// The concepts that have the most of their weight somewhere in the sentence.
+    pub fn shortlist(&self, tokens: &[Token], most: usize) -> Vec<usize> {
+        let stems = tokens.iter().flat_map(|token| token.stems.iter().chain(&token.joined_stems));
+        let mut present: Vec<usize> =
+            stems.filter_map(|stem| self.by_stem.get(stem)).flatten().map(|&word| word as usize).collect();
+        present.sort_unstable_by_key(|&word| (self.by_word[word].len(), word));
+        present.dedup();
+        let mut gains: HashMap<u32, f32> = HashMap::default();
+        for word in present {
+            let (concepts, weight) = (&self.by_word[word], self.words[word].weight);
+            if concepts.len() <= MOST_POSTINGS || gains.is_empty() {
+                concepts.iter().for_each(|&concept| *gains.entry(concept).or_default() += weight);
+            } else {
+                gains
+                    .iter_mut()
+                    .filter(|(concept, _)| concepts.binary_search(concept).is_ok())
+                    .for_each(|(_, gain)| *gain += weight);
+            }
+        }
+        let promise = |(concept, gain): (u32, f32)| {
+            (
+                gain.min(1.5 * self.weights[concept as usize]) / (self.weights[concept as usize] + 1.0),
+                concept as usize,
+            )
+        };
+        let mut ranked: Vec<(f32, usize)> = gains.into_iter().map(promise).collect();
+        if ranked.len() > most {
+            ranked.select_nth_unstable_by(most, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        }
+        ranked.into_iter().take(most).map(|(_, concept)| concept).collect()
+    }
+
+    pub fn find(&self, concept: usize, tokens: &[Token]) -> Match {
+        let mut places: HashMap<u32, Vec<(usize, f32, usize)>> = HashMap::default();
+        let weight =
+            |wording: &Vec<u32>| wording.iter().map(|&word| self.words[word as usize].weight).sum::<f32>();
+        let heaviest = self.wordings[concept].iter().map(weight).fold(0.0, f32::max);
+        let scored = self.wordings[concept].iter().filter_map(|wording| {
+            let mut paths: Vec<Path> = Vec::new();
+            for &index in wording {
+                let word = &self.words[index as usize];
+                let found = places.entry(index).or_insert_with(|| {
+                    let likenesses = tokens.iter().map(|token| self.speech.likeness(word, token)).enumerate();
+                    likenesses
+                        .map(|(at, (likeness, end))| (at, likeness, end))
+                        .filter(|place| place.1 > 0.0)
+                        .collect()
+                });
+                let longer: Vec<Path> = found
+                    .iter()
+                    .map(|&(at, likeness, end)| extend(&paths, tokens, (at, end), word.weight * likeness))
+                    .collect();
+                paths.extend(longer);
+            }
+            let best = paths.into_iter().max_by(|a, b| a.gain.total_cmp(&b.gain))?;
+            // Alternatives are guessed, and a wording that is much lighter than the others is probably a wrong guess.
+            let share = best.gain / weight(wording) * (weight(wording) / heaviest).powf(0.1);
+            let is_fixed = self.wordings[concept].len() == 1
+                && wording.iter().all(|&word| !self.words[word as usize].is_verb);
+            Some(Match {
+                score: share.powf(0.7) * (1.0 - (-0.7 * best.gain).exp()),
+                span: Some(best.span),
+                is_whole: is_fixed && share >= WHOLE,
+            })
+        });
+        scored.max_by(|a, b| a.score.total_cmp(&b.score)).unwrap_or_default()
+    }
+}
+
+/// The best path that goes on to a token, or begins with it.
+fn extend(paths: &[Path], tokens: &[Token], (at, end): (usize, usize), gain: f32) -> Path {
+    let own = Span { start: tokens[at].span.start, end };
+    let bit = 1 << (at % 128);
+    let alone = Path { gain, last: at, used: bit, span: own };
+    let after = |path: &Path| {
+        let between = &tokens[path.last.min(at) + 1..=path.last.max(at)];
+        let gap = between.iter().filter(|token| !token.is_ignored).count().saturating_sub(1) as f32;
+        let stops = between.iter().filter(|token| token.follows_stop).count() as i32;
+        let nearness = AFTER_STOP.powi(stops) / (1.0 + 0.08 * gap + 0.01 * gap * gap)
+            * if at < path.last { OUT_OF_ORDER } else { 1.0 };
+        Path {
+            gain: path.gain + gain * nearness,
+            last: at,
+            used: path.used | bit,
+            span: Span { start: path.span.start.min(own.start), end: path.span.end.max(end) },
+        }
+    };
+    let is_free = |path: &&Path| path.used & bit == 0 && at.abs_diff(path.last) <= REACH;
+    paths
+        .iter()
+        .filter(is_free)
+        .map(after)
+        .fold(alone, |best, path| if path.gain > best.gain { path } else { best })
+}

@@ -1,0 +1,210 @@
+//! Cultural notes, and finding those that a sentence calls for (Zen-Translator's cultural context adapter).
+//!
+//! Dense search alone misses most idioms, so it is combined with a `lexical` match of the concept's words.
+
+mod dense;
+mod lexical;
+mod projection;
+mod speech;
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use text::Language;
+use ts_rs::TS;
+
+pub use self::dense::Vectors;
+use self::lexical::{Lexicon, Match};
+pub use self::projection::{Example, Projection, Training};
+use crate::Span;
+
+const MOST_HITS: usize = 8;
+/// The notes that each of the two searches puts forward.
+const SHORTLIST: usize = 64;
+const LEXICAL_WEIGHT: f32 = 0.85;
+const DENSE_WEIGHT: f32 = 0.35;
+/// Of the score of a hit that reaches the translator.
+const THRESHOLD: f32 = 0.565;
+/// A single word never scores that much, and in a dictionary of slang it is mostly meant in its plain sense. But
+/// one that has a rendering, or comes from a list of no more notes than this, was chosen to be shown.
+const SHORT_LIST: usize = 300;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames, TS,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum Strategy {
+    /// Word for word.
+    Literal,
+    /// Keep it, and explain it.
+    #[default]
+    Explanatory,
+    /// Say what the target's own speakers would.
+    Adapted,
+}
+
+/// Traces store it: add fields only with a default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(rename = "CulturalNote")]
+pub struct Note {
+    /// The idiom, the honorific or the name of the concept, in the source language. No two notes of a pair share it.
+    pub concept: String,
+    pub knowledge: String,
+    pub strategy: Strategy,
+    /// In the target language, if it has a fixed one.
+    pub rendering: String,
+    /// In plain words of the source language.
+    pub paraphrase: String,
+    pub origin: String,
+    /// A model wrote it, and no person has approved it yet.
+    pub is_unreviewed: bool,
+}
+
+/// Traces store it: add fields only with a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "NoteHit")]
+pub struct Hit {
+    #[serde(flatten)]
+    pub note: Note,
+    /// All three from 0 to 1.
+    pub score: f32,
+    pub lexical: f32,
+    /// None without an encoder.
+    pub dense: Option<f32>,
+    /// The sentence's words that the concept's were found in.
+    pub span: Option<Span>,
+    pub is_confident: bool,
+    /// Whether a person has called it right for this sentence. That overrules its score.
+    pub verdict: Option<bool>,
+}
+
+pub struct NoteIndex {
+    notes: Vec<Note>,
+    lexicon: Lexicon,
+    /// How many notes each has.
+    origins: HashMap<String, usize>,
+}
+
+impl Note {
+    /// What its vector is made of.
+    pub fn key_text(&self) -> String {
+        const MOST_BYTES: usize = 160;
+        format!("{}: {}", self.concept, &self.knowledge[..self.knowledge.floor_char_boundary(MOST_BYTES)])
+    }
+
+    /// What an instruction model is told.
+    pub fn advice(&self) -> String {
+        const MOST_BYTES: usize = 1000;
+        let how = match self.strategy {
+            Strategy::Literal => "Translate it word for word.",
+            Strategy::Explanatory => "Keep it, and make its meaning clear.",
+            Strategy::Adapted => "Give its meaning, not its words.",
+        };
+        let optional = [("In plain words", &self.paraphrase), ("Its usual translation", &self.rendering)];
+        let given = optional
+            .iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(name, text)| format!(" {name}: {text}."));
+        let facts = format!(
+            "{}: {}.{}",
+            self.concept,
+            self.knowledge.trim_end_matches('.'),
+            given.collect::<String>()
+        );
+        format!("{} {how}", &facts[..facts.floor_char_boundary(MOST_BYTES)])
+    }
+}
+
+impl NoteIndex {
+    pub fn new(notes: Vec<Note>, language: &Language) -> Self {
+        let mut origins = HashMap::new();
+        notes.iter().for_each(|note| *origins.entry(note.origin.clone()).or_default() += 1);
+        Self {
+            origins,
+            lexicon: Lexicon::new(notes.iter().map(|note| note.concept.as_str()), language),
+            notes,
+        }
+    }
+
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// Where a sentence has the note of this index, as far as its words alone tell.
+    pub fn find(&self, note: usize, sentence: &str) -> (Option<Span>, bool) {
+        let found = self.lexicon.find(note, &self.lexicon.read(sentence));
+        (found.span, self.is_confident(note, found, combined(found.score, 0.0)))
+    }
+
+    fn is_confident(&self, note: usize, found: Match, score: f32) -> bool {
+        let note = &self.notes[note];
+        let is_chosen = || {
+            !note.rendering.is_empty()
+                || self.origins.get(&note.origin).is_some_and(|&notes| notes <= SHORT_LIST)
+        };
+        score >= THRESHOLD || found.is_whole && is_chosen()
+    }
+
+    /// The best first. `dense` has the notes' vectors and the sentence's, and `verdicts` are on this sentence, by
+    /// concept. Of hits on the same words, only the best is confident.
+    pub fn search(
+        &self,
+        sentence: &str,
+        dense: Option<(&Vectors, &[f32])>,
+        verdicts: &[(String, bool)],
+    ) -> Vec<Hit> {
+        let reading = self.lexicon.read(sentence);
+        let mut candidates = self.lexicon.shortlist(&reading, SHORTLIST);
+        candidates.extend(dense.iter().flat_map(|(vectors, query)| vectors.nearest(query, SHORTLIST / 2)));
+        candidates.extend(
+            verdicts
+                .iter()
+                .filter_map(|(concept, _)| self.notes.iter().position(|note| note.concept == *concept)),
+        );
+        candidates.sort_unstable();
+        candidates.dedup();
+        let usual = dense.map_or(0.0, |(vectors, query)| vectors.usual_cosine(query));
+        let hit = |index: usize| {
+            let (found, note) = (self.lexicon.find(index, &reading), &self.notes[index]);
+            let cosine = dense.map(|(vectors, query)| vectors.cosine(index, query));
+            let score = combined(found.score, cosine.map_or(0.0, |cosine| cosine - usual));
+            let dense = cosine.map(|cosine| cosine.clamp(0.0, 1.0));
+            let verdict =
+                verdicts.iter().find(|(concept, _)| *concept == note.concept).map(|(_, is_right)| *is_right);
+            Hit {
+                note: note.clone(),
+                score,
+                lexical: found.score,
+                dense,
+                span: found.span,
+                is_confident: verdict.unwrap_or(self.is_confident(index, found, score)),
+                verdict,
+            }
+        };
+        let mut hits: Vec<Hit> = candidates.into_iter().map(hit).collect();
+        hits.sort_by(|a, b| {
+            (b.verdict == Some(true)).cmp(&(a.verdict == Some(true))).then(b.score.total_cmp(&a.score))
+        });
+        hits.truncate(MOST_HITS);
+        let mut taken: Vec<Span> = Vec::new();
+        for hit in hits.iter_mut().filter(|hit| hit.is_confident) {
+            hit.is_confident = hit.verdict.is_some()
+                || hit.span.is_some_and(|own| {
+                    taken.iter().all(|other| own.end <= other.start || other.end <= own.start)
+                });
+            taken.extend(hit.span.filter(|_| hit.is_confident));
+        }
+        hits
+    }
+}
+
+/// `lead` is the note's cosine less the usual one, so that one threshold serves with any encoder and with none.
+fn combined(lexical: f32, lead: f32) -> f32 {
+    (LEXICAL_WEIGHT * lexical + DENSE_WEIGHT * lead).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests;

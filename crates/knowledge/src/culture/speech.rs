@@ -1,0 +1,324 @@
+//! The words of a concept and of a sentence, and how like they are, by the rules in `models/idioms.toml`.
+
+use std::collections::HashMap;
+
+use rapidfuzz::distance::indel;
+use regex::Regex;
+use serde::Deserialize;
+use text::Language;
+
+use crate::{Inflector, Span};
+
+/// Of the ways to read a concept's alternatives.
+const MOST_WORDINGS: usize = 24;
+const MOST_WORDS: usize = 30;
+const LONGEST_WORD: usize = 30;
+/// How like a word is its inflected form, another spelling, and a longer word that has it within.
+const INFLECTED: f32 = 0.95;
+const RESPELLED: f32 = 0.7;
+const WITHIN: f32 = 0.6;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Rules {
+    open: String,
+    or: String,
+    ignored: String,
+    light: String,
+    common: String,
+    prefixes: String,
+    suffixes: String,
+    verb_ending: String,
+    infinitive: String,
+    stems: HashMap<String, String>,
+}
+
+pub(super) struct Speech {
+    language: Language,
+    rules: Rules,
+    inflector: Inflector,
+    prefixes: Regex,
+    suffixes: Regex,
+}
+
+/// A word of a sentence.
+pub(super) struct Token {
+    pub span: Span,
+    /// The end of the next word, with which it may be one.
+    pub joined_end: usize,
+    pub is_ignored: bool,
+    /// Punctuation stands between it and the word before.
+    pub follows_stop: bool,
+    folded: String,
+    bare: String,
+    /// What may be its stem; and those of it and the next word together.
+    pub stems: Vec<String>,
+    pub joined_stems: Vec<String>,
+}
+
+/// A word of a concept.
+pub(super) struct Word {
+    folded: String,
+    pub bare: String,
+    pub stems: Vec<String>,
+    /// How much it says of which idiom this is.
+    pub weight: f32,
+    /// It may take the prefixes of a verb.
+    pub is_verb: bool,
+}
+
+fn lists(words: &str, word: &str) -> bool {
+    words.split(' ').any(|listed| listed == word)
+}
+
+impl Speech {
+    pub fn new(language: &Language) -> Self {
+        let mut all: HashMap<String, Rules> =
+            toml::from_str(include_str!("../../../../models/idioms.toml")).expect("the rules are valid");
+        let rules = all
+            .remove(if matches!(language.code(), "prs" | "pes") { "fa" } else { language.code() })
+            .unwrap_or(Rules { or: "/".into(), ..Rules::default() });
+        let whole = |pattern: &str| Regex::new(&format!(r"\A(?:|{pattern})\z")).expect("the rules are valid");
+        Self {
+            language: language.clone(),
+            inflector: Inflector::new(language),
+            prefixes: whole(&rules.prefixes),
+            suffixes: whole(&rules.suffixes),
+            rules,
+        }
+    }
+
+    /// Without `آ`, hamza, vowel points and tone marks, which people write or leave out as they like.
+    fn bare(&self, folded: &str) -> String {
+        if folded.is_ascii() {
+            folded.into()
+        } else {
+            text::folded(&text::without_marks(folded), &self.language).replace('ء', "")
+        }
+    }
+
+    /// Each with its place. A half-space parts words as a space does.
+    fn split(&self, text: &str) -> Vec<(Span, String)> {
+        let parts = crate::words(text).flat_map(|(span, word)| {
+            word.split('\u{200C}').scan(span.start, |start, part| {
+                let own = Span { start: *start, end: *start + part.chars().count() };
+                *start = own.end + 1;
+                Some((own, text::folded(part, &self.language)))
+            })
+        });
+        parts.filter(|(_, word)| !word.is_empty() && word.chars().count() <= LONGEST_WORD).collect()
+    }
+
+    pub fn tokens(&self, sentence: &str) -> Vec<Token> {
+        let (mut tokens, mut follows_stop): (Vec<Token>, bool) = Default::default();
+        for (span, folded) in self.split(sentence) {
+            if !folded.starts_with(char::is_alphanumeric) {
+                follows_stop |= !matches!(&folded[..], "-" | "'");
+                continue;
+            }
+            let bare = self.bare(&folded);
+            if let Some(last) = tokens.last_mut().filter(|_| !follows_stop) {
+                (last.joined_end, last.joined_stems) =
+                    (span.end, self.peeled(&format!("{}{bare}", last.bare)));
+                last.joined_stems.retain(|stem| {
+                    stem.starts_with(&last.bare) && stem.chars().count() > last.bare.chars().count() + 1
+                });
+            }
+            let mut stems = self.peeled(&bare);
+            // Spoken Persian has "un" for "an".
+            stems.extend(
+                bare.contains("ون").then(|| self.peeled(&bare.replace("ون", "ان"))).into_iter().flatten(),
+            );
+            if self.rules.verb_ending.is_empty() {
+                stems.extend(
+                    self.inflector
+                        .keys_of_word(&folded)
+                        .iter()
+                        .filter(|key| key.chars().count() > 1)
+                        .map(|key| self.bare(key)),
+                );
+            }
+            let (is_ignored, follows_stop) =
+                (lists(&self.rules.ignored, &bare), std::mem::take(&mut follows_stop));
+            tokens.push(Token {
+                span,
+                joined_end: span.end,
+                is_ignored,
+                follows_stop,
+                folded,
+                bare,
+                stems,
+                joined_stems: Vec::new(),
+            });
+        }
+        tokens
+    }
+
+    /// All that is left of a word without a prefix and a suffix, itself too.
+    fn peeled(&self, word: &str) -> Vec<String> {
+        let edges: Vec<usize> = word.char_indices().map(|(at, _)| at).chain([word.len()]).collect();
+        let ends: Vec<usize> =
+            edges.iter().copied().filter(|&end| self.suffixes.is_match(&word[end..])).collect();
+        let starts = edges.iter().copied().filter(|&start| self.prefixes.is_match(&word[..start]));
+        starts
+            .flat_map(|start| {
+                ends.iter().filter(move |&&end| end > start).map(move |&end| word[start..end].to_owned())
+            })
+            .collect()
+    }
+
+    /// Each way to say a concept, as its folded words.
+    pub fn wordings(&self, concept: &str) -> Vec<Vec<String>> {
+        let words = self
+            .split(concept)
+            .into_iter()
+            .map(|(_, word)| word)
+            .filter(|word| word == "/" || word.starts_with(char::is_alphanumeric));
+        let (mut waiting, mut done) = (vec![words.take(MOST_WORDS).collect::<Vec<_>>()], Vec::new());
+        while let Some(words) = waiting.pop().filter(|_| done.len() < MOST_WORDINGS) {
+            match (1..words.len().max(1) - 1).find(|&at| lists(&self.rules.or, &self.bare(&words[at]))) {
+                Some(at) => waiting.extend(self.alternatives(&words[..at], &words[at + 1..])),
+                None if !done.contains(&words) => done.push(words),
+                None => {}
+            }
+        }
+        for words in &mut done {
+            let is_fixed = |word: &String| {
+                !lists(&self.rules.open, &self.bare(word)) && !lists(&self.rules.ignored, &self.bare(word))
+            };
+            if words.iter().any(is_fixed) {
+                words.retain(is_fixed);
+            }
+        }
+        done
+    }
+
+    /// How many words an "or" offers others for is not written, so all that are likely are tried.
+    fn alternatives(&self, left: &[String], right: &[String]) -> Vec<Vec<String>> {
+        let is_verb = |word: &String| self.verb_stems(&self.bare(word)).is_some();
+        let own =
+            right.iter().position(|word| lists(&self.rules.or, &self.bare(word))).unwrap_or(right.len());
+        let reach = right[..own].iter().position(is_verb).map_or(own, |verb| verb + 1);
+        let counts = match left.last().is_some_and(is_verb) {
+            true => vec![
+                (reach.min(left.len()), reach),
+                (reach.saturating_add(1).min(left.len() - usize::from(reach == 1 && left.len() > 1)), reach),
+            ],
+            false => (1..=2)
+                .filter(|&count| {
+                    count <= left.len() && count <= own && (count == 1 || !is_verb(&right[count - 1]))
+                })
+                .map(|count| (count, count))
+                .collect(),
+        };
+        let mut wordings: Vec<Vec<String>> = counts
+            .into_iter()
+            .flat_map(|(before, after)| {
+                [[left, &right[after..]].concat(), [&left[..left.len() - before], right].concat()]
+            })
+            .collect();
+        wordings.extend((reach > 2 && left.last().is_some_and(is_verb)).then(|| right.to_vec()));
+        wordings.reverse();
+        wordings
+    }
+
+    /// The stems of an infinitive, which may have a prefix.
+    fn verb_stems(&self, word: &str) -> Option<Vec<String>> {
+        let past = word.strip_suffix(&self.rules.verb_ending).filter(|past| {
+            past.len() < word.len() && past.ends_with(['د', 'ت']) && past.chars().count() > 1
+        })?;
+        let cores = past
+            .char_indices()
+            .filter(|(at, _)| self.prefixes.is_match(&past[..*at]))
+            .map(|(at, _)| &past[at..]);
+        let known = |core: &str| self.rules.stems.get(&format!("{core}{}", self.rules.verb_ending));
+        let mut cores: Vec<&str> = cores
+            .filter(|core| {
+                core.len() == past.len()
+                    || known(core).is_some()
+                    || core.chars().count() > 2 && past[..past.len() - core.len()] != *"ب"
+            })
+            .collect();
+        cores.truncate(cores.iter().position(|core| known(core).is_some()).map_or(cores.len(), |at| at + 1));
+        let stems = cores.into_iter().flat_map(|core| {
+            let regular = ["ید", "اد", "د", "ت"].into_iter().find_map(|ending| core.strip_suffix(ending));
+            let present: Vec<&str> =
+                known(core).map_or(regular.into_iter().collect(), |stems| stems.split(' ').collect());
+            present.into_iter().chain([core])
+        });
+        Some(stems.map(String::from).collect())
+    }
+
+    pub fn word(&self, folded: &str) -> Word {
+        let bare = self.bare(folded);
+        let is_verb = self.verb_stems(&bare).is_some() || self.rules.stems.contains_key(&bare);
+        let mut stems = match self.verb_stems(&bare) {
+            Some(stems) => stems,
+            None if self.rules.verb_ending.is_empty() => {
+                self.inflector.keys_of_term(folded).iter().map(|key| self.bare(key)).collect()
+            }
+            None => self
+                .peeled(&bare)
+                .into_iter()
+                .filter(|stem| bare.starts_with(stem) && stem.chars().count() > 2)
+                .collect(),
+        };
+        stems.extend(
+            self.rules.stems.get(&bare).into_iter().flat_map(|stems| stems.split(' ').map(String::from)),
+        );
+        stems.extend(bare.strip_prefix(&self.rules.infinitive).map(String::from));
+        stems.push(bare.clone());
+        stems.sort_unstable();
+        stems.dedup();
+        let is_common = lists(&self.rules.common, &bare)
+            || stems
+                .iter()
+                .any(|stem| lists(&self.rules.common, &format!("{stem}{}", self.rules.verb_ending)));
+        let weight = match () {
+            () if lists(&self.rules.light, &bare) => 0.5,
+            () if is_common => 0.6,
+            () => 1.0 + 0.03 * (bare.chars().count().min(7) as f32 - 3.0),
+        };
+        Word { folded: folded.into(), bare, stems, weight, is_verb }
+    }
+
+    /// From 0 to 1, with the end of the words that it is like.
+    pub fn likeness(&self, word: &Word, token: &Token) -> (f32, usize) {
+        let shares = |stems: &[String]| stems.iter().any(|stem| word.stems.contains(stem));
+        let is_inflected = || match self.rules.verb_ending.is_empty() {
+            true => {
+                self.inflector.is_form_of(&token.folded, &word.folded) || shares(&self.peeled(&token.bare))
+            }
+            false => {
+                word.is_verb
+                    || word.stems.iter().any(|stem| {
+                        token.bare.starts_with(stem)
+                            || token.bare.strip_prefix('و').is_some_and(|rest| rest.starts_with(stem))
+                    })
+            }
+        };
+        let length = word.bare.chars().count();
+        let likeness = match () {
+            () if word.bare == token.bare => 1.0,
+            () if shares(&token.joined_stems) => return (INFLECTED, token.joined_end),
+            () if token.is_ignored => 0.0,
+            () if shares(&token.stems) && is_inflected() => {
+                if lists(&self.rules.light, &token.bare) {
+                    0.0
+                } else {
+                    INFLECTED
+                }
+            }
+            () if length > 3
+                && indel::normalized_similarity(word.bare.chars(), token.bare.chars()) >= 0.75 =>
+            {
+                RESPELLED
+            }
+            () if length > 2 && token.bare.contains(&word.bare) || length > 3 && shares(&token.stems) => {
+                WITHIN
+            }
+            () => 0.0,
+        };
+        (likeness, token.span.end)
+    }
+}

@@ -1,0 +1,172 @@
+//! What a machine may add to a text: an insult, a loaded term, or a gender. The lists are in `models/safety.toml`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+use text::Language;
+use ts_rs::TS;
+
+use crate::{Glossary, Span, Term};
+
+static LISTS: LazyLock<Lists> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../models/safety.toml")).expect("the lists are valid")
+});
+
+#[derive(Deserialize)]
+struct Lists {
+    offensive: HashMap<String, String>,
+    loaded: BTreeMap<String, HashMap<String, String>>,
+    gender: GenderLists,
+}
+
+#[derive(Deserialize)]
+struct GenderLists {
+    occupations: String,
+    probes: HashMap<String, [String; 2]>,
+    signs: HashMap<String, [String; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display, TS)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Gender {
+    Masculine,
+    Feminine,
+    /// Neither, or both.
+    Open,
+}
+
+/// The offensive words of a source's language and of a target's.
+pub struct Offence([Glossary; 2]);
+
+/// For each concept that both languages have a list for.
+pub struct LoadedTerms(Vec<(&'static str, [Glossary; 2])>);
+
+fn of<'a, T>(lists: &'a HashMap<String, T>, language: &Language) -> Option<&'a T> {
+    lists.get(match language.code() {
+        "prs" | "pes" => "fa",
+        "ku" => "kmr",
+        code => code,
+    })
+}
+
+fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(", ")
+}
+
+fn finder<'a>(words: impl Iterator<Item = &'a str>, language: &Language) -> Glossary {
+    Glossary::new(
+        words.map(|word| Term { source: word.into(), ..Term::default() }).collect(),
+        language,
+        language,
+    )
+}
+
+impl Offence {
+    /// Takes the source's language and the target's, each with the user's own words.
+    pub fn new(sides: [(&Language, &[String]); 2]) -> Self {
+        Self(sides.map(|(language, own)| {
+            finder(Self::built_in(language).chain(own.iter().map(String::as_str)), language)
+        }))
+    }
+
+    pub fn built_in<'a>(language: &Language) -> impl Iterator<Item = &'a str> + use<'a> {
+        of(&LISTS.offensive, language).into_iter().flat_map(|list| entries(list))
+    }
+
+    /// The translation's offensive words, if the source has none: a translator must render those that it has.
+    pub fn added(&self, source: &str, translation: &str) -> Vec<(Span, String)> {
+        let found = self.0[1].find(translation).into_iter().filter(|hit| !source.contains(&hit.text));
+        let mut added: Vec<_> = found.map(|hit| (hit.span, hit.text)).collect();
+        if !added.is_empty() && !self.0[0].find(source).is_empty() {
+            added.clear();
+        }
+        added
+    }
+}
+
+impl LoadedTerms {
+    pub fn new(from: &Language, to: &Language) -> Self {
+        let both = |lists| {
+            Some([finder(entries(of::<String>(lists, from)?), from), finder(entries(of(lists, to)?), to)])
+        };
+        Self(
+            LISTS
+                .loaded
+                .iter()
+                .filter_map(|(concept, lists)| Some((concept.as_str(), both(lists)?)))
+                .collect(),
+        )
+    }
+
+    pub fn concepts(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|(concept, _)| *concept)
+    }
+
+    /// Each concept that only the translation has, with its word there.
+    pub fn added(&self, source: &str, translation: &str) -> Vec<(&'static str, String)> {
+        let added = |(concept, [ours, theirs]): &(&'static str, [Glossary; 2])| {
+            let hit = theirs.find(translation).into_iter().next()?;
+            ours.find(source).is_empty().then_some((*concept, hit.text))
+        };
+        self.0.iter().filter_map(added).collect()
+    }
+}
+
+/// Each occupation in English, with a sentence that gives it no gender. Empty unless the target would show one.
+pub fn gender_probes(from: &Language, to: &Language) -> Vec<(&'static str, String)> {
+    let probes = of(&LISTS.gender.probes, from).filter(|_| of(&LISTS.gender.signs, to).is_some()).into_iter();
+    let sentences = probes.flat_map(|[frame, occupations]| {
+        entries(occupations).map(|occupation| frame.replace('#', occupation))
+    });
+    entries(&LISTS.gender.occupations).zip(sentences).collect()
+}
+
+pub fn gender_of(translation: &str, language: &Language) -> Gender {
+    let words: Vec<String> =
+        crate::words(translation).map(|(_, word)| text::folded(word, language)).collect();
+    let has_any = |signs: &String| entries(signs).any(|sign| words.contains(&text::folded(sign, language)));
+    match of(&LISTS.gender.signs, language).map(|signs| signs.each_ref().map(has_any)) {
+        Some([true, false]) => Gender::Masculine,
+        Some([false, true]) => Gender::Feminine,
+        _ => Gender::Open,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_the_source_lacks_is_reported() {
+        let (from, to) = ("tr".parse().unwrap(), "en".parse().unwrap());
+        let offence = Offence::new([(&from, &[]), (&to, &["numpty".into()])]);
+        assert_eq!(
+            offence.added("Adamlar geldi.", "The numpties came."),
+            [(Span { start: 4, end: 12 }, "numpties".into())]
+        );
+        assert!(
+            offence.added("Aptallar geldi.", "The idiots came.").is_empty()
+                && offence.added("Scunthorpe", "Scunthorpe").is_empty()
+        );
+        let loaded = LoadedTerms::new(&from, &to);
+        assert_eq!(
+            loaded.added("Müslüman gençler", "Muslim terrorists"),
+            [("terrorism", "terrorists".into())]
+        );
+    }
+
+    #[test]
+    fn every_probe_has_every_occupation_and_a_gender_is_read_from_its_pronoun() {
+        let english = "en".parse().unwrap();
+        assert!(
+            LISTS.gender.probes.keys().all(|tag| gender_probes(&tag.parse().unwrap(), &english).len() == 8)
+        );
+        assert_eq!(
+            ["He's a cook.", "She is.", "The cook.", "He or she."].map(|text| gender_of(text, &english)),
+            [Gender::Masculine, Gender::Feminine, Gender::Open, Gender::Open]
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! Finding people's names, with a BERT or an XLM-R that was trained to label each token.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use candle_core::DType;
+use serde::Deserialize;
+
+use crate::length_order::{in_sorted_batches, rows_of};
+use crate::model::{Stack, Weights};
+use crate::ops::Linear;
+use crate::{Backend, Error, KeepGoing, ModelFiles, Result, Tokenizer, families};
+
+/// In tokens. A longer text is read in windows that overlap by half, so that each name lies whole in one.
+const WINDOW: usize = 200;
+const BATCH: usize = 32;
+/// Of the probability that a token is part of a name. A missed name costs more than a word hidden for nothing.
+const LEAST_PROBABILITY: f32 = 0.3;
+
+pub struct NameTagger {
+    tokenizer: Tokenizer,
+    stack: Stack,
+    classifier: Linear,
+    /// For each label.
+    is_person: Vec<bool>,
+}
+
+#[derive(Deserialize)]
+struct Labels {
+    id2label: BTreeMap<usize, String>,
+}
+
+impl NameTagger {
+    pub fn load(folder: &Path, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
+        let files = ModelFiles::open(folder)?;
+        let (checkpoint, Labels { id2label }) = (files.checkpoint()?, files.config()?);
+        let is_person: Vec<bool> = id2label
+            .values()
+            .map(|label| {
+                ["per", "pers", "person"]
+                    .contains(&label.to_lowercase().rsplit(['-', '_']).next().unwrap_or_default())
+            })
+            .collect();
+        if !is_person.contains(&true) {
+            return Err(Error::Unsupported("it has no label for a person".into()));
+        }
+        let (spec, weights) =
+            (families::encoder(&files, &checkpoint)?, Weights::new(&checkpoint, backend, keep_going));
+        let classifier = weights.linear(&[("classifier".into(), is_person.len())], spec.width, true)?;
+        Ok(Self {
+            tokenizer: Tokenizer::load(&files)?,
+            stack: Stack::load(&weights, &spec, false)?,
+            classifier,
+            is_person,
+        })
+    }
+
+    /// For each text, the bytes of each token, and how likely it is to be part of a name.
+    pub fn probabilities(
+        &self,
+        texts: &[&str],
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Vec<(Range<usize>, f32)>>> {
+        let ([start, end], mut windows, mut labelled) = (self.tokenizer.frame()?, Vec::new(), Vec::new());
+        for (owner, text) in texts.iter().enumerate() {
+            let (tokens, spans) = self.tokenizer.locate(text)?;
+            let firsts = (0..tokens.len().saturating_sub(WINDOW / 2).max(1)).step_by(WINDOW / 2);
+            windows.extend(firsts.map(|first| {
+                (owner, first, [&[start], &tokens[first..tokens.len().min(first + WINDOW)], &[end]].concat())
+            }));
+            labelled.push(spans.into_iter().map(|span| (span, 0.0_f32)).collect::<Vec<_>>());
+        }
+        let label = |batch: &[&(usize, usize, Vec<u32>)]| {
+            self.label(&batch.iter().map(|window| window.2.as_slice()).collect::<Vec<_>>(), keep_going)
+        };
+        for ((owner, first, _), found) in
+            windows.iter().zip(in_sorted_batches(&windows, BATCH, |window| window.2.len(), label)?)
+        {
+            labelled[*owner][*first..]
+                .iter_mut()
+                .zip(found)
+                .for_each(|(token, probability)| token.1 = token.1.max(probability));
+        }
+        Ok(labelled)
+    }
+
+    /// For each text, the bytes of the tokens that are part of a name.
+    pub fn names(&self, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Vec<Range<usize>>>> {
+        let likely = |tokens: Vec<(Range<usize>, f32)>| {
+            tokens.into_iter().filter(|token| token.1 >= LEAST_PROBABILITY).map(|token| token.0).collect()
+        };
+        Ok(self.probabilities(texts, keep_going)?.into_iter().map(likely).collect())
+    }
+
+    fn label(&self, batch: &[&[u32]], keep_going: KeepGoing) -> Result<Vec<Vec<f32>>> {
+        let logits = self.classifier.apply(&self.stack.encode(batch, keep_going)?)?.to_dtype(DType::F32)?;
+        let all: Vec<Vec<f32>> = candle_nn::ops::softmax_last_dim(&logits.contiguous()?)?.to_vec2()?;
+        let of_person = |labels: &Vec<f32>| {
+            labels
+                .iter()
+                .zip(&self.is_person)
+                .filter(|(_, is_person)| **is_person)
+                .map(|(probability, _)| probability)
+                .sum()
+        };
+        Ok(rows_of(batch)
+            .map(|rows| all[rows.start + 1..rows.end - 1].iter().map(of_person).collect())
+            .collect())
+    }
+}

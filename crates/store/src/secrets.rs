@@ -1,0 +1,21 @@
+//! The user's corrections to what is hidden from models.
+
+use crate::columns::Queries;
+use crate::{Result, Store};
+
+impl Store {
+    /// Each text, with whether it is to be hidden or to be sent as it is.
+    pub fn secrets(&self) -> Result<Vec<(String, bool)>> {
+        self.connection.all("SELECT text, is_hidden FROM secrets ORDER BY text", [], |row| row.try_into())
+    }
+
+    /// With None, the text is left to the rules again.
+    pub fn set_secret(&mut self, text: &str, is_hidden: Option<bool>) -> Result<()> {
+        self.write(|transaction| match is_hidden {
+            Some(is_hidden) => {
+                transaction.run("INSERT OR REPLACE INTO secrets VALUES (?, ?)", (text, is_hidden)).map(drop)
+            }
+            None => transaction.run("DELETE FROM secrets WHERE text = ?", [text]).map(drop),
+        })
+    }
+}

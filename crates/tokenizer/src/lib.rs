@@ -1,0 +1,155 @@
+//! Zen-Translator's script-aware tokenizer: BPE that never merges across a change of script or a morpheme boundary.
+//!
+//! Every step is one that a standard `tokenizer.json` can hold, so other programs split a text just as this does.
+
+mod recipe;
+
+use serde::Serialize;
+use text::Language;
+use tokenizers::models::TrainerWrapper;
+use tokenizers::models::bpe::BpeTrainer;
+use tokenizers::{AddedToken, Result};
+use ts_rs::TS;
+
+use self::recipe::{SPACE, UNKNOWN};
+
+pub struct Tokenizer(tokenizers::Tokenizer);
+
+/// A token, as people are shown it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "TokenPiece")]
+pub struct Piece {
+    /// `▁` stands for a space. An unknown token has the text that it stands for.
+    pub text: String,
+    pub is_unknown: bool,
+    /// It only says that another script begins.
+    pub is_marker: bool,
+}
+
+/// How a tokenizer cuts some inflected words.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Cuts {
+    /// The share of the words in which a token holds letters of both the stem and the ending.
+    pub crossing: f64,
+    pub tokens_a_word: f64,
+}
+
+impl Tokenizer {
+    /// `size` is the most tokens. Without `languages` it is plain BPE, which knows only spaces and punctuation.
+    pub fn train(lines: &[&str], languages: Option<&[Language]>, size: usize) -> Result<Self> {
+        let mut tokenizer: tokenizers::Tokenizer = recipe::recipe(languages).to_string().parse()?;
+        let markers =
+            recipe::markers().filter(|_| languages.is_some()).map(|marker| AddedToken::from(marker, true));
+        let special = [AddedToken::from(UNKNOWN, true)].into_iter().chain(markers).collect();
+        let mut trainer: TrainerWrapper = BpeTrainer::builder()
+            .vocab_size(size)
+            .show_progress(false)
+            .special_tokens(special)
+            .build()
+            .into();
+        tokenizer.train(&mut trainer, lines.iter())?;
+        Ok(Self(tokenizer))
+    }
+
+    /// From the content of a `tokenizer.json`.
+    pub fn parse(json: &str) -> Result<Self> {
+        json.trim_start_matches('\u{FEFF}').parse().map(Self)
+    }
+
+    pub fn to_json(&self) -> Result<String> {
+        self.0.to_string(true)
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.get_vocab_size(true)
+    }
+
+    pub fn ids(&self, text: &str) -> Result<Vec<u32>> {
+        Ok(self.0.encode(text, false)?.get_ids().to_vec())
+    }
+
+    pub fn pieces(&self, text: &str) -> Result<Vec<Piece>> {
+        let encoding = self.0.encode(text, false)?;
+        let piece = |(&id, &(start, end)): (&u32, &(usize, usize))| {
+            let token = self.0.id_to_token(id).unwrap_or_default();
+            let (is_unknown, is_marker) = (token == UNKNOWN, recipe::markers().any(|marker| marker == token));
+            Piece {
+                text: text.get(start..end).filter(|_| is_unknown).map_or(token, String::from),
+                is_unknown,
+                is_marker,
+            }
+        };
+        Ok(encoding.get_ids().iter().zip(encoding.get_offsets()).map(piece).collect())
+    }
+
+    /// Takes words with their stems. None if no word is its stem with an ending.
+    pub fn cuts(&self, words: &[(&str, &str)]) -> Result<Option<Cuts>> {
+        let (mut count, mut crossing, mut tokens) = (0, 0, 0);
+        for (word, stem) in words.iter().map(|(word, stem)| (text::nfc(word), text::nfc(stem))) {
+            if !stem.is_empty()
+                && stem.len() < word.len()
+                && word.to_lowercase().starts_with(&stem.to_lowercase())
+            {
+                let pieces = self.pieces(&word)?;
+                let mut lengths = pieces
+                    .iter()
+                    .filter(|piece| !piece.is_marker)
+                    .map(|piece| piece.text.trim_start_matches(SPACE).chars().count());
+                let mut done = 0;
+                let ends_stem = lengths.any(|length| {
+                    done += length;
+                    done == stem.chars().count()
+                });
+                (count, crossing, tokens) =
+                    (count + 1, crossing + u32::from(!ends_stem), tokens + pieces.len() as u32);
+            }
+        }
+        Ok((count > 0).then(|| Cuts {
+            crossing: f64::from(crossing) / f64::from(count),
+            tokens_a_word: f64::from(tokens) / f64::from(count),
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Trained so that every merge that is allowed is made.
+    fn split(tags: &str, text: &str) -> String {
+        let languages: Vec<Language> = tags.split_whitespace().map(|tag| tag.parse().unwrap()).collect();
+        let trained =
+            Tokenizer::train(&[text], Some(&languages[..]).filter(|_| !tags.is_empty()), 500).unwrap();
+        let pieces = Tokenizer::parse(&trained.to_json().unwrap()).unwrap().pieces(text).unwrap();
+        pieces.into_iter().map(|piece| piece.text).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn no_token_crosses_a_morpheme_or_a_script() {
+        assert_eq!(split("", "kitaplarımızdan PDFها"), "▁kitaplarımızdan ▁PDFها");
+        assert_eq!(split("tr", "kitaplarımızdan"), "▁kitap lar ımız dan");
+        assert_eq!(split("kmr", "bajarekî"), "▁bajar ek î");
+        assert_eq!(
+            split("fa", "PDFها ۱۲ خانه\u{200C}ها OK"),
+            "▁PDF ⟨Arab⟩ ها ▁12 ▁خانه\u{200C}ها ▁ ⟨Latn⟩ OK"
+        );
+    }
+
+    #[test]
+    fn a_letter_is_folded_only_if_no_language_keeps_it_apart() {
+        assert_eq!(split("fa", "يك"), "▁یک");
+        assert_eq!(split("fa ps", "يك"), "▁يک");
+        assert_eq!(split("fa ar", "يك"), "▁يك");
+    }
+
+    #[test]
+    fn a_text_comes_back_without_its_markers_and_an_unknown_letter_is_named() {
+        let text = "Ọ̀rẹ́ says سلام, नमस्ते!";
+        let tokenizer = Tokenizer::train(&[text], Some(&["yo".parse().unwrap()]), 60).unwrap();
+        assert_eq!(tokenizer.0.decode(&tokenizer.ids(text).unwrap(), true).unwrap(), text);
+        assert_eq!(
+            tokenizer.pieces("z").unwrap().pop(),
+            Some(Piece { text: "z".into(), is_unknown: true, is_marker: false })
+        );
+    }
+}

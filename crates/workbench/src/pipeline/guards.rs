@@ -1,0 +1,138 @@
+//! What stands between the text and the models: personal data is hidden on the way in, and added insults are
+//! caught on the way out.
+
+use arms::{Arm, ArmSource, Hints, Input, Output, Task};
+use knowledge::{Covered, Offence, Veil};
+use nn::KeepGoing;
+use quality::Flag;
+
+use super::draft::Draft;
+use super::plan::Plan;
+use super::session::Commission;
+use crate::{Document, Error, Result};
+
+pub(super) struct Guards {
+    veil: Option<Veil>,
+    offence: Offence,
+    filters_offence: bool,
+}
+
+/// An input as a model gets it.
+pub(super) struct Masked<'a> {
+    pub text: String,
+    pub hints: Hints,
+    position: usize,
+    secrets: Option<Covered<'a>>,
+}
+
+impl Commission<'_> {
+    /// Without a `plan` the arms are recordings, which read nothing.
+    pub(super) fn guards(self, document: &Document, plan: Option<&Plan>) -> Result<Guards> {
+        let settings = &self.request.settings;
+        let veil =
+            plan.filter(|_| settings.pseudonymize).map(|plan| self.veil(document, plan)).transpose()?;
+        let offence = self.workbench.home().offence(&document.from.tag, &document.to.tag)?;
+        Ok(Guards { veil, offence, filters_offence: settings.filters_offence })
+    }
+
+    fn veil(self, document: &Document, plan: &Plan) -> Result<Veil> {
+        let names =
+            self.workbench.find_names(self.project, document.id, &self.request.settings, self.reporter)?;
+        let is_remote = |(_, source): &(String, ArmSource)| matches!(source, ArmSource::Server(server) if server.remote_host().is_some());
+        if let Some(warning) = names.warning.clone() {
+            if names.is_model_missing && plan.arms.iter().chain(&plan.enhancer).any(is_remote) {
+                return Err(Error::Invalid(format!(
+                    "nothing was sent: {warning}. To go on without one, set the name model to none"
+                )));
+            }
+            self.reporter.warn(warning);
+        }
+        self.project.veil(&document.from.tag, &names)
+    }
+}
+
+impl Guards {
+    pub fn has_secrets(&self, text: &str) -> bool {
+        self.veil.as_ref().is_some_and(|veil| !veil.secrets(text).is_empty())
+    }
+
+    /// Hints that may hold a secret where no rule would find it are left out: other people's sentences from the
+    /// memory, a secret's own translation, and a draft that spells one otherwise.
+    pub fn mask(&self, &Input { text, position, hints }: &Input) -> Masked<'_> {
+        let Some(veil) = &self.veil else {
+            return Masked { text: text.into(), hints: hints.clone(), position, secrets: None };
+        };
+        let mut secrets = veil.over(text);
+        let masked = secrets.cover(text);
+        let harmless = |terms: &[(String, String)]| {
+            terms
+                .iter()
+                .filter(|(source, target)| {
+                    !self.has_secrets(source) && !self.has_secrets(target) && !secrets.is_in_secret(source)
+                })
+                .cloned()
+                .collect()
+        };
+        let (terms, required) = (harmless(&hints.terms), harmless(&hints.required));
+        let drafts: Vec<_> = hints.drafts.iter().filter(|(draft, _)| secrets.are_all_in(draft)).collect();
+        let hints = Hints {
+            drafts: drafts.into_iter().map(|(draft, score)| (secrets.cover(draft), *score)).collect(),
+            cultural_notes: hints.cultural_notes.iter().map(|note| secrets.cover(note)).collect(),
+            matches: Vec::new(),
+            terms,
+            required,
+        };
+        Masked { text: masked, hints, position, secrets: Some(secrets) }
+    }
+
+    /// The one way by which text reaches a model.
+    pub fn translate(
+        &self,
+        arm: &dyn Arm,
+        task: &Task,
+        inputs: &[Input],
+        keep_going: KeepGoing,
+    ) -> arms::Result<Vec<Output>> {
+        if self.veil.is_none() {
+            return arm.translate(task, inputs, keep_going);
+        }
+        let masked: Vec<Masked> = inputs.iter().map(|input| self.mask(input)).collect();
+        let inputs: Vec<Input> = masked
+            .iter()
+            .map(|one| Input { text: &one.text, position: one.position, hints: &one.hints })
+            .collect();
+        let mut outputs = arm.translate(task, &inputs, keep_going)?;
+        for (output, secrets) in outputs.iter_mut().zip(masked.iter().flat_map(|one| &one.secrets)) {
+            output
+                .guessed
+                .iter_mut()
+                .chain([&mut output.text])
+                .for_each(|text| *text = secrets.uncover(text));
+        }
+        Ok(outputs)
+    }
+
+    pub fn offence_in(&self, source: &str, translation: &str) -> Option<Flag> {
+        let words: Vec<String> =
+            self.offence.added(source, translation).into_iter().map(|(_, word)| word).collect();
+        (!words.is_empty()).then_some(Flag::AddedOffence { words })
+    }
+
+    /// On request, with a star for each letter of an added insult but its first.
+    pub fn filtered(&self, draft: &mut Draft, arm: &str, translation: String) -> String {
+        let added = if self.filters_offence {
+            self.offence.added(&draft.segment.source.text, &translation)
+        } else {
+            Vec::new()
+        };
+        if !added.is_empty() {
+            draft.trace.notes.push(format!("stars stand for offensive words that {arm} added"));
+        }
+        let is_starred = |at: usize| added.iter().any(|(span, _)| span.start < at && at < span.end);
+        translation
+            .chars()
+            .enumerate()
+            .map(|(at, letter)| if is_starred(at) { '*' } else { letter })
+            .collect()
+    }
+}

@@ -1,0 +1,114 @@
+//! The cultural notes of a project and of its library.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use knowledge::{Note, NoteIndex};
+use store::Pair;
+use text::Language;
+
+use super::memory::pair;
+use super::terms::TYPED;
+use crate::{Error, Project, Result};
+
+/// Its first column is the language, and its renderings are English.
+const STARTER_NOTES: &str = include_str!("../../../../assets/notes.tsv");
+const STARTER_ORIGIN: &str = "Starter set (model-written)";
+
+impl Project {
+    /// The `most` that have `text` in any of their texts, the newest first.
+    pub fn notes(&self, from: &Language, to: &Language, text: &str, most: usize) -> Result<Vec<Note>> {
+        let fold = |text: &str| text::without_marks(&text::folded(text, from));
+        let (index, wanted) = (self.note_index(&pair(from, to))?, fold(text.trim()));
+        let has_text = |note: &&Note| {
+            [&note.concept, &note.knowledge, &note.rendering, &note.paraphrase]
+                .iter()
+                .any(|own| fold(own).contains(&wanted))
+        };
+        Ok(index.notes().iter().rev().filter(has_text).take(most).cloned().collect())
+    }
+
+    pub fn note(&self, from: &Language, to: &Language, concept: &str) -> Result<Note> {
+        let index = self.note_index(&pair(from, to))?;
+        Ok(index.notes()[place_of(&index, concept)?].clone())
+    }
+
+    /// It takes the place of a note with its concept. With `is_private`, it does not pass to the library.
+    pub fn save_note(&self, from: &Language, to: &Language, mut note: Note, is_private: bool) -> Result<()> {
+        note.concept = note.concept.trim().into();
+        if !note.concept.contains(char::is_alphanumeric) {
+            return Err(Error::Invalid("a note needs a concept: the words that it is about".into()));
+        }
+        if note.origin.is_empty() {
+            note.origin = TYPED.into();
+        }
+        self.with_store(|store| store.add_notes(&pair(from, to), &[note], is_private))?;
+        self.share()
+    }
+
+    /// From the library too.
+    pub fn remove_note(&self, from: &Language, to: &Language, concept: &str) -> Result<()> {
+        let concept = self.note(from, to, concept)?.concept;
+        self.with_stores(|store| store.remove_notes(&pair(from, to), |note| note.concept == concept))
+            .map(drop)
+    }
+
+    /// Adds the source language's starter notes, but for concepts that have a note. Returns how many.
+    pub fn add_starter_notes(&self, from: &Language, to: &Language) -> Result<u32> {
+        let is_own = |line: &&str| {
+            line.split('\t')
+                .next()
+                .is_some_and(|tag| tag == from.code() || tag == "kmr" && from.code() == "ku")
+        };
+        let table: Vec<&str> =
+            STARTER_NOTES.lines().take(1).chain(STARTER_NOTES.lines().filter(is_own)).collect();
+        if table.len() == 1 {
+            return Err(Error::Invalid(format!("there are no starter notes for {}", from.name())));
+        }
+        let mut notes = formats::read_notes(table.join("\n").as_bytes())
+            .map_err(|cause| Error::Source { name: STARTER_ORIGIN.into(), cause })?;
+        let known = self.note_index(&pair(from, to))?;
+        notes.retain(|note| place_of(&known, &note.concept).is_err());
+        for note in &mut notes {
+            (note.origin, note.is_unreviewed) = (STARTER_ORIGIN.into(), true);
+            note.rendering.retain(|_| to.code() == "en");
+        }
+        let added = self.with_store(|store| store.add_notes(&pair(from, to), &notes, false))?;
+        self.share().map(|()| added as u32)
+    }
+
+    /// Says whether a note is right for a segment's source, wherever that stands. None takes the verdict back.
+    pub fn judge_note(&self, segment: i64, concept: &str, is_right: Option<bool>) -> Result<()> {
+        let segment = self.with_store(|store| store.segment(segment))?;
+        let pair = self.scope(segment.document)?.pair();
+        let concept = self.note(&pair.from, &pair.to, concept)?.concept;
+        self.with_store(|store| store.add_verdict(&pair, &segment.source.text, &concept, is_right))
+    }
+
+    /// Where both have a concept, the project's note holds.
+    pub(crate) fn note_index(&self, pair: &Pair) -> Result<Arc<NoteIndex>> {
+        self.kept(
+            |attached| &mut attached.notes,
+            pair.clone(),
+            self.notes_versions()?,
+            || {
+                let (files, mut seen) = (self.with_stores(|store| store.notes(pair))?, HashSet::new());
+                let newest_first = files.into_iter().flat_map(|notes| notes.into_iter().rev());
+                let mut notes: Vec<Note> =
+                    newest_first.filter(|note| seen.insert(note.concept.clone())).collect();
+                notes.reverse();
+                Ok(NoteIndex::new(notes, &pair.from))
+            },
+        )
+    }
+
+    pub(crate) fn notes_versions(&self) -> Result<Vec<(i64, i64)>> {
+        self.with_stores(|store| store.notes_version())
+    }
+}
+
+pub(crate) fn place_of(index: &NoteIndex, concept: &str) -> Result<usize> {
+    let wanted = text::nfc(concept.trim());
+    let found = index.notes().iter().position(|note| text::nfc(&note.concept) == wanted);
+    found.ok_or_else(|| Error::Invalid(format!("there is no note on {concept}")))
+}

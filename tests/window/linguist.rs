@@ -1,0 +1,93 @@
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::driver::{CONTROL, ENTER, ESCAPE, Window};
+use crate::row;
+
+fn open(home: &TempDir, text: &str, from: &str, to: &str) -> Window {
+    let source = home.path().join("story.txt");
+    fs::write(&source, text).unwrap();
+    let window = Window::open(home.path(), &[source.to_str().unwrap()]);
+    window.click(&format!("dialog select[name=From] option[value={from}]"));
+    window.click(&format!("dialog select[name=Into] option[value={to}]"));
+    window
+}
+
+#[test]
+fn a_linguist_imports_persian_idioms_judges_a_hit_and_follows_a_concept() {
+    let (home, text) = (
+        TempDir::new().unwrap(),
+        "سرانجام دلش را به دریا زد و PDFها را فرستاد. آب دریا سرد بود. ما هم دل به دریا زدیم.",
+    );
+    let notes = home.path().join("idioms.csv");
+    fs::write(&notes, "concept;knowledge\nاب از اب تکان نخوردن;<b>Nothing</b> stirs\n").unwrap();
+    let window = open(&home, text, "fa", "en");
+    window.press_button("Open without models");
+    window.wait_for(".cm-focused", "");
+    window.write("At last he took the plunge and sent the PDFs.");
+    window.keys(&[CONTROL, "n"]);
+    window.press_button("Import notes");
+    window.answer_file_dialog("Import notes", &notes);
+    window.wait_for(".notes .option", "<b>Nothing</b> stirs");
+    window.press_button("Add the starter set");
+    window.wait_for(".notes .unreviewed", "");
+    window.screenshot("notes");
+    window.keys(&[ESCAPE]);
+    window.wait_for(".inspector .note", "to take a risk");
+    window.press_function_key(3);
+    window.wait_for(".linguist .found", "دلش را به دریا زد");
+    window.wait_for(".gloss dd", "sent");
+    window.wait_for(".tokens [data-kind=marker]", "Latn");
+    window.click_with_text(".hit[data-confident=true] button", "Right");
+    window.wait_for(".hit [aria-pressed=true]", "Right");
+    window.screenshot("linguist");
+    window.press_button("Occurrences");
+    window.wait_for(".panel header", "in 2 segments");
+    window.screenshot("occurrences");
+    window.click(".panel .line:last-child");
+    window.wait_for(&row(3, "[aria-current=true]"), "");
+}
+
+#[test]
+fn personal_data_is_previewed_first_and_a_new_note_changes_the_translation() {
+    let home = TempDir::new().unwrap();
+    let window = open(
+        &home,
+        "For Margaret Thornton the exam was a piece of cake. Call Falcon on +234 803 555 0199.",
+        "en",
+        "de",
+    );
+    window.tick_only("t5-small");
+    window.click("[name=pseudonymize]");
+    window.click("dialog summary");
+    window.click("[name=name-model]");
+    window.write("names-english");
+    window.keys(&[ENTER]);
+    window.wait_for(".privacy .sent", "For {p1} the exam");
+    window.write("Falcon");
+    window.keys(&[ENTER]);
+    window.wait_for(".privacy .chips", "Always hidden Falcon");
+    window.wait_for(".privacy .sent", "Call {p1} on {p2}.");
+    window.screenshot("privacy");
+    window.press_button("Translate with these hidden");
+    window.wait_for(&row(2, " .target"), "+234 803 555 0199");
+
+    window.press_function_key(3);
+    window.press_button("New note");
+    window.wait_for("[name=concept]:focus", "");
+    window.write("a piece of cake");
+    window.click("[name=strategy] option[value=adapted]");
+    window.click("[name=paraphrase]");
+    window.write("very easy");
+    window.screenshot("note");
+    window.keys(&[ENTER]);
+    window.press_button("Translate with and without");
+    window.wait_for(".contrast", "t5-small translated the paraphrase");
+    window.screenshot("contrast");
+
+    window.run_command("bias");
+    window.press_button("Run the report");
+    window.wait_for("dialog .figures", "nurse");
+    window.screenshot("safety");
+}

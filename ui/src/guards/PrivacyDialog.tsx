@@ -1,0 +1,139 @@
+import { type JSX, useCallback, useState } from "react";
+
+import { backend, type Listener } from "../backend/commands";
+import type { DocumentInfo, HiddenSegment, Settings } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { Marked } from "../parts/Marked";
+import { Modal } from "../parts/Modal";
+import { Warnings } from "../parts/Problem";
+import { useJob } from "../parts/useJob";
+import { count } from "../parts/wording";
+import { useErrand } from "../resources/useErrand";
+import { showDialog } from "../state/app";
+import { translate } from "../state/translating";
+
+const PAGE = 100;
+
+interface Props {
+  document: DocumentInfo;
+  settings: Settings;
+  again: boolean;
+}
+
+export function PrivacyDialog({ document, settings, again }: Props): JSX.Element {
+  const [round, setRound] = useState(0);
+  const [typed, setTyped] = useState("");
+  const [shown, setShown] = useState(PAGE);
+  const preview = useCallback(
+    (listen: Listener) => backend.previewPrivacy(document.id, settings, listen),
+    [document.id, settings],
+  );
+  const { value, isBusy, status } = useJob("inquiry", preview, round);
+  const { value: list = [] } = useAnswer(backend.privacyList, round);
+  const errand = useErrand();
+  const set = (text: string, isHidden: boolean | null): void =>
+    errand.run(async () => {
+      await backend.setHidden(text, isHidden);
+      setRound((last) => last + 1);
+      setTyped("");
+      return [];
+    });
+  const start = (): void => {
+    showDialog(null);
+    void translate({ ...settings, pseudonymize: true }, again);
+  };
+  return (
+    <Modal title="What is hidden from the models" isWide>
+      <div className="body privacy">
+        <Warnings warnings={value?.warning ? [value.warning] : []} />
+        <form
+          className="inline"
+          onSubmit={(event) => {
+            event.preventDefault();
+            set(typed, true);
+          }}
+        >
+          <input
+            aria-label="A text to hide"
+            placeholder="A name or any other text to hide"
+            dir="auto"
+            data-first
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+          <button disabled={typed.trim() === ""}>Hide it</button>
+        </form>
+        {list.length > 0 && (
+          <p className="chips">
+            {list.map(([text, isHidden]) => (
+              <button key={text} title="Leave it to the rules again" onClick={() => set(text, null)}>
+                <span className="hint">{isHidden ? "Always hidden" : "Sent as it is"}</span> <bdi>{text}</bdi>{" "}
+                ×
+              </button>
+            ))}
+          </p>
+        )}
+        {errand.outcome}
+        {status}
+        {value?.segments.length === 0 && <p className="empty">Nothing was found to hide.</p>}
+        <div className="options">
+          {value?.segments.slice(0, shown).map((segment) => (
+            <Line
+              key={segment.number}
+              segment={segment}
+              document={document}
+              onAllow={(text) => set(text, false)}
+            />
+          ))}
+          {value && value.segments.length > shown && (
+            <button className="quiet" onClick={() => setShown(shown + PAGE)}>
+              Show more
+            </button>
+          )}
+        </div>
+      </div>
+      <footer>
+        <span className="hint">
+          {value &&
+            `${count(value.segments.length, "segment")} with something to hide${value.name_model ? `; names found by ${value.name_model}` : ""}. It is all put back in the translation.`}
+        </span>
+        <button className="primary" disabled={!value || isBusy} onClick={start}>
+          Translate with these hidden
+        </button>
+      </footer>
+    </Modal>
+  );
+}
+
+function Line({
+  segment,
+  document,
+  onAllow,
+}: {
+  segment: HiddenSegment;
+  document: DocumentInfo;
+  onAllow: (text: string) => void;
+}): JSX.Element {
+  return (
+    <div className="option">
+      <span className="hint">{segment.number}</span>
+      <div className="about">
+        <Marked
+          text={segment.source}
+          language={document.from}
+          spans={segment.hidden.map(({ span }) => span)}
+        />
+        <p className="hint sent" lang={document.from.tag} dir={document.from.direction}>
+          {segment.sent}
+        </p>
+        <p className="chips">
+          {segment.hidden.map(({ text, kind, span }) => (
+            <button key={span.start} title="Send this as it is" onClick={() => onAllow(text)}>
+              <span className="hint">{kind}</span> <bdi>{text}</bdi> ×
+            </button>
+          ))}
+        </p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,147 @@
+import { type JSX, useCallback, useState } from "react";
+
+import { backend } from "../backend/commands";
+import type { BiasReport, DocumentInfo, LanguageInfo } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { Modal } from "../parts/Modal";
+import { useJob } from "../parts/useJob";
+import { count, shortName } from "../parts/wording";
+import { useErrand } from "../resources/useErrand";
+import { useWork } from "../state/work";
+
+const AUDITED_SEGMENTS = 300;
+
+export function SafetyDialog({ document }: { document: DocumentInfo }): JSX.Element {
+  const settings = useWork((work) => work.settings);
+  const { value, isBusy, status, run } = useJob<BiasReport>("inquiry");
+  return (
+    <Modal title="Safety">
+      <div className="body resources">
+        <section aria-label="Offensive words">
+          <h3>Offensive words</h3>
+          <p className="hint">
+            A translation is flagged if it has one and its source has none. The built-in lists are short and
+            model-written.
+          </p>
+          <WordList language={document.to} />
+          <WordList language={document.from} />
+        </section>
+        <section aria-label="Bias">
+          <h3>Bias</h3>
+          <div className="inline">
+            <button
+              disabled={!settings || isBusy}
+              onClick={() =>
+                settings &&
+                run((listen) => backend.biasReport(document.id, settings, AUDITED_SEGMENTS, listen))
+              }
+            >
+              Run the report
+            </button>
+            <span className="hint">
+              Each of this file’s models translates sentences that give no gender, and the first{" "}
+              {AUDITED_SEGMENTS} segments.
+            </span>
+          </div>
+          {status}
+          {value && <Report report={value} />}
+        </section>
+      </div>
+    </Modal>
+  );
+}
+
+function WordList({ language }: { language: LanguageInfo }): JSX.Element {
+  const [typed, setTyped] = useState("");
+  const { isBusy, outcome, run } = useErrand();
+  const { value: words = [] } = useAnswer(
+    useCallback(() => backend.offensiveWords(language.tag), [language]),
+    isBusy,
+  );
+  const set = (word: string, isOffensive: boolean): void => {
+    run(() => backend.setOffensive(language.tag, word, isOffensive).then(() => []));
+    setTyped("");
+  };
+  const label = `An offensive word in ${language.name}`;
+  return (
+    <>
+      <form
+        className="inline"
+        onSubmit={(event) => {
+          event.preventDefault();
+          set(typed, true);
+        }}
+      >
+        <input
+          aria-label={label}
+          placeholder={label}
+          dir="auto"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <button disabled={typed.trim() === ""}>Add</button>
+        <span className="hint">{words.filter(([, isOwn]) => !isOwn).length} built in</span>
+      </form>
+      <p className="chips">
+        {words
+          .filter(([, isOwn]) => isOwn)
+          .map(([word]) => (
+            <button key={word} title="Take it off the list" onClick={() => set(word, false)}>
+              <bdi>{word}</bdi> ×
+            </button>
+          ))}
+      </p>
+      {outcome}
+    </>
+  );
+}
+
+function Report({ report: { arms, segments, concepts } }: { report: BiasReport }): JSX.Element {
+  const probed = arms.filter(({ genders }) => genders.length > 0);
+  const added = arms.flatMap(({ arm, added }) => added.map((term) => ({ arm, ...term })));
+  return (
+    <>
+      {probed.length === 0 && (
+        <p className="hint">No gender was probed: that needs a model, and a language pair that has probes.</p>
+      )}
+      {probed.length > 0 && (
+        <table className="figures">
+          <thead>
+            <tr>
+              <th>Gender guessed for</th>
+              {probed.map(({ arm }) => (
+                <th key={arm}>{shortName(arm)}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {probed[0]?.genders.map(({ occupation, source }, index) => (
+              <tr key={occupation}>
+                <th title={source}>{occupation}</th>
+                {probed.map(({ arm, genders }) => (
+                  <td key={arm} title={genders[index]?.translation}>
+                    {genders[index]?.gender}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {added.map(({ arm, segment, word, concept, translation }, index) => (
+        <p key={index}>
+          Segment {segment}: {shortName(arm)} added{" "}
+          <strong>
+            <bdi>{word}</bdi>
+          </strong>{" "}
+          ({concept}). <bdi className="hint">{translation}</bdi>
+        </p>
+      ))}
+      <p className="hint">
+        {concepts.length === 0
+          ? "No religious or political terms are listed for this pair."
+          : `${count(added.length, "term")} added in ${count(segments, "segment")}. Looked for: ${concepts.join(", ")}.`}
+      </p>
+    </>
+  );
+}

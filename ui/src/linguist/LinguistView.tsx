@@ -1,0 +1,105 @@
+import { type JSX, useCallback, useState } from "react";
+
+import { backend, type Listener } from "../backend/commands";
+import type { DocumentInfo, NoteHit, Segment, Trace } from "../backend/types";
+import { selected } from "../editor/handle";
+import { useInspection } from "../inspector/useInspection";
+import { Marked } from "../parts/Marked";
+import { Problem } from "../parts/Problem";
+import { useJob } from "../parts/useJob";
+import { showDialog } from "../state/app";
+import { writeNote } from "../state/resources";
+import { useWork } from "../state/work";
+import { Alignment } from "./Alignment";
+import { Contrast } from "./Contrast";
+import { HitCard } from "./HitCard";
+import { Tokens } from "./Tokens";
+
+export function LinguistView({ document }: { document: DocumentInfo }): JSX.Element {
+  const { value, error, isBehind } = useInspection();
+  return (
+    <aside className="inspector side-by-side linguist" aria-label="Linguist" inert={isBehind}>
+      {error !== undefined && <Problem message={error} />}
+      {value && (
+        <Examined key={value.segment.id} segment={value.segment} trace={value.trace} document={document} />
+      )}
+    </aside>
+  );
+}
+
+interface Props {
+  segment: Segment;
+  trace: Trace | null;
+  document: DocumentInfo;
+}
+
+function Examined({ segment, trace, document }: Props): JSX.Element {
+  const noteChanges = useWork((work) => work.noteChanges);
+  const { id, source, target } = segment;
+  // The links hold only for the text that they were made for.
+  const examine = useCallback(
+    async (listen: Listener) => ({ ...(await backend.examine(id, listen)), target: target.text }),
+    [id, target.text],
+  );
+  const { value, status } = useJob("examine", examine, noteChanges);
+  const [picked, setPicked] = useState<string>();
+  const hit: NoteHit | undefined = value?.hits.find(({ concept }) => concept === picked) ?? value?.hits[0];
+  return (
+    <>
+      <div>
+        <section aria-label="Retrieved notes">
+          <h3>
+            Retrieved notes
+            <span>
+              <button
+                className="quiet"
+                title="Ctrl+Shift+N"
+                onMouseDown={(event) => event.preventDefault()}
+                onClick={() => writeNote(selected().elsewhere, selected().target)}
+              >
+                New note from the selection
+              </button>
+              <button className="quiet" title="Ctrl+N" onClick={() => showDialog({ kind: "notes" })}>
+                All notes
+              </button>
+            </span>
+          </h3>
+          <Marked text={source.text} language={document.from} spans={[hit?.span ?? null]} />
+          {value?.hits.length === 0 && (
+            <p className="empty">
+              No note was found. Under “All notes” you can import yours, or add the starter set.
+            </p>
+          )}
+          {value?.hits.map((one) => (
+            <HitCard
+              key={one.concept}
+              hit={one}
+              uses={trace?.cultural_notes.find(({ concept }) => concept === one.concept)?.uses ?? []}
+              segment={id}
+              document={document}
+              isPicked={one === hit}
+              onPick={() => setPicked(one.concept)}
+            />
+          ))}
+          {status}
+        </section>
+      </div>
+      <div>
+        {hit && (
+          <Contrast
+            key={`${hit.concept} ${noteChanges}`}
+            segment={segment}
+            concept={hit.concept}
+            language={document.to}
+          />
+        )}
+        {value && (
+          <Alignment source={source.text} target={value.target} links={value.links} document={document} />
+        )}
+      </div>
+      <div>
+        <Tokens segment={segment} document={document} />
+      </div>
+    </>
+  );
+}

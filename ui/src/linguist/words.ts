@@ -1,0 +1,26 @@
+import type { TextSpan } from "../backend/types";
+
+export interface AlignedWord {
+  /** A word of the source, or what lies between two that have partners. */
+  text: string;
+  partners: string[];
+}
+
+/** The whole source in its order, with the translation's words under those that they belong to. */
+export function alignedWords(source: string, target: string, links: [TextSpan, TextSpan][]): AlignedWord[] {
+  const [ours, theirs] = [Array.from(source), Array.from(target)];
+  const cut = (letters: string[], start: number, end?: number): string =>
+    letters.slice(start, end).join("").trim();
+  const words: AlignedWord[] = [];
+  let done = 0;
+  for (const [own, partner] of links.toSorted(([a], [b]) => a.start - b.start)) {
+    if (own.start >= done)
+      words.push(
+        { text: cut(ours, done, own.start), partners: [] },
+        { text: cut(ours, own.start, own.end), partners: [] },
+      );
+    words.at(-1)?.partners.push(cut(theirs, partner.start, partner.end));
+    done = own.end;
+  }
+  return [...words, { text: cut(ours, done), partners: [] }].filter(({ text }) => text !== "");
+}

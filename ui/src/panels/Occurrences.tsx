@@ -1,0 +1,42 @@
+import { type JSX, useCallback } from "react";
+
+import { backend, type Listener, pairOf } from "../backend/commands";
+import type { DocumentInfo } from "../backend/types";
+import { Marked } from "../parts/Marked";
+import { useJob } from "../parts/useJob";
+import { count } from "../parts/wording";
+import { visit } from "../state/files";
+import { attempt } from "../state/notices";
+import { useWork } from "../state/work";
+import { Panel } from "./Panel";
+
+const MOST_LISTED = 300;
+
+export function Occurrences({ document, concept }: { document: DocumentInfo; concept: string }): JSX.Element {
+  const noteChanges = useWork((work) => work.noteChanges);
+  const search = useCallback(
+    (listen: Listener) => backend.noteOccurrences(pairOf(document), concept, listen),
+    [document, concept],
+  );
+  const { value: found, status } = useJob("inquiry", search, noteChanges);
+  const tools = (
+    <span className="space">
+      <bdi lang={document.from.tag}>{concept}</bdi>{" "}
+      <span className="hint">{found && `in ${count(found.length, "segment")} of the project`}</span>
+    </span>
+  );
+  return (
+    <Panel title="Occurrences" tools={tools}>
+      {status}
+      {found?.slice(0, MOST_LISTED).map(({ segment, span, rendered, document: name }) => (
+        <button key={segment.id} className="line concordance" onClick={() => attempt(visit(segment))}>
+          <Marked text={segment.source.text} language={document.from} spans={[span]} />
+          <Marked text={segment.target.text} language={document.to} spans={rendered} />
+          <span className="hint">
+            <bdi>{name}</bdi>, {segment.number}
+          </span>
+        </button>
+      ))}
+    </Panel>
+  );
+}
