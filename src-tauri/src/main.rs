@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 use tauri::{Manager, RunEvent};
 
-use commands::{checking, culture, editing, guards, jobs, models, resources, scores, setup};
+use commands::{checking, culture, editing, guards, jobs, labels, models, resources, scores, setup};
 use desk::Desk;
 
 /// The Tarjuman window.
@@ -104,6 +104,22 @@ fn main() -> tauri::Result<()> {
             guards::offensive_words,
             guards::set_offensive,
             guards::bias_report,
+            labels::label_turn,
+            labels::give_label,
+            labels::undo_label,
+            labels::share_labels,
+            labels::export_batch,
+            labels::merge_batch,
+            labels::import_labels,
+            labels::export_labels,
+            labels::set_withdrawn,
+            labels::label_report,
+            labels::settle,
+            labels::retrain,
+            labels::undo_retraining,
+            labels::log,
+            labels::log_choices,
+            labels::trace_in,
             scores::measured,
             scores::optional_scorers,
             scores::score_report,

@@ -14,6 +14,7 @@ mod formats;
 mod glossary;
 mod guards;
 mod jobs;
+mod labels;
 mod memory;
 mod models;
 mod parity;

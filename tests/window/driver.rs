@@ -15,6 +15,7 @@ pub const SHIFT: &str = "\u{E008}";
 pub const ALT: &str = "\u{E00A}";
 pub const TAB: &str = "\u{E004}";
 pub const ESCAPE: &str = "\u{E00C}";
+pub const LEFT: &str = "\u{E012}";
 pub const RIGHT: &str = "\u{E014}";
 pub const ENTER: &str = "\u{E007}";
 /// Long enough for the first test to download its models.

@@ -41,7 +41,7 @@ fn a_live_run_shows_every_step_of_a_correction() {
     window.close_lab();
 }
 
-fn replay_persian(home: &Path) -> std::path::PathBuf {
+pub fn replay_persian(home: &Path) -> std::path::PathBuf {
     for (part, numbers) in [("fit", 100..130), ("test", 200..204)] {
         fs::create_dir_all(home.join(part).join("systems")).unwrap();
         for (file, pattern) in [

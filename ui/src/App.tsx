@@ -1,5 +1,6 @@
 import type { JSX } from "react";
 
+import { Desk } from "./desk/Desk";
 import { PrivacyDialog } from "./guards/PrivacyDialog";
 import { SafetyDialog } from "./guards/SafetyDialog";
 import { CommentDialog } from "./inspector/Comments";
@@ -22,10 +23,21 @@ import { StatisticsDialog } from "./workspace/StatisticsDialog";
 import { Workspace } from "./workspace/Workspace";
 
 export function App(): JSX.Element | null {
-  const { startup, failure, dialog } = useApp();
+  const { startup, failure, dialog, sheet } = useApp();
   const opened = useWork((work) => work.opened);
   if (failure !== null) return <Problem message={`Tarjuman cannot start. ${failure}`} />;
   if (!startup) return null;
+  if (sheet)
+    return (
+      <>
+        <Desk
+          key={JSON.stringify(sheet)}
+          sheet={sheet}
+          document={"document" in sheet ? opened?.document : undefined}
+        />
+        <Notices />
+      </>
+    );
   return (
     <>
       {opened ? <Workspace key={`${opened.path} ${opened.document.id}`} opened={opened} /> : <StartPage />}

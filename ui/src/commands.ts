@@ -5,6 +5,7 @@ import { getCurrentWindow } from "@tauri-apps/api/window";
 import { backend } from "./backend/commands";
 import { insertNextTag, insertNextTerm, selected } from "./editor/handle";
 import { type Dialog, showDialog, useApp } from "./state/app";
+import { openDesk } from "./state/desk";
 import { confirm, goToRow, retrace, review, saveAll, step } from "./state/editing";
 import {
   checkAndExport,
@@ -124,6 +125,7 @@ const RESEARCH: Command[] = [
     run: () => writeNote(selected().elsewhere, selected().target),
   },
   { keys: "Ctrl+N", does: "Cultural notes", run: inDocument(() => ({ kind: "notes" })) },
+  { keys: "F4", does: "Go to the annotator's desk, to label translations", run: () => attempt(openDesk()) },
   { does: "Privacy: preview what is hidden from the models", run: previewPrivacy },
   { does: "Safety: offensive words and the bias report", run: inDocument(() => ({ kind: "safety" })) },
 ];

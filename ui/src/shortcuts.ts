@@ -17,7 +17,9 @@ export function listenForShortcuts(): void {
     const { run, isGlobal } = COMMANDS.find(({ keys }) => keys === keysOf(event)) ?? {};
     const isInForm =
       useApp.getState().dialog !== null || (event.target instanceof HTMLInputElement && !isGlobal);
-    if (!run || event.isComposing || isInForm) return;
+    // The annotator's desk has keys of its own.
+    const isAtDesk = useApp.getState().sheet !== null && keysOf(event) !== "Ctrl+Q";
+    if (!run || event.isComposing || isInForm || isAtDesk) return;
     event.preventDefault();
     event.stopPropagation();
     run(Number(event.code.at(-1)));

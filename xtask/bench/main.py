@@ -28,6 +28,8 @@ PARTS = {
     "culture": ("culture", "retrieval"),
     "notes": ("culture", "scale"),
     "tokenizer": ("culture", "stems"),
+    "retraining": ("labels", "retraining"),
+    "queue": ("labels", "queue"),
     "gpu": ("shapes", "on_gpu"),
 }
 

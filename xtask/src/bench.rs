@@ -13,6 +13,7 @@ const PEERS: &[&str] = &[
     "sacrebleu",
     "sentence-transformers",
     "sentencepiece",
+    "tokenizers",
     "torch",
     "transformers",
 ];

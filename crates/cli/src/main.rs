@@ -4,6 +4,7 @@ mod culture;
 mod evaluate;
 mod glossary;
 mod input;
+mod labels;
 mod memory;
 mod models;
 mod output;
@@ -47,6 +48,7 @@ enum Command {
     Memory(memory::Arguments),
     Glossary(glossary::Arguments),
     Spelling(spelling::Arguments),
+    Labels(labels::Arguments),
     Culture(culture::Arguments),
     Tokenizer(tokenizer::Arguments),
     Privacy(privacy::Arguments),
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Command::Memory(arguments) => arguments.run(),
         Command::Glossary(arguments) => arguments.run(),
         Command::Spelling(arguments) => arguments.run(),
+        Command::Labels(arguments) => arguments.run(),
         Command::Culture(arguments) => arguments.run(),
         Command::Tokenizer(arguments) => arguments.run(),
         Command::Privacy(arguments) => arguments.run(),

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::json;
-use workbench::{Agreement, Estimate, Mark, Measured, Scoring, Settings, Workbench};
+use workbench::{Agreement, Estimate, Mark, Measured, Project, Scoring, Settings, Workbench};
 
 use crate::input::read_pairs;
 use crate::output::{Destination, json_lines, note, range, table};
@@ -42,6 +42,9 @@ struct Table {
     /// A head that `train qe` wrote [default: the shipped one]
     #[arg(long, value_name = "FILE")]
     head: Option<PathBuf>,
+    /// Use what `labels retrain` has adopted in this project
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scorer", "head"])]
+    project: Option<PathBuf>,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -56,13 +59,15 @@ impl Arguments {
         let (Action::Score(table) | Action::Measure(table)) = &self.action;
         let mut scoring = Scoring::new(table.from.parse()?, table.to.parse()?);
         (scoring.scorer, scoring.head) = (table.scorer.clone(), table.head.clone());
+        scoring.project = table.project.as_deref().map(Project::open).transpose()?;
         scoring.settings = table.backend.over(Settings::default());
-        table.destination.write([&table.pairs].into_iter().chain(&table.head).map(PathBuf::as_path), || {
-            match &self.action {
+        table.destination.write(
+            [&table.pairs].into_iter().chain(&table.head).chain(&table.project).map(PathBuf::as_path),
+            || match &self.action {
                 Action::Score(_) => table.score(scoring),
                 Action::Measure(_) => table.measure(scoring),
-            }
-        })
+            },
+        )
     }
 }
 
@@ -73,6 +78,7 @@ impl Table {
         if let Some(Estimate { scorer, .. }) = estimates.first() {
             let standing = match Measured::find(scorer, &scoring.from, &scoring.to) {
                 Some(measured) => format!("has a correlation of {:.2}", measured.pearson),
+                None if self.project.is_some() => "has no published comparison".into(),
                 None => "was never compared".into(),
             };
             note(format!(

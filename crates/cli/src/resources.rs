@@ -92,6 +92,14 @@ impl Shelf {
             if may_create { Project::open_or_create(&self.project) } else { Project::open(&self.project) }?;
         attach(&project, self.library.as_deref())?;
         let mut pairs = pair.map_or_else(|| project.pairs(), |pair| Ok(vec![pair]))?;
+        if pairs.is_empty() {
+            pairs = project
+                .documents()?
+                .into_iter()
+                .map(|document| (document.from.tag, document.to.tag))
+                .collect();
+            pairs.dedup();
+        }
         match (pairs.pop(), pairs.is_empty()) {
             (Some((from, to)), true) => Ok(Opened { project, from, to }),
             _ => bail!(

@@ -4,12 +4,14 @@
 //! from the reward log.
 
 mod bandits;
+mod biases;
 mod dqn;
 mod fusion;
 mod method;
 mod policy;
 mod rewards;
 
+pub use biases::ArmBiases;
 pub use dqn::{ArmValue, Dqn, Group, Outcome};
 pub use fusion::{Fuser, Passage, Span, Voice};
 pub use method::{Method, PolicyKind, Preset, Stop};

@@ -41,6 +41,8 @@ pub enum Error {
     RepeatedColumn(String),
     #[error("has the wrong number of cells in line {line}: {cells} where the header has {columns}")]
     Ragged { line: usize, cells: usize, columns: usize },
+    #[error("has a wrong label in line {line}: {cause}")]
+    Label { line: usize, cause: String },
     #[error("needs {expected} in the column \"{column}\" of line {line}")]
     Cell { line: usize, column: String, expected: &'static str },
 }

@@ -14,6 +14,7 @@ mod exchange;
 mod format;
 mod html;
 mod inline;
+mod label_files;
 mod limits;
 mod markdown;
 mod plain;
@@ -38,6 +39,7 @@ pub use exchange::{
     Collected, ListFormat, read_glossary, read_memory, read_notes, write_glossary, write_memory, write_notes,
 };
 pub use format::Format;
+pub use label_files::{LabelFormat, read_labels, write_label_rows, write_labels};
 pub use limits::{MOST_BYTES, MOST_SEGMENTS};
 pub use sheet::Columns;
 pub use skeleton::{Filling, Skeleton};

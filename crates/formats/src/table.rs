@@ -2,6 +2,8 @@
 
 use std::io::Read;
 
+use serde_json::{Map, Value};
+
 use crate::{Error, MOST_BYTES, MOST_SEGMENTS, encoding, limits};
 
 pub const MOST_LINE_BYTES: usize = 100_000;
@@ -34,18 +36,47 @@ pub struct Table {
 impl Table {
     /// The header is the first line that names all of `needed`, in any letter case.
     pub fn read(input: impl Read, needed: &[&str]) -> Result<Self, Error> {
-        let lines = read_lines(input)?;
+        Self::of_lines(&read_lines(input)?, &[needed])
+    }
+
+    /// Of JSON objects, one a line. A value that is no string is its JSON, and null is empty.
+    pub(crate) fn of_objects(lines: &[String]) -> Result<Self, Error> {
+        const MOST_KEYS: usize = 200;
+        let mut table = Self { header: Vec::new(), rows: Vec::new() };
+        for (line, json) in (1..).zip(lines).filter(|(_, json)| !json.trim().is_empty()) {
+            let object: Map<String, Value> = serde_json::from_str(json).map_err(|cause| Error::Damaged {
+                line,
+                cause: format!("it is no JSON object ({})", cause.to_string().replace("line 1 ", "")),
+            })?;
+            let object: Map<String, Value> =
+                object.into_iter().map(|(key, value)| (key.trim().to_lowercase(), value)).collect();
+            let new: Vec<String> = object.keys().filter(|key| !table.has(key)).cloned().collect();
+            table.header.extend(new);
+            if table.header.len() > MOST_KEYS {
+                return Err(Error::beyond(MOST_KEYS, "different keys"));
+            }
+            table.rows.push((
+                line,
+                table.header.iter().map(|key| object.get(key).map(cell_of).unwrap_or_default()).collect(),
+            ));
+        }
+        Ok(table)
+    }
+
+    /// The header is the first line that names all of one of the `layouts`.
+    pub(crate) fn of_lines(lines: &[String], layouts: &[&[&str]]) -> Result<Self, Error> {
         let readings = (0..lines.len().min(MOST_LINES_BEFORE_HEADER))
             .flat_map(|at| [b'\t', b';', b','].map(|mark| (at, mark)));
         let headers = readings.map(|(at, mark)| {
             let names = records(&lines[at], mark, true).next().map(|(_, names)| names).unwrap_or_default();
             (at, mark, names.iter().map(|name| name.trim().to_lowercase()).collect::<Vec<_>>())
         });
-        let named = |header: &[String]| {
-            needed.iter().filter(|name| header.iter().any(|found| found == *name)).count()
-        };
-        let (at, mark, header) =
-            headers.min_by_key(|(.., header)| needed.len() - named(header)).ok_or(Error::NoRows)?;
+        let trials = headers.flat_map(|header| layouts.iter().map(move |needed| (header.clone(), needed)));
+        let ((at, mark, header), needed) = trials
+            .min_by_key(|((.., header), needed)| {
+                needed.iter().filter(|name| !header.iter().any(|found| found == *name)).count()
+            })
+            .ok_or(Error::NoRows)?;
         let mut table = Self { header, rows: Vec::new() };
         needed.iter().try_for_each(|name| table.place(name).map(drop))?;
         let is_quoted = mark != b'\t' || lines[at].starts_with('"');
@@ -115,6 +146,12 @@ impl Table {
     fn ragged(&self, line: usize, cells: usize) -> Error {
         Error::Ragged { line, cells, columns: self.header.len() }
     }
+}
+
+pub(crate) fn cell_of(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| if value.is_null() { String::new() } else { value.to_string() }, String::from)
 }
 
 /// Each with its line, from 1.

@@ -1,4 +1,4 @@
-//! How well scores agree with people's. Each is 0, not NaN, where one side never varies.
+//! How well scores agree with people's. Each is 0 or None, not NaN, where one side never varies.
 
 pub fn pearson(pairs: &[(f64, f64)]) -> f64 {
     let mean = |of: &dyn Fn(&(f64, f64)) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
@@ -15,6 +15,29 @@ pub fn spearman(pairs: &[(f64, f64)]) -> f64 {
 /// Matthews' coefficient, which is Pearson's of two yes-or-no answers.
 pub fn matthews(pairs: &[(bool, bool)]) -> f64 {
     pearson(&pairs.iter().map(|&(x, y)| (f64::from(x), f64::from(y))).collect::<Vec<_>>())
+}
+
+/// Kendall's tau-b, which allows for ties.
+pub fn kendall(pairs: &[(f64, f64)]) -> Option<f64> {
+    let sign = |difference: f64| f64::from(difference > 0.0) - f64::from(difference < 0.0);
+    let (mut concord, mut untied_x, mut untied_y) = (0.0, 0.0, 0.0);
+    for (index, a) in pairs.iter().enumerate() {
+        for (x, y) in pairs[..index].iter().map(|b| (sign(a.0 - b.0), sign(a.1 - b.1))) {
+            (concord, untied_x, untied_y) = (concord + x * y, untied_x + x.abs(), untied_y + y.abs());
+        }
+    }
+    (untied_x * untied_y > 0.0).then(|| concord / f64::sqrt(untied_x * untied_y))
+}
+
+/// Krippendorff's alpha for interval data. Each unit has the values of those who rated it.
+pub fn krippendorff(units: &[Vec<f64>]) -> Option<f64> {
+    let disagreement = |values: &[f64]| {
+        let (count, sum) = (values.len() as f64, values.iter().sum::<f64>());
+        values.iter().map(|value| (value - sum / count).powi(2)).sum::<f64>() * count / (count - 1.0)
+    };
+    let shared = || units.iter().filter(|unit| unit.len() > 1);
+    let expected = disagreement(&shared().flatten().copied().collect::<Vec<_>>());
+    (expected > 1e-12).then(|| 1.0 - shared().map(|unit| disagreement(unit)).sum::<f64>() / expected)
 }
 
 /// Equal values share the mean of their ranks.

@@ -11,7 +11,7 @@ mod ngrams;
 mod ter;
 
 pub use bootstrap::{Interval, Resamples};
-pub use correlation::{matthews, pearson, spearman};
+pub use correlation::{kendall, krippendorff, matthews, pearson, spearman};
 pub use grams::Grams;
 pub use metric::{Counts, Metric};
 

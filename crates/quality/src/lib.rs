@@ -13,7 +13,8 @@ pub use estimate::{Directions, Estimate, Mark};
 pub use flag::Flag;
 pub use languages::{Profiles, detect_language};
 pub use qe::{
-    Estimator, Head, Lessons, Links, Measured, Pair, RatedPair, Reading, TaggedPair, TrainingSet, Written,
+    Estimator, Evidence, Head, Lessons, Links, Measured, Pair, RatedPair, Reading, TaggedPair, TrainingSet,
+    Tuning, Written,
 };
 pub use reference::{POST_EDIT_SCORER, post_edit_score, reference_score};
 pub use reward::{Entry, Example, PairwiseAccuracy, Phrasebook, Phrases, RewardModel};

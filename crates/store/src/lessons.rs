@@ -3,7 +3,9 @@
 use rusqlite::{Connection, params};
 
 use crate::columns::{Json, Queries, json, vector_from_bytes, vector_to_bytes};
-use crate::{Result, Reward, Scope, Store, documents, facts, memory, proposals, rewards, segments};
+use crate::{
+    Result, Reward, Scope, Store, documents, facts, label_rewards, memory, proposals, rewards, segments,
+};
 
 /// A file keeps the newest of each scope.
 pub(crate) const MOST_LESSONS: usize = 4000;
@@ -37,7 +39,7 @@ impl Store {
 
     /// Those of its own segments, oldest first.
     pub fn own_lessons(&self, scope: &Scope) -> Result<Vec<Lesson>> {
-        let mut all = since(&self.connection, 0)?;
+        let mut all = since(&self.connection, 0, true)?;
         all.retain(|lesson| lesson.scope == *scope);
         Ok(all)
     }
@@ -47,18 +49,31 @@ impl Store {
     }
 }
 
-/// Those of the newest segments that have had a reward since the one numbered `after`.
-pub(crate) fn since(connection: &Connection, after: i64) -> Result<Vec<Lesson>> {
-    let sql = "SELECT segment FROM rewards r CROSS JOIN candidates c ON c.id = candidate WHERE r.id > ?
-               GROUP BY segment ORDER BY max(r.id) DESC LIMIT ?";
-    let (ids, identity): (Vec<i64>, _) =
-        (connection.all(sql, [after, MOST_LESSONS as i64], |row| row.get(0))?, facts::identity(connection)?);
+/// Those of the newest segments that have had a reward since the one numbered `after`. With `has_new_labels`, also
+/// those of all that were ever labelled, as one label moves the standardised scores of all its annotator's others.
+pub(crate) fn since(connection: &Connection, after: i64, has_new_labels: bool) -> Result<Vec<Lesson>> {
+    let sql = "SELECT segment FROM (SELECT segment, r.id FROM rewards r CROSS JOIN candidates c ON c.id = candidate WHERE r.id > ?
+               UNION ALL SELECT segment, 1 << 62 FROM labels WHERE ? AND segment IS NOT NULL)
+               GROUP BY segment ORDER BY max(id) DESC, segment DESC LIMIT ?";
+    let ids: Vec<i64> =
+        connection.all(sql, (after, has_new_labels, MOST_LESSONS as i64), |row| row.get(0))?;
+    let (identity, mut labelled) = (facts::identity(connection)?, Vec::<(Scope, Vec<Reward>)>::new());
     let lesson = |id| {
         let segment = segments::get(connection, id)?;
+        let (scope, mut rewards) =
+            (documents::heading(connection, segment.document)?.1, rewards::of_segment(connection, id)?);
+        if connection.prepare_cached("SELECT 1 FROM labels WHERE segment = ?")?.exists([id])? {
+            if labelled.iter().all(|(known, _)| *known != scope) {
+                labelled.push((scope.clone(), label_rewards::rewards(connection, &scope)?));
+            }
+            rewards.extend(
+                labelled.iter().flat_map(|(_, all)| all).filter(|reward| reward.segment == id).cloned(),
+            );
+        }
         Ok(Lesson {
             name: memory::name_of(&identity, &segment),
-            scope: documents::heading(connection, segment.document)?.1,
-            rewards: rewards::of_segment(connection, id)?,
+            scope,
+            rewards,
             source_length: segment.source.text.chars().count() as u32,
             vector: proposals::context(connection, id)?,
         })

@@ -1,6 +1,6 @@
 //! The project file: one SQLite database, which several processes may have open.
 //!
-//! Every write is one short `BEGIN IMMEDIATE` transaction. Edits and rewards are only ever added.
+//! Every write is one short `BEGIN IMMEDIATE` transaction. Edits, labels and rewards are only ever added.
 //! Settings, traces and policy state are JSON whose meaning belongs to the caller.
 
 mod annotations;
@@ -10,8 +10,11 @@ mod edits;
 mod error;
 mod facts;
 mod importing;
+mod label_rewards;
+mod labelling;
 mod leases;
 mod lessons;
+mod log;
 mod memory;
 mod notes;
 mod outputs;
@@ -38,7 +41,9 @@ pub use documents::{Document, Scope};
 pub use edits::{Edit, EditKind, EditRecord, Saved};
 pub use error::{Error, Result};
 pub use importing::NewDocument;
+pub use label_rewards::Judged;
 pub use lessons::Lesson;
+pub use log::{LogEntry, LogFilter};
 pub use memory::{Found, Holding};
 pub use notes::Verdict;
 pub use pairs::Pair;

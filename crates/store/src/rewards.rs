@@ -24,6 +24,8 @@ pub enum Origin {
     PostEdit,
     /// Cancels the candidate's last post-edit reward.
     Withdrawn,
+    /// What the annotators together say. It is worked out from the labels, and is in no row of the log.
+    Label,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

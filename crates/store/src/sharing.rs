@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::{Queries, json};
 use crate::memory::{self, Writer, read_unit};
-use crate::{Result, Store, facts, lessons, notes, pairs, terms};
+use crate::{Result, Store, facts, labelling, lessons, notes, pairs, terms};
 
 /// The last row of each table that a library has been given.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ struct Shared {
     term: i64,
     reward: i64,
     note: i64,
+    /// And the last withdrawal.
+    label: (i64, i64),
 }
 
 impl Store {
@@ -45,6 +47,7 @@ impl Shared {
             term: last("terms")?,
             reward: last("rewards")?,
             note: last("notes")?,
+            label: labelling::version(project)?,
         })
     }
 
@@ -87,6 +90,9 @@ impl Shared {
         for (note, own) in project.all(sql, [self.note], |row| Ok((json(row, 0)?, row.get(1)?)))? {
             notes::add(library, pairs[&own].0, &note, false)?;
         }
-        lessons::add(library, &lessons::since(project, self.reward)?)
+        lessons::add(
+            library,
+            &lessons::since(project, self.reward, self.label != labelling::version(project)?)?,
+        )
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use text::Language;
 use ts_rs::TS;
 
-use crate::{AddedModel, Document, Error, OutputFile, Project, Result, Settings, Source};
+use crate::{AddedModel, Assignment, Document, Error, OutputFile, Project, Result, Settings, Source};
 
 const MOST_RECENT_PROJECTS: usize = 12;
 
@@ -34,6 +34,8 @@ pub struct Preferences {
     /// What all models together may use. None stands for three quarters of the machine's memory.
     pub memory_mb: Option<u64>,
     pub added_models: Vec<AddedModel>,
+    /// Who last gave labels in the window, and of which kind.
+    pub assignment: Assignment,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

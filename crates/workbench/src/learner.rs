@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use ensemble::{
-    CandidateRewards, Dqn, Observation, Outcome, Policy, PolicyKind, PostEdit, Preset, Round,
-    SETTLING_REWARDS, calibrate,
+    ArmBiases, CalibratedReward, CandidateRewards, Dqn, Observation, Outcome, Policy, PolicyKind, PostEdit,
+    Preset, Round, SETTLING_REWARDS, calibrate,
 };
 use serde::{Deserialize, Serialize};
 use store::{Origin, Reward, Scope, Snapshot};
@@ -22,7 +22,7 @@ const USUAL_LENGTH: f64 = 120.0;
 #[non_exhaustive]
 pub struct Standing {
     pub arm: String,
-    /// Of estimates and, where a person has confirmed the segment, of calibrated post-edit scores.
+    /// Of estimates and, where a person has confirmed or labelled the segment, of their calibrated scores.
     pub mean_reward: f64,
     pub pulls: u64,
 }
@@ -37,6 +37,10 @@ pub(crate) struct Learner<'a> {
     /// It is learned before the project's own log.
     inheritance: Arc<Inheritance>,
     has_inherited: bool,
+    /// That of the labels that have been learned. None before any were looked for.
+    labels_version: Option<(i64, i64)>,
+    has_labels: bool,
+    biases: ArmBiases,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,7 +82,19 @@ impl<'a> Learner<'a> {
         let snapshot = stored
             .flatten()
             .unwrap_or_else(|| Snapshot { state: Learned::new(kind, preset), last_reward: 0 });
-        Ok(Self { dqn, project, scope, kind, preset, snapshot, inheritance, has_inherited: false })
+        Ok(Self {
+            dqn,
+            project,
+            scope,
+            kind,
+            preset,
+            snapshot,
+            inheritance,
+            has_inherited: false,
+            labels_version: None,
+            has_labels: false,
+            biases: ArmBiases::default(),
+        })
     }
 
     pub fn start_round(&mut self, explores: bool) -> Result<Round> {
@@ -101,6 +117,10 @@ impl<'a> Learner<'a> {
             return Ok(());
         }
         self.catch_up()?;
+        // A label may be withdrawn, and must then leave no mark.
+        if self.has_labels {
+            return Ok(());
+        }
         self.project
             .with_store(|store| store.save_snapshot(&self.scope, &self.kind.to_string(), &self.snapshot))
     }
@@ -108,9 +128,20 @@ impl<'a> Learner<'a> {
     fn catch_up(&mut self) -> Result<()> {
         let rewards_after = |last| self.project.with_store(|store| store.rewards(&self.scope, last));
         let mut log = rewards_after(self.snapshot.last_reward)?;
-        if log.iter().any(|reward| self.snapshot.state.is_upset_by(reward)) {
+        let version = Some(self.project.with_store(|store| store.labels_version())?);
+        let is_upset = log.iter().any(|reward| self.snapshot.state.is_upset_by(reward));
+        let has_new_labels = std::mem::replace(&mut self.labels_version, version) != version;
+        let labelled = if is_upset || has_new_labels {
+            self.project.with_store(|store| store.label_rewards(&self.scope))?
+        } else {
+            Vec::new()
+        };
+        if is_upset || has_new_labels && (self.has_labels || !labelled.is_empty()) {
+            (self.has_labels, self.biases) = (!labelled.is_empty(), ArmBiases::default());
             if let Some(dqn) = &mut self.dqn {
-                dqn.forget_rewards(log.iter().map(|reward| reward.segment).collect::<BTreeSet<_>>());
+                dqn.forget_rewards(
+                    log.iter().chain(&labelled).map(|reward| reward.segment).collect::<BTreeSet<_>>(),
+                );
             }
             self.has_inherited = false;
             if self.snapshot.last_reward > 0 {
@@ -122,7 +153,9 @@ impl<'a> Learner<'a> {
         if !std::mem::replace(&mut self.has_inherited, true) {
             log.splice(..0, self.inheritance.rewards.iter().cloned());
         }
+        log.extend(labelled);
         let (rewarded, raw): (Vec<&Reward>, Vec<CandidateRewards>) = standing_rewards(&log).unzip();
+        let calibrated = self.corrected(&log, &rewarded, &raw);
         let estimators = || raw.iter().filter_map(|rewards| Some(rewards.estimate?.1));
         if let Some(newest) = estimators().next_back() {
             self.snapshot.state.estimator = Some(newest.into());
@@ -134,7 +167,7 @@ impl<'a> Learner<'a> {
         };
         let mut context = (0, Vec::new());
         for (&Reward { ref arm, segment, source_length, .. }, calibrated) in
-            rewarded.into_iter().zip(calibrate(&raw))
+            rewarded.into_iter().zip(calibrated)
         {
             let by_length = (f64::from(source_length) / USUAL_LENGTH).clamp(0.25, 4.0);
             let (reward, weight) = (
@@ -154,17 +187,58 @@ impl<'a> Learner<'a> {
         }
         Ok(())
     }
+
+    /// The calibrated rewards, with each bare estimate corrected by what the labels say of its arm's.
+    fn corrected(
+        &mut self,
+        log: &[Reward],
+        rewarded: &[&Reward],
+        raw: &[CandidateRewards],
+    ) -> Vec<CalibratedReward> {
+        let mut calibrated = calibrate(raw);
+        let labelled: BTreeSet<i64> = log
+            .iter()
+            .filter(|reward| reward.origin == Origin::Label)
+            .map(|reward| reward.candidate)
+            .collect();
+        if !labelled.is_empty() {
+            let estimates = calibrate(
+                &raw.iter()
+                    .map(|rewards| CandidateRewards { post_edit: None, ..*rewards })
+                    .collect::<Vec<_>>(),
+            );
+            let both = (0..raw.len())
+                .filter(|&at| labelled.contains(&rewarded[at].candidate) && raw[at].estimate.is_some());
+            self.biases = ArmBiases::new(both.map(|at| {
+                (
+                    rewarded[at].segment,
+                    rewarded[at].arm.as_str(),
+                    calibrated[at].reward - estimates[at].reward,
+                )
+            }));
+        }
+        for at in (0..raw.len()).filter(|&at| raw[at].post_edit.is_none()) {
+            calibrated[at].reward = self.biases.corrected(&rewarded[at].arm, calibrated[at].reward);
+        }
+        calibrated
+    }
 }
 
-/// For each candidate, oldest first: its estimate, and its last post-edit score unless that was withdrawn.
+/// For each candidate, oldest first: its estimate, and its label, or else its last post-edit score unless that
+/// was withdrawn. A label is blind, and so counts as a reference does.
 fn standing_rewards(log: &[Reward]) -> impl Iterator<Item = (&Reward, CandidateRewards<'_>)> {
-    let mut last_words: BTreeMap<i64, [Option<&Reward>; 2]> = BTreeMap::new();
+    let mut last_words: BTreeMap<i64, [Option<&Reward>; 3]> = BTreeMap::new();
     for reward in log {
-        last_words.entry(reward.candidate).or_default()[usize::from(reward.origin != Origin::Qe)] =
-            Some(reward);
+        let slot = match reward.origin {
+            Origin::Qe => 0,
+            Origin::Label => 2,
+            _ => 1,
+        };
+        last_words.entry(reward.candidate).or_default()[slot] = Some(reward);
     }
     let mut standing = Vec::new();
-    for (&candidate, &[estimated, judged]) in &last_words {
+    for (&candidate, &[estimated, edited, labelled]) in &last_words {
+        let judged = labelled.or(edited);
         let post_edit = judged.and_then(|reward| {
             let score = reward.value?;
             let shown_score = reward.shown.and_then(|shown| last_words.get(&shown)?[1]?.value).unwrap_or(0.0);

@@ -22,6 +22,7 @@ mod error;
 mod home;
 mod job;
 mod lab;
+mod labelling;
 mod languages;
 mod learner;
 mod models;
@@ -52,6 +53,14 @@ pub use knowledge::{
     Strategy, Term, TermHit, Training as CultureTraining,
 };
 pub use lab::{Chart, ChartKind, Run, RunReader, Series, charts_as_csv};
+pub use labelling::{
+    Answer, Assignment, Item, LabelExport, LabelFile, LabelReport, LogChoices, Revealed, Turn, WorkSession,
+    Worksheet,
+};
+pub use labels::{
+    Agreement as AnnotatorAgreement, Annotator, ArmRank, ArmRanking, Category, Disagreement, Draw, Judgement,
+    Label, Measure, Mistake, PairAgreement, Severity, Task,
+};
 pub use languages::LanguageInfo;
 pub use learner::Standing;
 pub use metrics::Interval;
@@ -66,15 +75,16 @@ pub use project::{
 };
 pub use proofing::Slip;
 pub use quality::{Directions, Estimate, Flag, Mark, Measured, detect_language};
-pub use replay::{Evaluation, Line, PoolFolder, Replay, Replayed};
+pub use replay::{Evaluation, Line, PoolFolder, Replay, Replayed, SimulatedLabels};
 pub use scoring::{
-    Agreement, ArmFigures, Comparison, Difference, Figure, Lines, Pairs, Pick, QeTraining, RewardTraining,
-    ScoreReport, Scoring, train_languages,
+    Agreement, ArmFigures, Comparison, Contest, Difference, Figure, Lines, Pairs, Pick, QeTraining,
+    Retrained, RewardTraining, ScoreReport, Scoring, train_languages,
 };
 pub use settings::{Settings, TranslateRequest};
 pub use source::Source;
 pub use store::{
-    Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, Holding, Origin, Reward, Session, Status,
+    Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, Holding, LogEntry, LogFilter, Origin,
+    Reward, Session, Status,
 };
 pub use text::{Brief, Direction, Language, Tag, TagKind, TaggedText, UnknownLanguage, matching_form};
 pub use tokenizer::{Cuts, Piece as TokenPiece};

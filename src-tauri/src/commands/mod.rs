@@ -5,6 +5,7 @@ pub mod culture;
 pub mod editing;
 pub mod guards;
 pub mod jobs;
+pub mod labels;
 pub mod models;
 pub mod resources;
 pub mod scores;

@@ -36,6 +36,7 @@ export interface Import {
 
 export type JobKind = "translate" | "compare" | "train" | "models" | "examine" | "inquiry";
 export type Pair = [from: string, to: string];
+export type Sheet = { document: number } | { batch: string };
 export type Listener = (event: T.JobEvent) => void;
 
 export const backend = {
@@ -155,6 +156,37 @@ export const backend = {
     listen: Listener,
   ): Promise<T.BiasReport> =>
     invoke("bias_report", { document, settings, most, events: new Channel(listen) }),
+
+  labelTurn: (sheet: Sheet, assignment: T.Assignment): Promise<T.Turn> =>
+    invoke("label_turn", { sheet, assignment }),
+  giveLabel: (sheet: Sheet, assignment: T.Assignment, answer: T.LabelAnswer): Promise<T.Revealed[]> =>
+    invoke("give_label", { sheet, assignment, answer }),
+  undoLabel: (sheet: Sheet, assignment: T.Assignment): Promise<T.Label | null> =>
+    invoke("undo_label", { sheet, assignment }),
+  shareLabels: (): Promise<void> => invoke("share_labels"),
+  exportBatch: (document: number, assignment: T.Assignment, most: number, path: string): Promise<number> =>
+    invoke("export_batch", { document, assignment, most, path }),
+  mergeBatch: (path: string): Promise<T.Imported> => invoke("merge_batch", { path }),
+  importLabels: (pair: Pair, path: string): Promise<T.Imported> => invoke("import_labels", { pair, path }),
+  exportLabels: (pair: Pair, kind: T.LabelExport, path: string): Promise<void> =>
+    invoke("export_labels", { pair, export: kind, path }),
+  setWithdrawn: (
+    pair: Pair,
+    which: { label: string } | { annotator: string },
+    isWithdrawn: boolean,
+  ): Promise<number> => invoke("set_withdrawn", { pair, ...which, isWithdrawn }),
+  labelReport: (pair: Pair, isRandomOnly: boolean): Promise<T.LabelReport> =>
+    invoke("label_report", { pair, isRandomOnly }),
+  settle: (pair: Pair, reviewer: string, { source, text }: T.Disagreement, score: number): Promise<void> =>
+    invoke("settle", { pair, reviewer, source, text, score }),
+  retrain: (pair: Pair, listen: Listener): Promise<T.Retrained> =>
+    invoke("retrain", { pair, events: new Channel(listen) }),
+  undoRetraining: (pair: Pair): Promise<void> => invoke("undo_retraining", { pair }),
+  log: (filter: T.LogFilter, skip: number, most: number): Promise<T.LogEntry[]> =>
+    invoke("log", { filter, skip, most }),
+  logChoices: (): Promise<T.LogChoices> => invoke("log_choices"),
+  traceIn: (segment: number, session: number): Promise<T.Trace | null> =>
+    invoke("trace_in", { segment, session }),
 
   measured: (scorer: string, from: string, to: string): Promise<T.Measured | null> =>
     invoke("measured", { scorer, from, to }),

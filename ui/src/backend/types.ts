@@ -6,6 +6,220 @@ export type AddedModel = {
  */
 id: string, memory_mb: number, };
 
+export type Annotator = { name: string, labels: number, skipped: number,
+/**
+ * Before standardising, from 0 to 100.
+ */
+mean_score: number | null,
+/**
+ * The median for a label.
+ */
+seconds: number | null, checks: number,
+/**
+ * Those in which the damaged copy was put below its original.
+ */
+checks_passed: number, };
+
+export type AnnotatorAgreement = { measure: LabelMeasure, translations: number,
+/**
+ * Krippendorff's, for interval data. None where the ratings never vary.
+ */
+alpha: number | null, pairs: Array<PairAgreement>, };
+
+export type LabelAnswer = { segment: number,
+/**
+ * One for each text of the item, or none to skip it.
+ */
+judgements: Array<Judgement>, comment: string, milliseconds: number, };
+
+export type ArmRank = { arm: string, segments: number,
+/**
+ * From 0 to 100.
+ */
+mean: number,
+/**
+ * None where there are too few labels.
+ */
+interval: Interval | null,
+/**
+ * It leads the next arm by more than chance would explain.
+ */
+beats_next: boolean, };
+
+export type ArmRanking = { measure: LabelMeasure,
+/**
+ * The best first.
+ */
+arms: Array<ArmRank>,
+/**
+ * What can be told from it, in words.
+ */
+conclusion: string, };
+
+export type Assignment = { annotator: string, task: LabelTask,
+/**
+ * Now and then a damaged copy stands among the candidates.
+ */
+has_checks: boolean,
+/**
+ * Draw every question at random, and not only a share.
+ */
+is_random: boolean,
+/**
+ * Annotators who share it get the same random questions.
+ */
+seed: number, };
+
+export type ErrorCategory = "mistranslation" | "omission" | "addition" | "untranslated" | "terminology" | "grammar" | "spelling" | "punctuation" | "style" | "locale" | "other";
+
+export type Contest = { trained_on: number, held_out: number, old: number, new: number, is_adopted: boolean, };
+
+export type Disagreement = { segment: number | null, source: string, text: string, measure: LabelMeasure,
+/**
+ * Each annotator's rating, from 0 to 100, and comment.
+ */
+ratings: Array<[string, number, string]>, gap: number, };
+
+export type Draw = "informative" | "random" | "review" | "imported";
+
+export type LabelItem = { segment: number, source: string,
+/**
+ * The neighbouring sentences of the source.
+ */
+before: string, after: string,
+/**
+ * Distinct, and shuffled.
+ */
+texts: Array<string>, };
+
+export type Judgement = {
+/**
+ * Exactly as it was shown.
+ */
+text: string, score: number | null,
+/**
+ * From 1, the best. Several may share one.
+ */
+rank: number | null, errors: Array<Mistake>,
+/**
+ * For an attention check: the candidate that this is a spoiled copy of.
+ */
+damaged_from: string | null, };
+
+export type Label = {
+/**
+ * The same in every file that it passes through.
+ */
+id: string, annotator: string, task: LabelTask, draw: Draw,
+/**
+ * None where the project does not have its source.
+ */
+segment: number | null, source: string,
+/**
+ * Empty if the question was skipped.
+ */
+judgements: Array<Judgement>, comment: string, milliseconds: number,
+/**
+ * In UTC, as RFC 3339 has it.
+ */
+given_at: string, };
+
+export type LabelExport = "labels" | "comet" | "pairs";
+
+export type LabelReport = { annotators: Array<Annotator>,
+/**
+ * By scores and by ranks, where there are any.
+ */
+rankings: Array<ArmRanking>, agreement: Array<AnnotatorAgreement>, disagreements: Array<Disagreement>,
+/**
+ * The last that has not been undone.
+ */
+retrained: Retrained | null, };
+
+export type LogChoices = { arms: Array<string>, annotators: Array<string>,
+/**
+ * The newest first.
+ */
+sessions: Array<WorkSession>, };
+
+export type LogEntry = { given_at: string,
+/**
+ * `qe`, `post_edit`, `withdrawn` or `label`.
+ */
+origin: string,
+/**
+ * Raw: from 0 to 1, but for a label's score or rank.
+ */
+value: number | null,
+/**
+ * For a label, its task and its draw.
+ */
+scorer: string | null, annotator: string | null,
+/**
+ * The label's id.
+ */
+label: string | null, is_withdrawn: boolean, comment: string,
+/**
+ * These are None for a text that no arm wrote in this project.
+ */
+arm: string | null, session: number | null, segment: number | null, document: number | null, number: number | null, source: string, text: string, };
+
+export type LogFilter = { arm: string, origin: string, annotator: string,
+/**
+ * The first day and the last, as in 2026-05-31, in UTC.
+ */
+since: string, until: string, session: number | null, };
+
+export type LabelMeasure = "score" | "rank";
+
+export type Mistake = { start: number, end: number, severity: Severity, category: ErrorCategory, };
+
+export type PairAgreement = { annotators: [string, string], translations: number,
+/**
+ * Kendall's tau-b.
+ */
+tau: number | null, };
+
+export type Retrained = { labels: number,
+/**
+ * By Pearson's correlation with the scores. None where those were too few.
+ */
+estimate: Contest | null,
+/**
+ * By the share of pairs that it puts in the annotators' order. None where too few sources had several.
+ */
+reward_model: Contest | null,
+/**
+ * Some of its labels have been withdrawn. It is done again without them before the scorers are next used.
+ */
+is_outdated: boolean, };
+
+export type Revealed = { judgement: Judgement, arms: Array<string>, estimate: number | null, draw: Draw, };
+
+export type Severity = "minor" | "major";
+
+export type LabelTask = "score" | "rank" | "spans";
+
+export type Turn = {
+/**
+ * None once all is labelled.
+ */
+item: LabelItem | null, task: LabelTask, from: LanguageInfo, to: LanguageInfo,
+/**
+ * By this annotator, with the skips.
+ */
+done: number, left: number, };
+
+export type WorkSession = { id: number,
+/**
+ * The name of its document.
+ */
+document: string, purpose: string, settings: Settings, started_at: string,
+/**
+ * None while it runs, and after it was killed.
+ */
+outcome: string | null, };
+
 export type AddedTerm = {
 /**
  * The segment's number.
@@ -556,7 +770,11 @@ is_commercial: boolean,
 /**
  * What all models together may use. None stands for three quarters of the machine's memory.
  */
-memory_mb: number | null, added_models: Array<AddedModel>, };
+memory_mb: number | null, added_models: Array<AddedModel>,
+/**
+ * Who last gave labels in the window, and of which kind.
+ */
+assignment: Assignment, };
 
 export type Preset = "default" | "paper";
 
@@ -742,7 +960,7 @@ export type Span = { start: number, end: number, arm: string, };
 
 export type Standing = { arm: string,
 /**
- * Of estimates and, where a person has confirmed the segment, of calibrated post-edit scores.
+ * Of estimates and, where a person has confirmed or labelled the segment, of their calibrated scores.
  */
 mean_reward: number, pulls: number, };
 

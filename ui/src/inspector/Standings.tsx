@@ -2,6 +2,7 @@ import { type JSX, useCallback } from "react";
 
 import { backend } from "../backend/commands";
 import { useAnswer } from "../backend/useAnswer";
+import { shortName } from "../parts/wording";
 import { useWork } from "../state/work";
 
 export function Standings({ document }: { document: number }): JSX.Element | null {
@@ -25,14 +26,16 @@ export function Standings({ document }: { document: number }): JSX.Element | nul
         <tbody>
           {standings.map(({ arm, mean_reward, pulls }) => (
             <tr key={arm}>
-              <th title={arm}>{arm}</th>
+              <th title={arm}>{shortName(arm)}</th>
               <td>{mean_reward.toFixed(3)}</td>
               <td>{pulls}</td>
             </tr>
           ))}
         </tbody>
       </table>
-      <p className="hint">Each segment that you confirm counts at once, and for more than a score does.</p>
+      <p className="hint">
+        Each segment that you confirm or label counts at once, and for more than a score does.
+      </p>
     </section>
   );
 }

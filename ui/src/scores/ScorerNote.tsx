@@ -15,6 +15,7 @@ export function ScorerNote({ scorer, document }: { scorer: string; document: Doc
   );
   const pair = `${from.name} to ${to.name}`;
   const figure = measured && `correlation ${measured.pearson.toFixed(2)}`;
+  const isTuned = scorer.includes(", tuned on ");
   const isWeak = measured && measured.pearson < WEAK_CORRELATION;
   const caution = isWeak
     ? `For ${pair} it agrees only weakly with people (${figure}).`
@@ -25,7 +26,9 @@ export function ScorerNote({ scorer, document }: { scorer: string; document: Doc
         Scored by {scorer}: an estimate, not a check of grammar.
         {measured && !isWeak && ` For ${pair} it agrees with people (${figure}).`}
       </p>
-      {(measured === null || isWeak) && <Warnings warnings={[`${caution} Skip no segment on its word.`]} />}
+      {!isTuned && (measured === null || isWeak) && (
+        <Warnings warnings={[`${caution} Skip no segment on its word.`]} />
+      )}
     </div>
   );
 }

@@ -28,7 +28,7 @@ export function StartPage(): JSX.Element {
             <FilePlus2 /> Open a file to translate
           </button>
           <button onClick={() => attempt(chooseProject())}>
-            <FolderOpen /> Open a project
+            <FolderOpen /> Open a project or a batch
           </button>
           <button onClick={() => attempt(openSample())}>
             <BookOpen /> Try the sample

@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 
-import { backend, type Startup } from "../backend/commands";
+import { backend, type Sheet, type Startup } from "../backend/commands";
 import type { CulturalNote, Preferences, Settings } from "../backend/types";
 
 export type Dialog =
@@ -32,11 +32,19 @@ interface App {
   /** Why the window could not start. */
   failure: string | null;
   dialog: Dialog | null;
+  /** What the annotator's desk works on, while that has the window. */
+  sheet: Sheet | null;
   /** Whether a model offers the rest of a sentence as the user types. */
   completes: boolean;
 }
 
-export const useApp = create<App>(() => ({ startup: null, failure: null, dialog: null, completes: true }));
+export const useApp = create<App>(() => ({
+  startup: null,
+  failure: null,
+  dialog: null,
+  sheet: null,
+  completes: true,
+}));
 
 /** For the parts that show only once the window has started. */
 export function useStartup(): Startup {

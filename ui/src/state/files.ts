@@ -7,7 +7,8 @@ import { backend, type Import, type Opened } from "../backend/commands";
 import type { Segment, Settings } from "../backend/types";
 import { focusEditor } from "../editor/handle";
 import { count } from "../parts/wording";
-import { refreshStartup, showDialog } from "./app";
+import { refreshStartup, showDialog, useApp } from "./app";
+import { BATCH_EXTENSION } from "./desk";
 import { afterSaving, goTo, saveAll } from "./editing";
 import { segmentsAround } from "./loading";
 import { notify } from "./notices";
@@ -62,6 +63,10 @@ export async function importFile(source: Import, settings: Settings | null): Pro
 export async function openPaths(paths: string[]): Promise<void> {
   const [first] = paths;
   if (first === undefined) return;
+  const isBatch = first.toLowerCase().endsWith(`.${BATCH_EXTENSION}`);
+  await saveOrFail();
+  useApp.setState({ sheet: isBatch ? { batch: first } : null });
+  if (isBatch) return;
   if (first.toLowerCase().endsWith(`.${PROJECT_EXTENSION}`)) return openProject(first);
   if (useWork.getState().opened && paths.every((path) => /\.(tmx|tbx)$/i.test(path))) {
     for (const path of paths) {
@@ -113,11 +118,11 @@ export async function chooseFile(): Promise<void> {
 
 export async function chooseProject(): Promise<void> {
   const filters = [
-    { name: "Tarjuman projects", extensions: [PROJECT_EXTENSION] },
+    { name: "Tarjuman projects and batches", extensions: [PROJECT_EXTENSION, BATCH_EXTENSION] },
     { name: "All files", extensions: ["*"] },
   ];
   const path = await open({ title: "Open a project", filters });
-  if (path !== null) await openProject(path);
+  if (path !== null) await (path.endsWith(`.${BATCH_EXTENSION}`) ? openPaths([path]) : openProject(path));
 }
 
 export async function closeProject(): Promise<void> {

@@ -6,9 +6,9 @@ import {
   Command,
   Download,
   Gauge,
-  Keyboard,
   Redo2,
   SlidersHorizontal,
+  Tags,
   Undo2,
 } from "lucide-react";
 import type { JSX } from "react";
@@ -19,6 +19,7 @@ import { IconButton } from "../parts/IconButton";
 import { Meter } from "../parts/Meter";
 import { ThemeButton } from "../parts/ThemeButton";
 import { showDialog } from "../state/app";
+import { openDesk } from "../state/desk";
 import { retrace } from "../state/editing";
 import { checkAndExport, closeProject, showOtherDocument } from "../state/files";
 import { attempt } from "../state/notices";
@@ -56,7 +57,6 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
         keys="Ctrl+P"
         onClick={() => showDialog({ kind: "palette" })}
       />
-      <IconButton icon={Keyboard} label="Keys" keys="F1" onClick={() => showDialog({ kind: "shortcuts" })} />
       <ThemeButton />
       <IconButton icon={ChartLine} label="Open the Lab" onClick={() => attempt(backend.openLab())} />
       <button
@@ -79,6 +79,10 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
       >
         <BookOpenText />
         Linguist
+      </button>
+      <button title="F4" onClick={() => attempt(openDesk())}>
+        <Tags />
+        Label
       </button>
       <button onClick={() => showDialog({ kind: "scores" })}>
         <Gauge /> Scores

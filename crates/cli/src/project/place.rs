@@ -1,6 +1,6 @@
 //! The flags that name a document, or a segment of one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
@@ -30,6 +30,10 @@ pub struct SegmentPlace {
 }
 
 impl Place {
+    pub fn new(project: &Path, document: Option<String>) -> Self {
+        Self { project: project.into(), document, json: false }
+    }
+
     /// Runs `action` on the project and the document's id.
     pub fn with(&self, action: impl FnOnce(&Project, i64) -> Result<()>) -> Result<()> {
         let project = Project::open(&self.project)?;

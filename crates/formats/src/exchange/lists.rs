@@ -108,7 +108,7 @@ impl Layout {
 }
 
 /// A CSV begins with a byte-order mark, without which Excel misreads all but ASCII.
-pub(super) fn write<'a, const COLUMNS: usize>(
+pub(crate) fn write<'a, const COLUMNS: usize>(
     format: ListFormat,
     header: [&'a str; COLUMNS],
     rows: impl Iterator<Item = [&'a str; COLUMNS]>,

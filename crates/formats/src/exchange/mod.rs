@@ -1,6 +1,6 @@
 //! The files in which memories, glossaries and cultural notes pass between tools: TMX, TBX, and tables.
 
-mod lists;
+pub(crate) mod lists;
 mod notes;
 mod tbx;
 mod tmx;

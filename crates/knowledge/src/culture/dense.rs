@@ -80,19 +80,28 @@ impl Vectors {
     }
 
     pub(super) fn nearest(&self, query: &[f32], most: usize) -> Vec<usize> {
-        let own = self.signs_of(query);
-        let distance =
-            |theirs: &[u64]| theirs.iter().zip(&own).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>();
-        let mut near: Vec<(u32, u32)> = self.signs.chunks(own.len().max(1)).map(distance).zip(0..).collect();
+        let mut near = distances(&self.signs, &self.signs_of(query));
         if near.len() > RERANKED * most {
             near.select_nth_unstable(RERANKED * most);
         }
         let mut ranked: Vec<(f32, usize)> = near
             .iter()
             .take(RERANKED * most)
-            .map(|&(_, note)| (self.cosine(note as usize, query), note as usize))
+            .map(|&both| both as u32 as usize)
+            .map(|note| (self.cosine(note, query), note))
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().take(most).map(|(_, note)| note).collect()
     }
+}
+
+/// For each note, the number of signs that differ from `own` in the upper half, and its index in the lower.
+#[multiversion::multiversion(targets("x86_64+popcnt"))]
+fn distances(signs: &[u64], own: &[u64]) -> Vec<u64> {
+    let mut distances = Vec::with_capacity(signs.len() / own.len().max(1));
+    for (note, theirs) in (0..).zip(signs.chunks(own.len().max(1))) {
+        let differing: u32 = theirs.iter().zip(own).map(|(a, b)| (a ^ b).count_ones()).sum();
+        distances.push(u64::from(differing) << 32 | note);
+    }
+    distances
 }

@@ -10,8 +10,7 @@ use crate::Span;
 
 /// The rest of a sentence is not searched.
 const MOST_TOKENS: usize = 400;
-/// A stem that more concepts have puts none of them forward, unless the sentence has no rarer one.
-const MOST_POSTINGS: usize = 3000;
+const MANY_CONCEPTS: usize = 10_000;
 /// A word further than this many from the last belongs to something else.
 const REACH: usize = 12;
 /// What is left of a word's weight after punctuation, and if it stands before the word that it should follow.
@@ -106,27 +105,19 @@ impl Lexicon {
         let stems = tokens.iter().flat_map(|token| token.stems.iter().chain(&token.joined_stems));
         let mut present: Vec<usize> =
             stems.filter_map(|stem| self.by_stem.get(stem)).flatten().map(|&word| word as usize).collect();
-        present.sort_unstable_by_key(|&word| (self.by_word[word].len(), word));
+        present.sort_unstable();
         present.dedup();
-        let mut gains: HashMap<u32, f32> = HashMap::default();
+        let mut gains = vec![0.0_f32; self.weights.len()];
         for word in present {
-            let (concepts, weight) = (&self.by_word[word], self.words[word].weight);
-            if concepts.len() <= MOST_POSTINGS || gains.is_empty() {
-                concepts.iter().for_each(|&concept| *gains.entry(concept).or_default() += weight);
-            } else {
-                gains
-                    .iter_mut()
-                    .filter(|(concept, _)| concepts.binary_search(concept).is_ok())
-                    .for_each(|(_, gain)| *gain += weight);
-            }
+            self.by_word[word].iter().for_each(|&concept| gains[concept as usize] += self.words[word].weight);
         }
-        let promise = |(concept, gain): (u32, f32)| {
-            (
-                gain.min(1.5 * self.weights[concept as usize]) / (self.weights[concept as usize] + 1.0),
-                concept as usize,
-            )
-        };
-        let mut ranked: Vec<(f32, usize)> = gains.into_iter().map(promise).collect();
+        let promises =
+            gains.iter().zip(&self.weights).map(|(gain, weight)| gain.min(1.5 * weight) / (weight + 1.0));
+        // Most concepts have only a word such as "to", and are not worth sorting.
+        let least =
+            promises.clone().fold(0.0, f32::max) * if gains.len() > MANY_CONCEPTS { 0.4 } else { 0.0 };
+        let mut ranked: Vec<(f32, usize)> =
+            promises.zip(0..).filter(|(promise, _)| *promise > least).collect();
         if ranked.len() > most {
             ranked.select_nth_unstable_by(most, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         }

@@ -10,14 +10,14 @@ use crate::languages::length_ratio;
 use crate::linear::{Feature, free, lowering, mean, raising};
 
 /// One text, seen against the other. A feature that is `raising` speaks for it.
-pub(super) struct Evidence {
+pub(super) struct Findings {
     pub words: Vec<Vec<Feature>>,
     pub whole: Vec<Feature>,
 }
 
 pub(super) struct Features {
-    pub source: Evidence,
-    pub translation: Evidence,
+    pub source: Findings,
+    pub translation: Findings,
     pub overall: Vec<Feature>,
 }
 
@@ -32,7 +32,7 @@ impl Features {
         let Alignment { source: ours, translation: theirs, similarity } = alignment;
         let longer = length_ratio(source, translation, from, to).ln() as f32;
         let (source, translation) =
-            (evidence(ours, theirs, *similarity, -longer), evidence(theirs, ours, *similarity, longer));
+            (findings(ours, theirs, *similarity, -longer), findings(theirs, ours, *similarity, longer));
         let named = |side: &str, features: &[Feature]| -> Vec<Feature> {
             features
                 .iter()
@@ -62,7 +62,7 @@ impl Features {
 }
 
 /// `longer` is the logarithm of how much longer this side is than the other calls for.
-fn evidence(side: &Side, other: &Side, similarity: f32, longer: f32) -> Evidence {
+fn findings(side: &Side, other: &Side, similarity: f32, longer: f32) -> Findings {
     let over_words = |value: fn(&Match) -> f32| weighted_mean(side, value);
     let mut strengths: Vec<f32> = side.matches.iter().map(|found| found.strength).collect();
     let worst_run =
@@ -88,7 +88,7 @@ fn evidence(side: &Side, other: &Side, similarity: f32, longer: f32) -> Evidence
         lowering("more clauses", surplus(Word::ends_clause)),
         lowering("more repeats", (repeats(side.words) - repeats(other.words)).max(0.0)),
     ];
-    Evidence { words: word_features(side, other, similarity), whole }
+    Findings { words: word_features(side, other, similarity), whole }
 }
 
 fn word_features(side: &Side, other: &Side, similarity: f32) -> Vec<Vec<Feature>> {

@@ -8,7 +8,9 @@ mod head;
 mod links;
 mod measured;
 mod reading;
+mod ridge;
 mod training;
+mod tuning;
 
 use std::collections::HashMap;
 
@@ -23,6 +25,7 @@ pub use self::measured::Measured;
 pub use self::reading::Reading;
 use self::reading::dot;
 pub use self::training::{Lessons, RatedPair, TaggedPair, TrainingSet, Written};
+pub use self::tuning::{Evidence, Tuning};
 use crate::estimate::on_scale;
 use crate::linear::{Linear, sigmoid};
 use crate::{Directions, Estimate, Flag};
@@ -77,7 +80,7 @@ impl Estimator {
         Reading::of_all(&self.encoder, texts, keep_going)
     }
 
-    /// With the rule checks.
+    /// With the rule checks, and each with what a [`Tuning`] needs.
     pub fn estimate(
         &self,
         head: &Head,
@@ -85,7 +88,7 @@ impl Estimator {
         from: &Language,
         to: &Language,
         keep_going: KeepGoing,
-    ) -> nn::Result<Vec<Estimate>> {
+    ) -> nn::Result<Vec<(Estimate, Evidence)>> {
         self.examine(pairs, from, to, keep_going, |pair, Examined { source, translation, features }| {
             let is_empty = pair.translation.trim().is_empty();
             let flags = if is_empty {
@@ -101,7 +104,7 @@ impl Estimator {
             };
             let judged = |model: &Linear, features| fixed.unwrap_or_else(|| sigmoid(model.logit(features)));
             let direction = |side| on_scale(judged(&head.direction, side));
-            Estimate {
+            let estimate = Estimate {
                 similarity: if is_empty { 0.0 } else { on_scale(dot(&source.vector, &translation.vector)) },
                 directions: Some(Directions {
                     completeness: direction(&features.source.whole),
@@ -114,7 +117,8 @@ impl Estimator {
                     judged(&head.overall, &features.overall),
                     flags,
                 )
-            }
+            };
+            (estimate, Evidence::new(&features.overall, [&source.vector, &translation.vector]))
         })
     }
 

@@ -32,16 +32,16 @@ pub struct Entry<'a> {
     pub estimate: &'a Estimate,
 }
 
-/// A segment that has a reference.
+/// A segment that has a reference, or labels.
 pub struct Example {
-    /// The candidates' features, and last the reference's.
+    /// The candidates' features, and last that of any reference.
     rows: Vec<Vec<Feature>>,
-    /// For each candidate.
-    bleu: Vec<f64>,
+    /// For each candidate: its BLEU, or what the annotators made of it.
+    merits: Vec<f64>,
     shown: Option<usize>,
 }
 
-/// Of the pairs of a segment's candidates that differ in BLEU, how many a ranker put in that order.
+/// Of the pairs of a segment's candidates that differ in merit, how many a ranker put in that order.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PairwiseAccuracy {
     pairs: u32,
@@ -61,11 +61,10 @@ impl RewardModel {
         let (mut rows, mut preferences) = (Vec::new(), Vec::new());
         for example in examples {
             let first = rows.len();
-            let (preferred, rejected) = example.sets();
-            let weight = example.rows.len() as f32 / (preferred.len() * rejected.len()) as f32;
-            for better in preferred {
-                preferences.extend(rejected.iter().map(|worse| (first + better, first + worse, weight)));
-            }
+            let own = example.preferences();
+            let weight = example.rows.len() as f32 / own.len() as f32;
+            preferences
+                .extend(own.into_iter().map(|(better, worse)| (first + better, first + worse, weight)));
             rows.extend(example.rows.iter().cloned());
             example.shown.inspect(|shown| rows[first + shown].push(free(SHOWN, true)));
         }
@@ -158,27 +157,45 @@ impl Example {
         rows[candidates.len()].push(free(REFERENCE, true));
         let bleu =
             candidates.iter().map(|entry| metrics::sentence_bleu(&text::nfc(entry.text), &text::nfc(text)));
-        Self { rows, bleu: bleu.collect(), shown: None }
+        Self { rows, merits: bleu.collect(), shown: None }
+    }
+
+    /// `merits` are what the annotators made of each candidate.
+    pub fn labelled(candidates: &[Entry], merits: Vec<f64>, phrases: &Phrases) -> Self {
+        Self { rows: describe(candidates, candidates.len(), phrases), merits, shown: None }
+    }
+
+    /// Pairs of rows, the better one first.
+    fn preferences(&self) -> Vec<(usize, usize)> {
+        let is_labelled = self.rows.len() == self.merits.len();
+        let (preferred, rejected) = if is_labelled {
+            ((0..self.rows.len()).collect(), (0..self.rows.len()).collect())
+        } else {
+            self.sets()
+        };
+        let pairs =
+            preferred.into_iter().flat_map(|better| rejected.iter().map(move |&worse| (better, worse)));
+        pairs.filter(|&(better, worse)| !is_labelled || self.merits[better] > self.merits[worse]).collect()
     }
 
     /// The preferred rows and the rejected ones. Of few candidates, only the better half is preferred.
     fn sets(&self) -> (Vec<usize>, Vec<usize>) {
-        let mut preferred: Vec<usize> = (0..self.bleu.len()).collect();
-        preferred.sort_by(|&a, &b| self.bleu[b].total_cmp(&self.bleu[a]));
+        let mut preferred: Vec<usize> = (0..self.merits.len()).collect();
+        preferred.sort_by(|&a, &b| self.merits[b].total_cmp(&self.merits[a]));
         let mut rejected = preferred.split_off(BEST_BY_BLEU.min(preferred.len() / 2));
-        rejected.retain(|&row| preferred.last().is_none_or(|&last| self.bleu[row] < self.bleu[last]));
-        preferred.push(self.bleu.len());
+        rejected.retain(|&row| preferred.last().is_none_or(|&last| self.merits[row] < self.merits[last]));
+        preferred.push(self.merits.len());
         (preferred, rejected)
     }
 
     fn rewards(&self, model: &Linear) -> impl Iterator<Item = f32> {
-        self.rows[..self.bleu.len()].iter().map(|row| model.logit(row))
+        self.rows[..self.merits.len()].iter().map(|row| model.logit(row))
     }
 
     fn accuracy_of(&self, rewards: &[f64]) -> PairwiseAccuracy {
         let mut accuracy = PairwiseAccuracy::default();
-        for (better, better_bleu) in rewards.iter().zip(&self.bleu) {
-            for (worse, _) in rewards.iter().zip(&self.bleu).filter(|(_, bleu)| *bleu < better_bleu) {
+        for (better, better_merit) in rewards.iter().zip(&self.merits) {
+            for (worse, _) in rewards.iter().zip(&self.merits).filter(|(_, merit)| *merit < better_merit) {
                 accuracy += PairwiseAccuracy {
                     pairs: 1,
                     right: f64::from(better > worse) + 0.5 * f64::from(better == worse),

@@ -149,10 +149,13 @@ impl<'a> Commission<'a> {
         }
         let mut judge = Judge::open(workbench, None, (&scope.from, &scope.to), backend, reporter)?;
         judge.cache.clone_from(&practice.cache);
+        let of_labels = project.apply_retraining(&scope.pair(), &mut judge, reporter)?;
         if gives_estimates && practice.purpose != Some(COMPARE) {
             workbench.learn_from_reviews(project, scope, &judge, backend, reporter)?;
         }
-        let ranker = if gives_estimates { Ranker::load(project, scope, &judge)? } else { Ranker::default() };
+        let mut ranker =
+            if gives_estimates { Ranker::load(project, scope, &judge)? } else { Ranker::default() };
+        ranker.model = of_labels.unwrap_or(ranker.model);
         Ok(Some(Assessor::new(judge, ranker, gives_estimates)))
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Attached {
     pub note_vectors: Kept<(Pair, String), Vectors>,
     /// By document.
     pub tokenizers: Kept<i64, tokenizer::Tokenizer>,
+    /// By segment.
+    pub prospects: Kept<i64, Vec<labels::Prospect>>,
     inheritances: Vec<(Scope, Arc<Inheritance>)>,
 }
 

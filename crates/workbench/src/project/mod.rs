@@ -12,6 +12,7 @@ mod statistics;
 mod terms;
 mod views;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -48,6 +49,12 @@ pub struct Project {
     path: Option<PathBuf>,
     store: Arc<Mutex<Store>>,
     attached: Arc<Mutex<library::Attached>>,
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Project").field(&self.path).finish()
+    }
 }
 
 impl Project {
@@ -149,10 +156,10 @@ impl Project {
         Ok(last.map(|session| session.settings))
     }
 
-    /// The log of the document's language pair and domain, oldest first.
+    /// The log of the document's language pair and domain, oldest first, and then what the labels come to.
     pub fn rewards(&self, document: i64) -> Result<Vec<Reward>> {
         let scope = self.scope(document)?;
-        self.with_store(|store| store.rewards(&scope, 0))
+        self.with_store(|store| Ok([store.rewards(&scope, 0)?, store.label_rewards(&scope)?].concat()))
     }
 
     /// How the arms have done in the document's language pair and domain, the best first.

@@ -3,6 +3,7 @@
 mod evaluation;
 mod folder;
 mod memory;
+mod simulation;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,6 +15,7 @@ use text::{Language, TaggedText};
 pub use self::evaluation::{Evaluation, Line};
 pub use self::folder::PoolFolder;
 pub(crate) use self::folder::recording_beside;
+pub use self::simulation::SimulatedLabels;
 use crate::job::Reporter;
 use crate::pipeline::{Commission, Omission, Practice, Teacher};
 use crate::{

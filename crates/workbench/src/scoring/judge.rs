@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arms::Role;
 use nn::{Backend, KeepGoing};
-use quality::{Estimate, Estimator, Head, Links, Pair, Reading};
+use quality::{Estimate, Estimator, Evidence, Head, Links, Pair, Reading, Tuning};
 use text::Language;
 
 use super::cache::cached;
@@ -27,6 +27,8 @@ pub(crate) struct Judge {
     pub encoder_name: String,
     /// Its score takes the place of the head's.
     comet: Option<NamedComet>,
+    /// It has the last word on a score, and comes with the name of its own scale.
+    pub tuning: Option<(String, Arc<Tuning>)>,
 }
 
 impl Judge {
@@ -72,6 +74,7 @@ impl Judge {
         Ok(Self {
             estimator: workbench.load_estimator(&encoder, backend, reporter)?,
             comet: None,
+            tuning: None,
             encoder_name: encoder.name,
             head: Head::shipped().clone(),
             cache: None,
@@ -82,6 +85,10 @@ impl Judge {
 
     /// The name that its estimates bear.
     pub fn scorer(&self) -> String {
+        self.tuning.as_ref().map_or_else(|| self.untuned_scorer(), |(name, _)| name.clone())
+    }
+
+    pub fn untuned_scorer(&self) -> String {
         self.comet.as_ref().map_or_else(
             || Estimator::scorer_with(&self.encoder_name),
             |comet| Estimate::scorer_with(&comet.name),
@@ -128,11 +135,37 @@ impl Judge {
 
     pub fn estimate(&self, pairs: &[Pair], keep_going: KeepGoing) -> Result<Vec<Estimate>> {
         let maker = format!("{}, {} to {}", self.scorer(), self.from, self.to);
-        let key = |pair: &Pair| serde_json::json!([pair.source, pair.translation]).to_string();
-        cached(self.cache.as_ref(), &maker, pairs, key, |pairs| self.estimate_afresh(pairs, keep_going))
+        cached(self.cache.as_ref(), &maker, pairs, key, |pairs| {
+            let examined = pairs.iter().zip(self.examine(pairs, keep_going)?);
+            Ok(examined
+                .map(|(pair, (estimate, evidence))| {
+                    self.tuned([pair.source, pair.translation], estimate, &evidence)
+                })
+                .collect())
+        })
     }
 
-    fn estimate_afresh(&self, pairs: &[Pair], keep_going: KeepGoing) -> Result<Vec<Estimate>> {
+    fn tuned(&self, texts: [&str; 2], mut estimate: Estimate, evidence: &Evidence) -> Estimate {
+        if let Some((name, tuning)) = &self.tuning {
+            (estimate.score, estimate.scorer) = (tuning.score((texts, &estimate, evidence)), name.clone());
+        }
+        estimate
+    }
+
+    /// The untuned estimates, with what a tuning needs. The project keeps them for the next training.
+    pub fn evidence(
+        &self,
+        project: &Project,
+        pairs: &[Pair],
+        reporter: &Reporter,
+    ) -> Result<Vec<(Estimate, Evidence)>> {
+        let maker = format!("evidence of {}, {} to {}", self.untuned_scorer(), self.from, self.to);
+        reporter.in_steps("Reading the labelled translations", pairs, |some| {
+            cached(Some(project), &maker, some, key, |new| self.examine(new, &|| reporter.keep_going()))
+        })
+    }
+
+    fn examine(&self, pairs: &[Pair], keep_going: KeepGoing) -> Result<Vec<(Estimate, Evidence)>> {
         let estimates = self.estimator.estimate(&self.head, pairs, &self.from, &self.to, keep_going);
         let estimates = estimates.map_err(Error::model(&self.encoder_name))?;
         let Some(comet) = &self.comet else { return Ok(estimates) };
@@ -143,13 +176,13 @@ impl Judge {
         Ok(estimates
             .into_iter()
             .zip(scores)
-            .map(|(estimate, score)| estimate.rescored(&comet.name, score))
+            .map(|((estimate, evidence), score)| (estimate.rescored(&comet.name, score), evidence))
             .collect())
     }
 
-    /// A COMET model's score is left as it is.
+    /// A COMET model's score is left as it is, and so is a tuned one.
     pub fn weigh_confidence(&self, estimate: &mut Estimate, confidence: f64) {
-        if self.comet.is_none() {
+        if self.comet.is_none() && self.tuning.is_none() {
             self.head.weigh_confidence(estimate, confidence);
         }
     }
@@ -162,6 +195,10 @@ impl Judge {
             self.estimate(&pairs, &|| reporter.keep_going())
         })
     }
+}
+
+fn key(pair: &Pair) -> String {
+    serde_json::json!([pair.source, pair.translation]).to_string()
 }
 
 pub(super) fn with_progress<Row, Score>(

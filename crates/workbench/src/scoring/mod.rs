@@ -1,7 +1,7 @@
 //! Scores outside the pipeline, and the scorers that the pipeline uses.
 //!
 //! `scorers` loads the models, a `Judge` estimates with them, and a `Ranker` is a project's reward model.
-//! The rest scores and trains on the user's files.
+//! `retraining` fits both to a project's labels. The rest scores and trains on the user's files.
 
 mod cache;
 mod files;
@@ -11,6 +11,7 @@ mod pool;
 mod ranker;
 mod references;
 mod report;
+mod retraining;
 mod scorers;
 mod training;
 
@@ -24,5 +25,6 @@ pub(crate) use ranker::Ranker;
 pub use ranker::RewardTraining;
 pub use references::{Comparison, Difference, Figure};
 pub use report::{ArmFigures, ScoreReport};
+pub use retraining::{Contest, Retrained};
 pub(crate) use scorers::Scorers;
 pub use training::{QeTraining, train_languages};

@@ -12,7 +12,8 @@ use super::files::TaggedWords;
 use super::judge::with_progress;
 use super::{Judge, Pairs};
 use crate::job::Reporter;
-use crate::{Error, Job, Result, Settings, Workbench};
+use crate::project::pair;
+use crate::{Error, Job, Project, Result, Settings, Workbench};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -25,6 +26,8 @@ pub struct Scoring {
     pub head: Option<PathBuf>,
     /// For the device and the precision.
     pub settings: Settings,
+    /// One whose retraining on its labels is to be used.
+    pub project: Option<Project>,
 }
 
 /// How well estimates agree with people.
@@ -41,7 +44,7 @@ pub struct Agreement {
 
 impl Scoring {
     pub fn new(from: Language, to: Language) -> Self {
-        Self { from, to, scorer: None, head: None, settings: Settings::default() }
+        Self { from, to, scorer: None, head: None, settings: Settings::default(), project: None }
     }
 }
 
@@ -96,7 +99,7 @@ impl Workbench {
     }
 
     fn estimate_pairs(&self, pairs: &Pairs, scoring: &Scoring, reporter: &Reporter) -> Result<Vec<Estimate>> {
-        let Scoring { from, to, scorer, head, settings } = scoring;
+        let Scoring { from, to, scorer, head, settings, project } = scoring;
         let (texts, backend) = (pairs.texts()?, Self::backend(settings)?);
         let own_head = head.as_deref().map(nn::read_json).transpose().map_err(Error::Backend)?;
         let named = scorer.as_ref().map(|name| self.find_scorer(name, reporter)).transpose()?;
@@ -122,6 +125,10 @@ impl Workbench {
         }
         let mut judge = Judge::open(self, scorer.as_deref(), (from, to), &backend, reporter)?;
         judge.head = own_head.unwrap_or(judge.head);
+        project
+            .as_ref()
+            .map(|project| project.apply_retraining(&pair(from, to), &mut judge, reporter))
+            .transpose()?;
         let mut estimates = judge.estimate_all(&texts, reporter)?;
         if let Some(head) = head {
             estimates

@@ -40,8 +40,8 @@ pub struct RewardTraining {
 
 #[derive(Default)]
 pub(crate) struct Ranker {
-    model: RewardModel,
-    phrasebook: Phrasebook,
+    pub model: RewardModel,
+    pub phrasebook: Phrasebook,
     pub fusion_loses: bool,
 }
 
@@ -62,7 +62,8 @@ impl Workbench {
                     "the reward model needs {LEAST_EXAMPLES} confirmed segments that several models translated, and there are {found}"
                 )));
             }
-            let judge = Judge::open(&workbench, None, (&scope.from, &scope.to), &backend, reporter)?;
+            let mut judge = Judge::open(&workbench, None, (&scope.from, &scope.to), &backend, reporter)?;
+            project.apply_retraining(&scope.pair(), &mut judge, reporter)?;
             train(&project, &scope, &reviewed, &judge, reporter)
         })
     }

@@ -1,0 +1,41 @@
+//! How far the quality estimate flatters each arm.
+//!
+//! A few labels would be lost among thousands of estimates. But they show which arms the estimate overrates, and
+//! that correction holds for all of an arm's estimates.
+
+use std::collections::{BTreeMap, HashMap};
+
+/// Until an arm has labels, it is as if this many had shown no bias.
+const PRIOR_LABELS: f64 = 6.0;
+
+#[derive(Default)]
+pub struct ArmBiases(HashMap<String, (f64, f64)>);
+
+impl ArmBiases {
+    /// Takes each labelled candidate's segment and arm, and how far its label lies above its estimate.
+    pub fn new<'a>(surprises: impl Iterator<Item = (i64, &'a str, f64)>) -> Self {
+        let (mut by_segment, mut biases) = (BTreeMap::<i64, Vec<(&str, f64)>>::new(), Self::default());
+        surprises.for_each(|(segment, arm, surprise)| {
+            by_segment.entry(segment).or_default().push((arm, surprise))
+        });
+        for rivals in by_segment.values() {
+            // What rivals share is the sentence's doing.
+            let shared = if rivals.len() > 1 {
+                rivals.iter().map(|rival| rival.1).sum::<f64>() / rivals.len() as f64
+            } else {
+                0.0
+            };
+            for &(arm, surprise) in rivals {
+                let (sum, count) = biases.0.entry(arm.into()).or_default();
+                (*sum, *count) = (*sum + surprise - shared, *count + 1.0);
+            }
+        }
+        biases
+    }
+
+    pub fn corrected(&self, arm: &str, estimate: f64) -> f64 {
+        self.0
+            .get(arm)
+            .map_or(estimate, |(sum, count)| (estimate + sum / (count + PRIOR_LABELS)).clamp(0.0, 1.0))
+    }
+}

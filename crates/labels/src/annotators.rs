@@ -1,0 +1,165 @@
+//! Who labelled what, how far they agree, and where they do not.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::ratings::{Rating, ratings};
+use crate::{Draw, Label, Measure, Task, mean};
+
+/// Of the gap between two annotators' ratings, for a reviewer to look at them.
+const LEAST_SCORE_GAP: f64 = 0.25;
+const LEAST_RANK_GAP: f64 = 0.6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Annotator {
+    pub name: String,
+    pub labels: u32,
+    pub skipped: u32,
+    /// Before standardising, from 0 to 100.
+    pub mean_score: Option<f64>,
+    /// The median for a label.
+    pub seconds: Option<f64>,
+    pub checks: u32,
+    /// Those in which the damaged copy was put below its original.
+    pub checks_passed: u32,
+}
+
+/// On the translations that several annotators rated.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(rename = "AnnotatorAgreement")]
+#[non_exhaustive]
+pub struct Agreement {
+    pub measure: Measure,
+    pub translations: u32,
+    /// Krippendorff's, for interval data. None where the ratings never vary.
+    pub alpha: Option<f64>,
+    pub pairs: Vec<PairAgreement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct PairAgreement {
+    pub annotators: [String; 2],
+    pub translations: u32,
+    /// Kendall's tau-b.
+    pub tau: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Disagreement {
+    pub segment: Option<i64>,
+    pub source: String,
+    pub text: String,
+    pub measure: Measure,
+    /// Each annotator's rating, from 0 to 100, and comment.
+    pub ratings: Vec<(String, f64, String)>,
+    pub gap: f64,
+}
+
+pub fn annotators(labels: &[Label]) -> Vec<Annotator> {
+    let mut by_name: BTreeMap<&str, Vec<&Label>> = BTreeMap::new();
+    labels.iter().for_each(|label| by_name.entry(&label.annotator).or_default().push(label));
+    let describe = |(name, all): (&str, Vec<&Label>)| {
+        let (skipped, given): (Vec<&Label>, Vec<&Label>) =
+            all.into_iter().partition(|label| label.judgements.is_empty());
+        let scored = given
+            .iter()
+            .filter(|label| label.task != Task::Rank && label.draw != Draw::Review)
+            .flat_map(|label| &label.judgements);
+        let scores: Vec<f64> =
+            scored.filter(|one| one.damaged_from.is_none()).filter_map(|one| one.score).collect();
+        let mut times: Vec<u32> =
+            given.iter().map(|label| label.milliseconds).filter(|&time| time > 0).collect();
+        times.sort_unstable();
+        let checks: Vec<bool> = given.iter().filter_map(|label| passes_check(label)).collect();
+        Annotator {
+            name: name.into(),
+            labels: given.len() as u32,
+            skipped: skipped.len() as u32,
+            mean_score: (!scores.is_empty()).then(|| mean(scores)),
+            seconds: times.get(times.len() / 2).map(|&time| f64::from(time) / 1000.0),
+            checks: checks.len() as u32,
+            checks_passed: checks.iter().filter(|passed| **passed).count() as u32,
+        }
+    };
+    by_name.into_iter().map(describe).collect()
+}
+
+fn passes_check(label: &Label) -> Option<bool> {
+    let copy = label.judgements.iter().find(|one| one.damaged_from.is_some())?;
+    let original = label.judgements.iter().find(|one| Some(&one.text) == copy.damaged_from.as_ref())?;
+    Some(copy.standing(label.task) < original.standing(label.task))
+}
+
+/// For each measure that several annotators have used on the same translations.
+pub fn agreement(labels: &[Label]) -> Vec<Agreement> {
+    let all = ratings(labels);
+    let of_measure = |measure: Measure| {
+        let units = all
+            .iter()
+            .filter(|(subject, _)| subject.2 == measure)
+            .map(|(_, ratings)| ratings.iter().filter(|one| !one.is_review()).collect::<Vec<_>>());
+        let units: Vec<Vec<&Rating>> = units.filter(|unit| unit.len() > 1).collect();
+        let mut shared: BTreeMap<[&String; 2], Vec<(f64, f64)>> = BTreeMap::new();
+        for (a, b) in
+            units.iter().flat_map(|unit| unit.iter().flat_map(move |a| unit.iter().map(move |b| (a, b))))
+        {
+            if a.label.annotator < b.label.annotator {
+                shared.entry([&a.label.annotator, &b.label.annotator]).or_default().push((a.value, b.value));
+            }
+        }
+        let pair = |(names, values): ([&String; 2], Vec<_>)| PairAgreement {
+            annotators: names.map(String::clone),
+            translations: values.len() as u32,
+            tau: metrics::kendall(&values),
+        };
+        let values: Vec<Vec<f64>> =
+            units.iter().map(|unit| unit.iter().map(|one| one.value).collect()).collect();
+        Agreement {
+            measure,
+            translations: units.len() as u32,
+            alpha: metrics::krippendorff(&values),
+            pairs: shared.into_iter().map(pair).collect(),
+        }
+    };
+    [Measure::Score, Measure::Rank]
+        .map(of_measure)
+        .into_iter()
+        .filter(|found| found.translations > 0)
+        .collect()
+}
+
+/// Those that no reviewer has settled, the widest first.
+pub fn disagreements(labels: &[Label]) -> Vec<Disagreement> {
+    let (all, mut found) = (ratings(labels), Vec::new());
+    for ((source, text, measure), ratings) in &all {
+        let values = || ratings.iter().map(|one| one.value.clamp(0.0, 1.0));
+        let gap = values().fold(0.0, f64::max) - values().fold(1.0, f64::min);
+        let is_settled = || {
+            all.get(&(source, text.clone(), Measure::Score))
+                .is_some_and(|scores| scores.iter().any(Rating::is_review))
+        };
+        if gap >= if *measure == Measure::Score { LEAST_SCORE_GAP } else { LEAST_RANK_GAP } && !is_settled() {
+            found.push(Disagreement {
+                segment: ratings.iter().find_map(|one| one.label.segment),
+                source: (*source).into(),
+                text: text.to_string(),
+                measure: *measure,
+                ratings: ratings
+                    .iter()
+                    .zip(values())
+                    .map(|(one, value)| {
+                        (one.label.annotator.clone(), 100.0 * value, one.label.comment.clone())
+                    })
+                    .collect(),
+                gap: 100.0 * gap,
+            });
+        }
+    }
+    found.sort_by(|a, b| b.gap.total_cmp(&a.gap));
+    found
+}

@@ -1,0 +1,30 @@
+//! People's judgements of translations: what to ask, and what the answers say.
+//!
+//! A [`Label`] is one answer. `queue` says which question teaches most, `ratings` puts the answers on one scale,
+//! and `annotators` and `ranking` report on them. All of it is a function of the labels that stand, so one that
+//! is withdrawn leaves no mark.
+
+mod annotators;
+mod check;
+mod label;
+mod queue;
+mod ranking;
+mod ratings;
+
+pub use annotators::{
+    Agreement, Annotator, Disagreement, PairAgreement, agreement, annotators, disagreements,
+};
+pub use check::damaged;
+pub use label::{Category, Draw, Fault, Judgement, Label, Mistake, Severity, Task};
+pub use queue::{MOST_SHOWN, Prospect, most_telling, worth};
+pub use ranking::{ArmRank, ArmRanking, rank_arms};
+pub use ratings::{Measure, Verdict, verdicts};
+
+fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0_f64), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count.max(1.0)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,88 @@
+//! Which candidates of a segment to ask about, and how much the answer would teach.
+
+use metrics::Grams;
+
+use crate::mean;
+
+/// More than this many are tiring to compare.
+pub const MOST_SHOWN: usize = 4;
+/// Two estimates that are this far apart are half as close a call as two that are equal.
+const CLOSE: f64 = 0.03;
+/// In code points. A shorter sentence says less about an arm.
+const TELLING_LENGTH: f64 = 160.0;
+
+/// One of a segment's distinct translations.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prospect {
+    pub text: String,
+    /// All that wrote it.
+    pub arms: Vec<String>,
+    /// Each from 0 to 1, where it is known.
+    pub estimate: Option<f64>,
+    pub similarity: Option<f64>,
+    pub reward: Option<f64>,
+    /// With each of the segment's translations.
+    likeness: Vec<f32>,
+}
+
+impl Prospect {
+    pub fn new(arm: &str, text: &str, [estimate, similarity, reward]: [Option<f64>; 3]) -> Self {
+        Self {
+            text: text::nfc(text).into(),
+            arms: vec![arm.into()],
+            estimate,
+            similarity,
+            reward,
+            likeness: Vec::new(),
+        }
+    }
+
+    /// Those with the same text become one, and an empty one is left out.
+    pub fn distinct(all: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut distinct: Vec<Self> = Vec::new();
+        for prospect in all.into_iter().filter(|one| !one.text.trim().is_empty()) {
+            match distinct.iter_mut().find(|known| known.text.trim() == prospect.text.trim()) {
+                Some(known) => known.arms.extend(prospect.arms),
+                None => distinct.push(prospect),
+            }
+        }
+        let grams: Vec<Grams> = distinct.iter().map(|one| Grams::of(&one.text)).collect();
+        distinct.iter_mut().zip(&grams).for_each(|(one, own)| {
+            one.likeness = grams.iter().map(|other| own.agreement(other)[1]).collect()
+        });
+        distinct
+    }
+
+    fn consensus(&self) -> f64 {
+        mean(self.likeness.iter().copied().map(f64::from))
+    }
+}
+
+/// The indices of those whose arms may yet turn out the best. `promise` is the most that an arm may be worth.
+pub fn most_telling(prospects: &[Prospect], promise: impl Fn(&str) -> f64) -> Vec<usize> {
+    let best = |index: &usize| prospects[*index].arms.iter().map(|arm| promise(arm)).fold(f64::MIN, f64::max);
+    let mut indices: Vec<usize> = (0..prospects.len()).collect();
+    indices.sort_by(|a, b| best(b).total_cmp(&best(a)));
+    indices.truncate(MOST_SHOWN);
+    indices
+}
+
+/// High for a close call, and where the scorers disagree. It is low where the translations hardly differ.
+pub fn worth(source: &str, prospects: &[Prospect], shown: &[usize]) -> f64 {
+    let length = (source.chars().count() as f64 / TELLING_LENGTH).min(1.0);
+    let pairs: Vec<(usize, usize)> =
+        shown.iter().flat_map(|&a| shown.iter().filter(move |&&b| a < b).map(move |&b| (a, b))).collect();
+    if pairs.is_empty() {
+        let gaps = prospects.iter().filter_map(|lone| Some((lone.estimate? - lone.similarity?).abs()));
+        return length * (CLOSE + mean(gaps)) / 4.0;
+    }
+    let of_pair = |&(first, second): &(usize, usize)| {
+        let (a, b) = (&prospects[first], &prospects[second]);
+        let lead = |of: fn(&Prospect) -> Option<f64>| Some(of(a)? - of(b)?);
+        let estimated = lead(|one| one.estimate).unwrap_or(0.0);
+        let others = [lead(|one| one.similarity), lead(|one| one.reward), lead(|one| Some(one.consensus()))];
+        let dissent = mean(others.into_iter().flatten().map(|lead| f64::from(lead * estimated < 0.0)));
+        (1.0 - f64::from(a.likeness[second])) * (CLOSE / (CLOSE + estimated.abs()) + dissent)
+    };
+    length * mean(pairs.iter().map(of_pair))
+}

@@ -1,0 +1,77 @@
+//! The arms in the order that people put them in, and whether that order is sure.
+
+use std::collections::BTreeMap;
+
+use metrics::{Interval, Resamples};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Measure, mean};
+
+/// The bootstrap of fewer values than this is too narrow to believe.
+const LEAST_SEGMENTS: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct ArmRanking {
+    pub measure: Measure,
+    /// The best first.
+    pub arms: Vec<ArmRank>,
+    /// What can be told from it, in words.
+    pub conclusion: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct ArmRank {
+    pub arm: String,
+    pub segments: u32,
+    /// From 0 to 100.
+    pub mean: f64,
+    /// None where there are too few labels.
+    pub interval: Option<Interval>,
+    /// It leads the next arm by more than chance would explain.
+    pub beats_next: bool,
+}
+
+/// Takes each arm's values from 0 to 1, by segment.
+pub fn rank_arms(measure: Measure, values: BTreeMap<String, BTreeMap<i64, f64>>) -> ArmRanking {
+    let mut sorted: Vec<_> = values.into_iter().collect();
+    sorted.sort_by(|a, b| mean(b.1.values().copied()).total_cmp(&mean(a.1.values().copied())));
+    let rank = |(place, (arm, own)): (usize, &(String, BTreeMap<i64, f64>))| ArmRank {
+        arm: arm.clone(),
+        segments: own.len() as u32,
+        mean: 100.0 * mean(own.values().copied()),
+        interval: interval(own.values().copied().collect()),
+        beats_next: sorted.get(place + 1).is_some_and(|(_, next)| beats(own, next)),
+    };
+    let arms: Vec<ArmRank> = sorted.iter().enumerate().map(rank).collect();
+    let conclusion = match &arms[..] {
+        [first, ..] if arms.len() > 1 && sorted[1..].iter().all(|(_, other)| beats(&sorted[0].1, other)) => {
+            format!("{} is the best", first.arm)
+        }
+        [first, second, ..] if !first.beats_next => {
+            format!("there are too few labels to tell {} from {}", first.arm, second.arm)
+        }
+        [first, _, ..] => {
+            format!("{} leads, but there are too few labels to tell it from all the others", first.arm)
+        }
+        _ => "a ranking needs labels on two models".into(),
+    };
+    ArmRanking { measure, arms, conclusion }
+}
+
+fn interval(values: Vec<f64>) -> Option<Interval> {
+    (values.len() >= LEAST_SEGMENTS)
+        .then(|| Resamples::of(&values, |some| 100.0 * mean(some.iter().copied())).interval())
+}
+
+/// On the segments that both have, if those are enough. Otherwise their intervals must lie apart.
+fn beats(ours: &BTreeMap<i64, f64>, theirs: &BTreeMap<i64, f64>) -> bool {
+    let leads = ours.iter().filter_map(|(segment, value)| Some(value - theirs.get(segment)?));
+    let [above, below] = [ours, theirs].map(|values| interval(values.values().copied().collect()));
+    interval(leads.collect()).map_or_else(
+        || above.zip(below).is_some_and(|(above, below)| above.low > below.high),
+        |lead| lead.low > 0.0,
+    )
+}

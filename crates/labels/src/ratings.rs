@@ -1,0 +1,126 @@
+//! Putting all annotators' answers on one scale.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+use strum::Display;
+use ts_rs::TS;
+
+use crate::{Draw, Label, Task, mean};
+
+/// Until annotators have scores of their own, it is as if each had given this many like everybody's.
+const PRIOR_SCORES: f64 = 5.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, TS)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(rename = "LabelMeasure")]
+pub enum Measure {
+    /// Standardised for its annotator, and brought back to the mean and the spread of all.
+    Score,
+    /// The share of its rivals that a translation beat, with a tie as half.
+    Rank,
+}
+
+/// What one annotator last said of one translation.
+pub(crate) struct Rating<'a> {
+    pub label: &'a Label,
+    /// From 0 to 1, but for a standardised score, which may stray beyond.
+    pub value: f64,
+}
+
+/// A source and a translation in NFC, with what they were measured by.
+pub(crate) type Subject<'a> = (&'a str, Cow<'a, str>, Measure);
+
+/// What all annotators together say of one translation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub source: String,
+    /// In NFC.
+    pub text: String,
+    pub measure: Measure,
+    /// From 0 to 1.
+    pub value: f64,
+    /// Those that it was judged in.
+    pub segments: Vec<i64>,
+    pub is_random: bool,
+}
+
+/// Labels must be oldest first. A reviewer's rating comes last, and is not standardised.
+pub(crate) fn ratings(labels: &[Label]) -> BTreeMap<Subject<'_>, Vec<Rating<'_>>> {
+    let mut all: BTreeMap<Subject, Vec<Rating>> = BTreeMap::new();
+    for label in labels {
+        let real: Vec<_> = label.judgements.iter().filter(|one| one.damaged_from.is_none()).collect();
+        for judgement in &real {
+            let own = judgement.standing(label.task);
+            let wins: f64 = real
+                .iter()
+                .map(|other| other.standing(label.task))
+                .map(|other| f64::from(own > other) + 0.5 * f64::from(own == other))
+                .sum();
+            let (measure, value) = match label.task {
+                Task::Rank if real.len() < 2 => continue,
+                Task::Rank => (Measure::Rank, (wins - 0.5) / (real.len() - 1) as f64),
+                Task::Score | Task::Spans => (Measure::Score, own / 100.0),
+            };
+            let ratings = all.entry((&label.source, text::nfc(&judgement.text), measure)).or_default();
+            ratings.retain(|old| {
+                old.label.annotator != label.annotator || old.is_review() != (label.draw == Draw::Review)
+            });
+            ratings.push(Rating { label, value });
+            ratings.sort_by_key(Rating::is_review);
+        }
+    }
+    let scores = all
+        .iter_mut()
+        .filter(|((.., measure), _)| *measure == Measure::Score)
+        .flat_map(|(_, ratings)| ratings);
+    standardise(scores.filter(|rating| !rating.is_review()).collect());
+    all
+}
+
+impl Rating<'_> {
+    pub fn is_review(&self) -> bool {
+        self.label.draw == Draw::Review
+    }
+}
+
+fn standardise(scores: Vec<&mut Rating>) {
+    let level = mean(scores.iter().map(|score| score.value));
+    let variance = mean(scores.iter().map(|score| (score.value - level).powi(2)));
+    let mut by_annotator: HashMap<&str, Vec<&mut Rating>> = HashMap::new();
+    scores.into_iter().for_each(|score| by_annotator.entry(&score.label.annotator).or_default().push(score));
+    for own in by_annotator.into_values() {
+        let drawn_to = |prior: f64, of: &dyn Fn(f64) -> f64| {
+            (own.iter().map(|score| of(score.value)).sum::<f64>() + PRIOR_SCORES * prior)
+                / (own.len() as f64 + PRIOR_SCORES)
+        };
+        let own_level = drawn_to(level, &|value| value);
+        let stretch = (variance / drawn_to(variance, &|value| (value - own_level).powi(2)).max(1e-12)).sqrt();
+        own.into_iter().for_each(|score| score.value = level + (score.value - own_level) * stretch);
+    }
+}
+
+/// In the order of their sources. A translation's score comes before its rank.
+pub fn verdicts(labels: &[Label]) -> Vec<Verdict> {
+    let verdict = |((source, text, measure), ratings): (Subject, Vec<Rating>)| {
+        let value = ratings
+            .last()
+            .filter(|last| last.is_review())
+            .map_or_else(|| mean(ratings.iter().map(|one| one.value)), |review| review.value);
+        let mut segments: Vec<i64> = ratings.iter().filter_map(|one| one.label.segment).collect();
+        segments.sort_unstable();
+        segments.dedup();
+        let is_random = ratings.iter().any(|one| one.label.draw == Draw::Random);
+        Verdict {
+            source: source.into(),
+            text: text.into(),
+            measure,
+            value: value.clamp(0.0, 1.0),
+            segments,
+            is_random,
+        }
+    };
+    ratings(labels).into_iter().map(verdict).collect()
+}

@@ -1,0 +1,98 @@
+//! What the labels say of each candidate. A label names a text, and so judges every arm that wrote it.
+
+use labels::{Measure, Verdict};
+use rusqlite::Connection;
+
+use crate::columns::Queries;
+use crate::{Origin, Pair, Result, Reward, Scope, Store, labelling};
+
+/// A ranking says which is better, but not by how much. First and last are taken to lie this far apart.
+const RANK_SPREAD: f64 = 0.5;
+
+/// An arm's newest candidate with a certain text.
+#[derive(Clone, Debug)]
+pub struct Judged {
+    pub segment: i64,
+    pub candidate: i64,
+    pub arm: String,
+    /// In NFC.
+    pub text: String,
+    pub domain: String,
+}
+
+impl Store {
+    /// Each verdict of the labels that stand, with the candidates that it is on.
+    pub fn label_verdicts(&self, pair: &Pair, through: Option<i64>) -> Result<Vec<(Verdict, Vec<Judged>)>> {
+        verdicts(&self.connection, pair, through)
+    }
+
+    /// At most one for a candidate. They are raw, and their ids are 0.
+    pub fn label_rewards(&self, scope: &Scope) -> Result<Vec<Reward>> {
+        rewards(&self.connection, scope)
+    }
+
+    pub fn candidates_of(&self, segment: i64) -> Result<Vec<Judged>> {
+        candidates(&self.connection, segment)
+    }
+}
+
+fn candidates(connection: &Connection, segment: i64) -> Result<Vec<Judged>> {
+    let sql = "SELECT max(c.id), arm, text, domain FROM candidates c JOIN segments s ON s.id = segment JOIN documents d ON d.id = document
+               WHERE segment = ? GROUP BY arm, text ORDER BY 1";
+    connection.all(sql, [segment], |row| {
+        Ok(Judged {
+            segment,
+            candidate: row.get(0)?,
+            arm: row.get(1)?,
+            text: text::nfc(&row.get::<_, String>(2)?).into(),
+            domain: row.get(3)?,
+        })
+    })
+}
+
+fn verdicts(
+    connection: &Connection,
+    pair: &Pair,
+    through: Option<i64>,
+) -> Result<Vec<(Verdict, Vec<Judged>)>> {
+    let with_candidates = |verdict: Verdict| {
+        let all: Vec<Vec<Judged>> =
+            verdict.segments.iter().map(|&segment| candidates(connection, segment)).collect::<Result<_>>()?;
+        let own = all
+            .into_iter()
+            .flatten()
+            .filter(|candidate| candidate.text.trim() == verdict.text.trim())
+            .collect();
+        Ok((verdict, own))
+    };
+    labels::verdicts(&labelling::standing(connection, pair, through)?)
+        .into_iter()
+        .map(with_candidates)
+        .collect()
+}
+
+pub(crate) fn rewards(connection: &Connection, scope: &Scope) -> Result<Vec<Reward>> {
+    let mut rewards = Vec::new();
+    for (verdict, candidates) in verdicts(connection, &scope.pair(), None)? {
+        let value = if verdict.measure == Measure::Rank {
+            0.5 + RANK_SPREAD * (verdict.value - 0.5)
+        } else {
+            verdict.value
+        };
+        rewards.extend(candidates.into_iter().filter(|one| one.domain == scope.domain).map(|one| Reward {
+            id: 0,
+            segment: one.segment,
+            candidate: one.candidate,
+            arm: one.arm,
+            origin: Origin::Label,
+            value: Some(value),
+            scorer: Some(format!("labels: {} (v1)", verdict.measure)),
+            shown: None,
+            source_length: verdict.source.chars().count() as u32,
+        }));
+    }
+    // A score says more than a rank, and comes first.
+    rewards.sort_by_key(|reward| reward.candidate);
+    rewards.dedup_by_key(|reward| reward.candidate);
+    Ok(rewards)
+}

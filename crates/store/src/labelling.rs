@@ -1,0 +1,126 @@
+//! People's labels, which are only ever added or withdrawn.
+
+use labels::{Judgement, Label};
+use rusqlite::{Connection, Row, params};
+
+use crate::columns::{Json, Queries, json, parsed};
+use crate::{Pair, Result, Store};
+
+impl Store {
+    /// All of them or none. One whose id is known is passed over, even if it was withdrawn. Returns how many were new.
+    pub fn add_labels(&mut self, pair: &Pair, labels: &[Label]) -> Result<usize> {
+        self.write(|transaction| {
+            let pair = pair.id(transaction)?;
+            labels.iter().map(|label| add(transaction, pair, label).map(usize::from)).sum()
+        })
+    }
+
+    /// Those that stand, oldest first. With `through`, only those that had been added by that [`Self::labels_version`].
+    pub fn labels(&self, pair: &Pair, through: Option<i64>) -> Result<Vec<Label>> {
+        standing(&self.connection, pair, through)
+    }
+
+    /// The last label and the last withdrawal.
+    pub fn labels_version(&self) -> Result<(i64, i64)> {
+        version(&self.connection)
+    }
+
+    /// Withdraws or restores the label that has `name` as its id, or all of an annotator's. Returns how many changed.
+    pub fn set_withdrawn(
+        &mut self,
+        pair: &Pair,
+        name: Option<&str>,
+        annotator: Option<&str>,
+        is_withdrawn: bool,
+    ) -> Result<usize> {
+        let sql = "INSERT INTO withdrawals (label, is_withdrawn) SELECT id, ?1 FROM labels
+                   WHERE pair IN (SELECT value FROM json_each(?2)) AND (name = ?3 OR annotator = ?4) AND (id IN (SELECT id FROM standing_labels)) = ?1";
+        self.write(|transaction| {
+            Ok(transaction
+                .execute(sql, params![is_withdrawn, Json(pair.served_by(transaction)?), name, annotator])?)
+        })
+    }
+
+    /// Each segment of a document that has at least this many distinct candidates, with its source.
+    pub fn segments_to_label(&self, document: i64, least_candidates: u32) -> Result<Vec<(i64, String)>> {
+        let sql = "SELECT id, source FROM segments s WHERE document = ? AND position IS NOT NULL
+                   AND (SELECT count(DISTINCT trim(text)) FROM candidates WHERE segment = s.id AND trim(text) <> '') >= ? ORDER BY position";
+        self.connection.all(sql, (document, least_candidates), |row| row.try_into())
+    }
+
+    /// Grows with every trace that is stored.
+    pub fn last_trace(&self) -> Result<i64> {
+        self.connection.one("traces", "SELECT coalesce(max(id), 0) FROM traces", [], |row| row.get(0))
+    }
+}
+
+pub(crate) fn version(connection: &Connection) -> Result<(i64, i64)> {
+    let sql =
+        "SELECT (SELECT coalesce(max(id), 0) FROM labels), (SELECT coalesce(max(id), 0) FROM withdrawals)";
+    connection.one("labels", sql, [], |row| row.try_into())
+}
+
+fn add(connection: &Connection, pair: i64, label: &Label) -> Result<bool> {
+    let Label { id, annotator, task, draw, segment, source, judgements, comment, milliseconds, given_at } =
+        label;
+    let sql = "INSERT OR IGNORE INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id";
+    let values = params![
+        id,
+        pair,
+        segment,
+        annotator,
+        task.to_string(),
+        draw.to_string(),
+        source,
+        comment,
+        milliseconds,
+        given_at
+    ];
+    let Some(row): Option<i64> = connection.all(sql, values, |row| row.get(0))?.pop() else {
+        return Ok(false);
+    };
+    for Judgement { text, score, rank, errors, damaged_from } in judgements {
+        connection.run(
+            "INSERT INTO judgements VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            params![row, text, score, rank, Json(errors), damaged_from],
+        )?;
+    }
+    Ok(true)
+}
+
+pub(crate) fn standing(connection: &Connection, pair: &Pair, through: Option<i64>) -> Result<Vec<Label>> {
+    let sql = "SELECT name, annotator, task, draw, segment, source, comment, milliseconds, given_at, text, score, rank, errors, damaged_from
+               FROM standing_labels l LEFT JOIN judgements j ON label = l.id
+               WHERE pair IN (SELECT value FROM json_each(?)) AND l.id <= ? ORDER BY l.id, j.id";
+    let mut labels =
+        connection.all(sql, (Json(pair.served_by(connection)?), through.unwrap_or(i64::MAX)), read)?;
+    labels.dedup_by(|next, last| {
+        (next.id == last.id).then(|| last.judgements.append(&mut next.judgements)).is_some()
+    });
+    Ok(labels)
+}
+
+/// With at most one of its judgements.
+fn read(row: &Row) -> rusqlite::Result<Label> {
+    let judgement = |text| -> rusqlite::Result<_> {
+        Ok(Judgement {
+            text,
+            score: row.get(10)?,
+            rank: row.get(11)?,
+            errors: json(row, 12)?,
+            damaged_from: row.get(13)?,
+        })
+    };
+    Ok(Label {
+        id: row.get(0)?,
+        annotator: row.get(1)?,
+        task: parsed(row, 2)?,
+        draw: parsed(row, 3)?,
+        segment: row.get(4)?,
+        source: row.get(5)?,
+        comment: row.get(6)?,
+        milliseconds: row.get(7)?,
+        given_at: row.get(8)?,
+        judgements: row.get::<_, Option<String>>(9)?.map(judgement).transpose()?.into_iter().collect(),
+    })
+}

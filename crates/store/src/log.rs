@@ -1,0 +1,123 @@
+//! Rewards and labels in one list, for people to browse.
+
+use rusqlite::named_params;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::columns::{Queries, json};
+use crate::{Result, Store};
+
+/// What is empty lets all through.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LogFilter {
+    pub arm: String,
+    pub origin: String,
+    pub annotator: String,
+    /// The first day and the last, as in 2026-05-31, in UTC.
+    pub since: String,
+    pub until: String,
+    pub session: Option<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct LogEntry {
+    pub given_at: String,
+    /// `qe`, `post_edit`, `withdrawn` or `label`.
+    pub origin: String,
+    /// Raw: from 0 to 1, but for a label's score or rank.
+    pub value: Option<f64>,
+    /// For a label, its task and its draw.
+    pub scorer: Option<String>,
+    pub annotator: Option<String>,
+    /// The label's id.
+    pub label: Option<String>,
+    pub is_withdrawn: bool,
+    pub comment: String,
+    /// These are None for a text that no arm wrote in this project.
+    pub arm: Option<String>,
+    pub session: Option<i64>,
+    pub segment: Option<i64>,
+    pub document: Option<i64>,
+    pub number: Option<u32>,
+    pub source: String,
+    pub text: String,
+}
+
+const ENTRIES: &str = "
+    SELECT given_at, origin, value, scorer, annotator, label, is_withdrawn, comment, arm, session, e.segment, document, position + 1,
+           coalesce(e.source, s.source), text FROM (
+        SELECT given_at, origin, value, scorer, NULL AS annotator, NULL AS label, 0 AS is_withdrawn, '' AS comment, arm, session, segment,
+               NULL AS source, text, r.id AS turn
+        FROM rewards r JOIN candidates c ON c.id = candidate
+        UNION ALL
+        SELECT given_at, 'label', iif(task = 'rank', rank, score), task || ', ' || iif(damaged_from IS NULL, draw, 'attention check'), annotator, name,
+               l.id NOT IN (SELECT id FROM standing_labels), comment, arm, max(session), l.segment, source, j.text, j.id
+        FROM labels l JOIN judgements j ON label = l.id LEFT JOIN candidates c ON c.segment = l.segment AND trim(c.text) = trim(j.text)
+        GROUP BY j.id, arm
+    ) e LEFT JOIN segments s ON s.id = e.segment
+    WHERE :arm IN ('', arm) AND :origin IN ('', origin) AND :annotator IN ('', annotator) AND given_at >= :since
+      AND (:until = '' OR substr(given_at, 1, 10) <= :until) AND (:session IS NULL OR session = :session)
+    ORDER BY given_at DESC, label IS NULL, turn DESC LIMIT :most OFFSET :skip";
+
+impl Store {
+    /// The `most` newest after the first `skip`.
+    pub fn log(&self, filter: &LogFilter, skip: u32, most: u32) -> Result<Vec<LogEntry>> {
+        let LogFilter { arm, origin, annotator, since, until, session } = filter;
+        let values = named_params! {":arm": arm, ":origin": origin, ":annotator": annotator, ":since": since, ":until": until, ":session": session, ":skip": skip, ":most": most};
+        self.connection.all(ENTRIES, values, |row| {
+            let (
+                given_at,
+                origin,
+                value,
+                scorer,
+                annotator,
+                label,
+                is_withdrawn,
+                comment,
+                arm,
+                session,
+                segment,
+                document,
+                number,
+                source,
+                text,
+            ) = row.try_into()?;
+            Ok(LogEntry {
+                given_at,
+                origin,
+                value,
+                scorer,
+                annotator,
+                label,
+                is_withdrawn,
+                comment,
+                arm,
+                session,
+                segment,
+                document,
+                number,
+                source,
+                text,
+            })
+        })
+    }
+
+    /// All arms that have written a candidate, and all annotators, withdrawn or not.
+    pub fn log_names(&self) -> Result<[Vec<String>; 2]> {
+        let names = |sql| self.connection.all(sql, [], |row| row.get(0));
+        Ok([
+            names("SELECT DISTINCT arm FROM candidates ORDER BY 1")?,
+            names("SELECT DISTINCT annotator FROM labels ORDER BY 1")?,
+        ])
+    }
+
+    /// The segment's trace as that session left it.
+    pub fn trace_in<Trace: DeserializeOwned>(&self, segment: i64, session: i64) -> Result<Option<Trace>> {
+        let sql = "SELECT trace FROM traces WHERE segment = ? AND session = ? ORDER BY id DESC LIMIT 1";
+        Ok(self.connection.all(sql, [segment, session], |row| json(row, 0))?.pop())
+    }
+}

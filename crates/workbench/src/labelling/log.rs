@@ -1,0 +1,67 @@
+//! Browsing all sessions, rewards and labels of a project.
+
+use serde::Serialize;
+use store::{LogEntry, LogFilter};
+use ts_rs::TS;
+
+use crate::{Error, Project, Result, Settings, Trace};
+
+/// What the log can be filtered by.
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct LogChoices {
+    pub arms: Vec<String>,
+    pub annotators: Vec<String>,
+    /// The newest first.
+    pub sessions: Vec<WorkSession>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct WorkSession {
+    pub id: i64,
+    /// The name of its document.
+    pub document: String,
+    pub purpose: String,
+    pub settings: Settings,
+    pub started_at: String,
+    /// None while it runs, and after it was killed.
+    pub outcome: Option<String>,
+}
+
+impl Project {
+    /// The `most` newest after the first `skip`.
+    pub fn log(&self, filter: &LogFilter, skip: u32, most: u32) -> Result<Vec<LogEntry>> {
+        let is_no_day =
+            |day: &&String| !day.is_empty() && humantime::parse_rfc3339(&format!("{day}T00:00:00Z")).is_err();
+        match [&filter.since, &filter.until].into_iter().find(is_no_day) {
+            Some(day) => Err(Error::Invalid(format!("{day} is not a day such as 2026-05-31"))),
+            None => self.with_store(|store| store.log(filter, skip, most)),
+        }
+    }
+
+    pub fn log_choices(&self) -> Result<LogChoices> {
+        let ([arms, annotators], documents) =
+            (self.with_store(|store| store.log_names())?, self.documents()?);
+        let sessions = self.with_store(|store| store.all_sessions::<Settings>())?.into_iter().rev().map(
+            |(id, document, session)| WorkSession {
+                id,
+                document: documents
+                    .iter()
+                    .find(|known| known.id == document)
+                    .map(|known| known.name.clone())
+                    .unwrap_or_default(),
+                purpose: session.purpose,
+                settings: session.settings,
+                started_at: session.started_at,
+                outcome: session.outcome,
+            },
+        );
+        Ok(LogChoices { arms, annotators, sessions: sessions.collect() })
+    }
+
+    /// The segment's trace as that session left it.
+    pub fn trace_in(&self, segment: i64, session: i64) -> Result<Option<Trace>> {
+        self.with_store(|store| store.trace_in(segment, session))
+    }
+}

@@ -1,0 +1,327 @@
+//! Retraining the quality estimate and the reward model on a project's labels.
+//!
+//! A project keeps each retraining with the labels that it had. If one of those is withdrawn, the retrainings are
+//! done again without it, so that it leaves no mark.
+
+use std::sync::Arc;
+
+use labels::{Measure, Verdict};
+use quality::{Entry, Estimate, Evidence, Example, Phrasebook, RewardModel, Tuning};
+use serde::{Deserialize, Serialize};
+use store::{Judged, Pair, Scope, Snapshot};
+use text::Language;
+use ts_rs::TS;
+
+use super::{Judge, Ranker};
+use crate::job::Reporter;
+use crate::project::{domain_named, pair};
+use crate::{Error, Job, Project, Result, Settings, Workbench};
+
+/// One source in this many is held out. It is always the same ones, so that no earlier model has seen them.
+const HELD_OUT: u64 = 5;
+const LEAST_TRAINED_ON: usize = 20;
+const LEAST_HELD_OUT: usize = 5;
+const MOST_KEPT: usize = 10;
+/// Among the snapshots of policies.
+const NAME: &str = "retrainings on labels";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Retrained {
+    pub labels: u32,
+    /// By Pearson's correlation with the scores. None where those were too few.
+    pub estimate: Option<Contest>,
+    /// By the share of pairs that it puts in the annotators' order. None where too few sources had several.
+    pub reward_model: Option<Contest>,
+    /// Some of its labels have been withdrawn. It is done again without them before the scorers are next used.
+    #[serde(default)]
+    pub is_outdated: bool,
+}
+
+/// The scorer in use against a new one, on labels that neither has seen.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Contest {
+    pub trained_on: u32,
+    pub held_out: u32,
+    pub old: f64,
+    pub new: f64,
+    pub is_adopted: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Retraining {
+    /// The last label by then, and a hash of those that stood.
+    through: i64,
+    fingerprint: i64,
+    /// The untuned one.
+    scorer: String,
+    report: Retrained,
+    /// Those that were in use after it, whether they were new or not. The tuning has its scorer's name.
+    tuning: Option<(String, Tuning)>,
+    reward_model: Option<RewardModel>,
+}
+
+/// A verdict, with the candidates that it is on and what the scorer sees in it.
+struct Case {
+    verdict: Verdict,
+    judged: Vec<Judged>,
+    estimate: Estimate,
+    evidence: Evidence,
+}
+
+impl Workbench {
+    /// Each of the two is adopted only if it does better than the one in use.
+    pub fn retrain(&self, project: &Project, from: &Language, to: &Language) -> Job<Retrained> {
+        let (workbench, project, pair) = (self.clone(), project.clone(), pair(from, to));
+        Job::spawn(move |reporter| {
+            let too_few = || {
+                Error::Invalid(format!(
+                    "there are too few labels to retrain on: it takes about {} scored translations, or as many ranked segments",
+                    LEAST_TRAINED_ON + 2 * LEAST_HELD_OUT
+                ))
+            };
+            if labels::verdicts(&project.labels(&pair.from, &pair.to)?).len()
+                < LEAST_TRAINED_ON + LEAST_HELD_OUT
+            {
+                return Err(too_few());
+            }
+            let judge = Judge::open(
+                &workbench,
+                None,
+                (&pair.from, &pair.to),
+                &Self::backend(&Settings::default())?,
+                reporter,
+            )?;
+            let (mut history, through) = (
+                project.current_retrainings(&pair, &judge, reporter)?,
+                project.with_store(|store| store.labels_version())?.0,
+            );
+            let new = retrain(&project, &pair, through, history.last(), &judge, reporter)?;
+            let report = Some(new.report.clone())
+                .filter(|report| report.estimate.or(report.reward_model).is_some())
+                .ok_or_else(too_few)?;
+            // With no new label there is nothing more to undo.
+            if history.last().is_none_or(|last| last.fingerprint != new.fingerprint) {
+                history.push(new);
+                project.save_retrainings(&pair, &history[history.len().saturating_sub(MOST_KEPT)..])?;
+            }
+            Ok(report)
+        })
+    }
+}
+
+impl Project {
+    /// Goes back to the scorers that were in use before the last retraining.
+    pub fn undo_retraining(&self, from: &Language, to: &Language) -> Result<()> {
+        let mut history = self.retrainings(&pair(from, to))?;
+        history.pop().ok_or_else(|| Error::Invalid("there is no retraining to undo".into()))?;
+        self.save_retrainings(&pair(from, to), &history)
+    }
+
+    pub(crate) fn last_retraining(&self, pair: &Pair) -> Result<Option<Retrained>> {
+        let describe = |last: Retraining| {
+            Ok(Retrained {
+                is_outdated: self.fingerprint(pair, last.through)?.0 != last.fingerprint,
+                ..last.report
+            })
+        };
+        self.retrainings(pair)?.pop().map(describe).transpose()
+    }
+
+    /// Gives the judge the tuning that is in use. Returns the reward model that is, if it came from labels.
+    pub(crate) fn apply_retraining(
+        &self,
+        pair: &Pair,
+        judge: &mut Judge,
+        reporter: &Reporter,
+    ) -> Result<Option<RewardModel>> {
+        let Some(last) = self.current_retrainings(pair, judge, reporter)?.pop() else { return Ok(None) };
+        judge.tuning = last.tuning.map(|(name, tuning)| (name, Arc::new(tuning)));
+        Ok(last.reward_model)
+    }
+
+    fn current_retrainings(
+        &self,
+        pair: &Pair,
+        judge: &Judge,
+        reporter: &Reporter,
+    ) -> Result<Vec<Retraining>> {
+        let (mut current, mut has_changed): (Vec<Retraining>, _) = (Vec::new(), false);
+        for old in self.retrainings(pair)? {
+            has_changed |= old.scorer != judge.untuned_scorer()
+                || old.fingerprint != self.fingerprint(pair, old.through)?.0;
+            current.push(if has_changed {
+                retrain(self, pair, old.through, current.last(), judge, reporter)?
+            } else {
+                old
+            });
+        }
+        has_changed.then(|| self.save_retrainings(pair, &current)).transpose().map(|_| current)
+    }
+
+    /// With the number of labels.
+    fn fingerprint(&self, pair: &Pair, through: i64) -> Result<(i64, u32)> {
+        let labels = self.with_store(|store| store.labels(pair, Some(through)))?;
+        let ids: Vec<&str> = labels
+            .iter()
+            .filter(|label| !label.judgements.is_empty())
+            .map(|label| label.id.as_str())
+            .collect();
+        Ok((knowledge::hash(&ids.join("\0")), ids.len() as u32))
+    }
+
+    /// Oldest first. They serve every domain.
+    fn retrainings(&self, pair: &Pair) -> Result<Vec<Retraining>> {
+        Ok(self
+            .with_store(|store| store.snapshot(&scope(pair, ""), NAME))?
+            .map(|snapshot| snapshot.state)
+            .unwrap_or_default())
+    }
+
+    fn save_retrainings(&self, pair: &Pair, history: &[Retraining]) -> Result<()> {
+        self.with_store(|store| {
+            store.save_snapshot(&scope(pair, ""), NAME, &Snapshot { state: history, last_reward: 0 })
+        })
+    }
+}
+
+fn scope(pair: &Pair, domain: &str) -> Scope {
+    Scope { from: pair.from.clone(), to: pair.to.clone(), domain: domain.into() }
+}
+
+fn retrain(
+    project: &Project,
+    pair: &Pair,
+    through: i64,
+    last: Option<&Retraining>,
+    judge: &Judge,
+    reporter: &Reporter,
+) -> Result<Retraining> {
+    let ((fingerprint, labels), verdicts) = (
+        project.fingerprint(pair, through)?,
+        project.with_store(|store| store.label_verdicts(pair, Some(through)))?,
+    );
+    let pairs: Vec<_> =
+        verdicts.iter().map(|(verdict, _)| quality::Pair::new(&verdict.source, &verdict.text)).collect();
+    let examined = judge.evidence(project, &pairs, reporter)?;
+    let cases: Vec<Case> = verdicts
+        .into_iter()
+        .zip(examined)
+        .map(|((verdict, judged), (estimate, evidence))| Case { verdict, judged, estimate, evidence })
+        .collect();
+    let (scorer, mut tuning, mut reward_model) = (
+        judge.untuned_scorer(),
+        last.and_then(|last| last.tuning.clone()),
+        last.and_then(|last| last.reward_model.clone()),
+    );
+    let estimate = tune(&cases, tuning.as_ref().map(|(_, old)| old)).map(|(contest, new)| {
+        if contest.is_adopted {
+            tuning = Some((
+                format!("{scorer}, tuned on {labels} labels ({:04x})", fingerprint.cast_unsigned() >> 48),
+                new,
+            ));
+        }
+        contest
+    });
+    reporter.stop_if_cancelled()?;
+    let domain =
+        domain_named(cases.iter().find_map(|case| case.judged.first()).map(|judged| &*judged.domain));
+    let Ranker { model: of_reviews, phrasebook, .. } = Ranker::load(project, &scope(pair, &domain), judge)?;
+    let contest = rank(
+        &cases,
+        tuning.as_ref().map(|(_, tuning)| tuning),
+        reward_model.as_ref().unwrap_or(&of_reviews),
+        &phrasebook,
+    )
+    .map(|(contest, new)| {
+        reward_model = contest.is_adopted.then_some(new).or(reward_model.take());
+        contest
+    });
+    Ok(Retraining {
+        through,
+        fingerprint,
+        scorer,
+        report: Retrained { labels, estimate, reward_model: contest, is_outdated: false },
+        tuning,
+        reward_model,
+    })
+}
+
+impl Case {
+    fn is_held_out(&self) -> bool {
+        (knowledge::hash(&self.verdict.source).cast_unsigned() >> 16).is_multiple_of(HELD_OUT)
+    }
+
+    fn seen(&self) -> ([&str; 2], &Estimate, &Evidence) {
+        ([&self.verdict.source, &self.verdict.text], &self.estimate, &self.evidence)
+    }
+
+    fn score(&self, tuning: Option<&Tuning>) -> f64 {
+        tuning.map_or(self.estimate.score, |tuning| tuning.score(self.seen()))
+    }
+}
+
+impl Contest {
+    fn new(trained_on: usize, held_out: usize, [old, new]: [f64; 2]) -> Self {
+        Self { trained_on: trained_on as u32, held_out: held_out as u32, old, new, is_adopted: new > old }
+    }
+}
+
+fn tune(cases: &[Case], old: Option<&Tuning>) -> Option<(Contest, Tuning)> {
+    let (held_out, lessons): (Vec<&Case>, Vec<&Case>) = cases
+        .iter()
+        .filter(|case| case.verdict.measure == Measure::Score)
+        .partition(|case| case.is_held_out());
+    let examples: Vec<_> = lessons.iter().map(|case| (case.seen(), case.verdict.value)).collect();
+    let new = (lessons.len() >= LEAST_TRAINED_ON && held_out.len() >= LEAST_HELD_OUT)
+        .then(|| Tuning::train(&examples))??;
+    let correlation = |tuning| {
+        metrics::pearson(
+            &held_out.iter().map(|case| (case.score(tuning), case.verdict.value)).collect::<Vec<_>>(),
+        )
+    };
+    Some((Contest::new(lessons.len(), held_out.len(), [old, Some(&new)].map(correlation)), new))
+}
+
+/// Both models are given the estimates that will be in use.
+fn rank(
+    cases: &[Case],
+    tuning: Option<&Tuning>,
+    old: &RewardModel,
+    phrasebook: &Phrasebook,
+) -> Option<(Contest, RewardModel)> {
+    let (mut cases, mut sides): (Vec<&Case>, [Vec<Example>; 2]) =
+        (cases.iter().collect(), Default::default());
+    cases.sort_by_key(|case| (&case.verdict.source, case.verdict.measure));
+    let groups = cases
+        .chunk_by(|a, b| (&a.verdict.source, a.verdict.measure) == (&b.verdict.source, b.verdict.measure));
+    for rivals in
+        groups.filter(|rivals| rivals.iter().any(|one| one.verdict.value != rivals[0].verdict.value))
+    {
+        let mut estimates: Vec<Estimate> = rivals.iter().map(|case| case.estimate.clone()).collect();
+        estimates.iter_mut().zip(rivals).for_each(|(estimate, case)| estimate.score = case.score(tuning));
+        let entries = rivals.iter().zip(&estimates).map(|(case, estimate)| Entry {
+            arm: case.judged.first().map_or("", |one| &one.arm),
+            text: &case.verdict.text,
+            estimate,
+        });
+        let merits = rivals.iter().map(|case| case.verdict.value).collect();
+        sides[usize::from(rivals[0].is_held_out())].push(Example::labelled(
+            &entries.collect::<Vec<_>>(),
+            merits,
+            &phrasebook.without(None),
+        ));
+    }
+    let [lessons, held_out] = sides.each_ref().map(|examples| examples.iter().collect::<Vec<_>>());
+    let new = (lessons.len() >= LEAST_TRAINED_ON && held_out.len() >= LEAST_HELD_OUT)
+        .then(|| RewardModel::train(&lessons))?;
+    Some((
+        Contest::new(
+            lessons.len(),
+            held_out.len(),
+            [old, &new].map(|model| model.accuracy(&held_out).share()),
+        ),
+        new,
+    ))
+}
