@@ -166,9 +166,13 @@ fn records(text: &str, mark: u8, is_quoted: bool) -> Box<dyn Iterator<Item = (us
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    Box::new(reader.into_records().flatten().map(|record| {
+    Box::new(reader.into_records().flatten().map(move |record| {
+        // A record's position is that of the blank lines before it.
+        let blank = |at: &csv::Position| {
+            text.as_bytes()[at.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count()
+        };
         (
-            record.position().map_or(0, |position| position.line() as usize),
+            record.position().map_or(0, |at| at.line() as usize + blank(at)),
             record.iter().map(String::from).collect(),
         )
     }))

@@ -41,7 +41,10 @@ export function Question({ turn: { task, from, to }, item, undone, onAnswer }: P
     });
   const submit = (): void => {
     const judgements = judgementsOf(task, entries);
-    if (typeof judgements !== "number") return send(judgements);
+    if (typeof judgements !== "number") {
+      send(judgements);
+      return;
+    }
     setLacking(judgements);
     stops("input[data-stop]")[judgements]?.focus();
   };

@@ -9,8 +9,11 @@ export const BATCH_EXTENSION = "tarjuman-batch";
 
 export async function openDesk(): Promise<void> {
   const document = useWork.getState().opened?.document.id;
-  if (document !== undefined)
-    await afterSaving(() => Promise.resolve(useApp.setState({ sheet: { document } })));
+  if (document === undefined) return;
+  await afterSaving(() => {
+    useApp.setState({ sheet: { document } });
+    return Promise.resolve();
+  });
 }
 
 export async function closeDesk(): Promise<void> {
