@@ -25,6 +25,8 @@ pub enum JobKind {
     Compare,
     Complete,
     Train,
+    /// An adapter or a model, which takes minutes or hours.
+    Learn,
     Examine,
     Tokens,
     /// What the linguist or a privacy check has asked for, and waits for.

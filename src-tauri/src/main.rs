@@ -129,6 +129,7 @@ fn main() -> tauri::Result<()> {
             jobs::compare,
             jobs::complete,
             jobs::warm_up,
+            jobs::train_model,
             jobs::open_lab,
             jobs::cancel,
             jobs::focus,

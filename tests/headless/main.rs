@@ -26,3 +26,4 @@ mod scores;
 mod servers;
 mod support;
 mod tokenization;
+mod training;

@@ -12,6 +12,7 @@ mod linguist;
 mod models;
 mod scale;
 mod scores;
+mod training;
 
 use std::fs;
 

@@ -16,6 +16,7 @@ import { FileDialog, SettingsDialog } from "./setup/dialogs";
 import { StartPage } from "./start/StartPage";
 import { useApp } from "./state/app";
 import { useWork } from "./state/work";
+import { TrainingDialog } from "./training/TrainingDialog";
 import { Palette } from "./workspace/Palette";
 import { ShortcutsDialog } from "./workspace/ShortcutsDialog";
 import { SplitDialog } from "./workspace/SplitDialog";
@@ -52,6 +53,7 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "note" && opened && <NoteDialog document={opened.document} {...dialog} />}
       {dialog?.kind === "privacy" && opened && <PrivacyDialog document={opened.document} {...dialog} />}
       {dialog?.kind === "safety" && opened && <SafetyDialog document={opened.document} />}
+      {dialog?.kind === "training" && opened && <TrainingDialog document={opened.document} />}
       {dialog?.kind === "statistics" && opened && <StatisticsDialog document={opened.document} />}
       {dialog?.kind === "split" && opened && <SplitDialog language={opened.document.from} />}
       {dialog?.kind === "comments" && <CommentDialog />}

@@ -161,6 +161,10 @@ const PROJECT: Command[] = [
   { does: "Import the changed source file again", run: importAgain },
   { does: "Take this file out of the project", run: () => attempt(removeDocument()) },
   { does: "Choose models and translate", run: inDocument(() => ({ kind: "settings" })) },
+  {
+    does: "Adapt to this project: train an adapter or a model",
+    run: inDocument(() => ({ kind: "training" })),
+  },
   { does: "Scores of the models", run: inDocument(() => ({ kind: "scores" })) },
   { does: "Open the Lab", run: () => attempt(backend.openLab()) },
   { does: "Close the project", run: () => attempt(closeProject()) },

@@ -21,7 +21,19 @@ def retraining(folder: Path) -> None:
         contest = ["", "", ""]
         if count:
             table = save(folder, [first, *rows[:count]])
-            run(PROGRAM, "labels", "import", table, "--annotator", "all", *project, "--from", "en", "--to", "hi")
+            run(
+                PROGRAM,
+                "labels",
+                "import",
+                table,
+                "--annotator",
+                "all",
+                *project,
+                "--from",
+                "en",
+                "--to",
+                "hi",
+            )
             found = ask("en-hi", "labels", "retrain", *project)[0]["estimate"]
             contest = [f"{found['old']:.2f}", f"{found['new']:.2f}", "yes" if found["is_adopted"] else "no"]
         [measured] = ask("en-hi", "qe", "measure", DATA / "qe/en-hi/dev.tsv", *(project if count else []))

@@ -30,6 +30,10 @@ PARTS = {
     "tokenizer": ("culture", "stems"),
     "retraining": ("labels", "retraining"),
     "queue": ("labels", "queue"),
+    "domain": ("training", "domain"),
+    "language": ("training", "language"),
+    "mode": ("training", "mode"),
+    "fusion": ("training", "fusion"),
     "gpu": ("shapes", "on_gpu"),
 }
 

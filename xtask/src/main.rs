@@ -26,8 +26,8 @@ enum Task {
     /// Measures speed, memory and BLEU beside the peers; see docs/performance.md
     Bench {
         /// Some of: speed, bleu, start, encoder, shapes, pipeline, metrics, qe, damage, detect, reward, qe-cost,
-        /// savings, terms, tags, memory, culture, notes, tokenizer, retraining, queue; or gpu or window alone
-        /// [default: all but those two]
+        /// savings, terms, tags, memory, culture, notes, tokenizer, retraining, queue, domain, language, mode, fusion;
+        /// or gpu or window alone [default: all but those two]
         parts: Vec<String>,
     },
     /// Replays every policy on the public pools; see docs/ensemble.md

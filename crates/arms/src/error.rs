@@ -9,7 +9,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[non_exhaustive]
 pub enum Error {
     #[error(
-        "it is not a catalog id, a folder, a repository (owner/name), a server's name, file:PATH or copy"
+        "it is not a catalog id, a folder, an adapter, a repository (owner/name), a server's name, file:PATH or copy"
     )]
     UnknownArm,
     #[error("it does not translate {} ({from}) to {} ({to})", from.name(), to.name())]

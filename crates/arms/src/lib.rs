@@ -5,6 +5,7 @@ mod error;
 mod framing;
 mod hub;
 mod instruction;
+mod lessons;
 mod local;
 mod passages;
 mod recorded;
@@ -18,8 +19,10 @@ use text::Language;
 
 pub use catalog::{Catalog, CatalogModel, Limits, Role, Verified};
 pub use error::{Error, Result};
+pub use framing::FAMILIES;
 pub use hub::{Hub, Progress, Repository};
 pub use instruction::{Hints, message as prompt};
+pub use lessons::Lesson;
 pub use local::{LocalArm, LocalModel};
 pub use recorded::{CopyArm, FileArm};
 pub use self_check::{KnownTokens, Probe};
@@ -59,7 +62,7 @@ pub struct Input<'a> {
     pub text: &'a str,
     /// The segment's place in its document, from zero.
     pub position: usize,
-    /// But for the required terms, only instruction models can use them.
+    /// But for the required terms, only instruction models can use them, and MoDE models the notes.
     pub hints: &'a Hints,
 }
 
@@ -74,6 +77,9 @@ pub struct Output {
     pub guessed: Vec<String>,
     /// The mean over its tokens, where the arm knows it.
     pub log_probability: Option<f32>,
+    /// From 0 to 1, by the model's own quality head.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_estimate: Option<f32>,
 }
 
 impl Output {

@@ -3,16 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nn::{Backend, Generator, KeepGoing, ModelFiles, Request, Search, Tokenizer};
+use nn::{
+    Adapter, AdapterCard, Backend, Ending, Generator, KeepGoing, ModeConfig, ModelFiles, Request, Search,
+    Tokenizer,
+};
 use text::{Language, Protected};
 
-use crate::framing::{Frame, Framing};
+use crate::framing::{Frame, Framing, family};
+use crate::lessons::fusion_request;
 use crate::passages::{self, MOST_TOKENS, Written};
 use crate::retry::with_second_attempt;
-use crate::{Arm, Hints, Input, Output, Result, Task};
+use crate::{Arm, Error, Hints, Input, Output, Result, Task};
 
 /// Room for the tokens that a frame puts around a text.
-const FRAME_TOKENS: usize = 8;
+pub(crate) const FRAME_TOKENS: usize = 8;
 /// The least that leaves room for hypotheses with and without a required term.
 const BEAM_FOR_TERMS: usize = 6;
 
@@ -20,13 +24,18 @@ const BEAM_FOR_TERMS: usize = 6;
 pub struct LocalModel {
     pub files: ModelFiles,
     pub tokenizer: Tokenizer,
+    /// Of the adapter that changes it.
+    pub adapter: Option<AdapterCard>,
     framing: Framing,
+    mode: Option<ModeConfig>,
 }
 
 /// A model with its weights in memory.
 pub struct LocalArm {
     pub model: Arc<LocalModel>,
     pub generator: Generator,
+    /// An adapter's. Holding it keeps it among the models in memory, where its weights are counted.
+    _base: Option<Arc<Self>>,
 }
 
 impl LocalModel {
@@ -37,12 +46,36 @@ impl LocalModel {
     pub fn new(files: ModelFiles) -> Result<Self> {
         let architecture = nn::Architecture::of(&files)?;
         let tokenizer = Tokenizer::load(&files)?;
-        Ok(Self { framing: Framing::read(architecture, &files, &tokenizer)?, tokenizer, files })
+        let (framing, mode) = (Framing::read(architecture, &files, &tokenizer)?, ModeConfig::of(&files)?);
+        Ok(Self { files, tokenizer, adapter: None, framing, mode })
+    }
+
+    pub fn adapted(mut self, card: AdapterCard) -> Result<Self> {
+        card.check_base(&self.files)?;
+        self.tokenizer.add_letters(&card);
+        Ok(Self { adapter: Some(card), ..self })
     }
 
     /// Fails if it does not translate this pair.
     pub fn check(&self, from: &Language, to: &Language) -> Result<()> {
-        self.frame(from, to).map(drop)
+        match self.adapter.as_ref().is_some_and(|card| card.fuses) {
+            true => {
+                Err(Error::Unavailable("it fuses other models' translations: name it as the fuser".into()))
+            }
+            false => self.frame(from, to).map(drop),
+        }
+    }
+
+    /// Fails unless it was trained to fuse translations of this pair.
+    pub fn check_fuses(&self, from: &Language, to: &Language) -> Result<()> {
+        match self.adapter.as_ref().is_some_and(|card| card.fuses) {
+            true => self.frame(from, to).map(drop),
+            false => Err(Error::Unavailable("it was not trained to fuse translations".into())),
+        }
+    }
+
+    pub fn reads_notes(&self) -> bool {
+        self.mode.as_ref().is_some_and(|mode| mode.reads_notes)
     }
 
     pub fn takes_instructions(&self) -> bool {
@@ -55,13 +88,57 @@ impl LocalModel {
     }
 
     fn frame<'a>(&'a self, from: &'a Language, to: &'a Language) -> Result<Frame<'a>> {
-        self.framing.frame(&self.tokenizer, from, to)
+        let is_pair = |tags: [&String; 2]| {
+            tags.into_iter().zip([from, to]).all(|(tag, language)| language.closest([tag.as_str()]).is_some())
+        };
+        let is_taught = match (&self.adapter, &self.mode) {
+            (Some(card), _) => is_pair([&card.from, &card.to]),
+            (_, Some(mode)) => mode.pairs.iter().any(|pair| is_pair(pair.each_ref())),
+            _ => return self.framing.frame(&self.tokenizer, from, to),
+        };
+        is_taught.then(|| self.taught_frame(from, to)).ok_or_else(|| Error::unsupported_pair(from, to))
+    }
+
+    pub(crate) fn taught_frame<'a>(&'a self, from: &'a Language, to: &'a Language) -> Frame<'a> {
+        let mut frame = self.framing.taught(&self.tokenizer, from, to);
+        if let Some(mode) = &self.mode {
+            (frame.families, frame.reads_notes) =
+                ([from, to].map(|language| family(language, &mode.families)), mode.reads_notes);
+        }
+        frame
     }
 }
 
 impl LocalArm {
     pub fn load(model: Arc<LocalModel>, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
-        Ok(Self { generator: Generator::load(&model.files, backend, keep_going)?, model })
+        Ok(Self { generator: Generator::load(&model.files, backend, keep_going)?, model, _base: None })
+    }
+
+    pub fn adapted(base: Arc<Self>, model: Arc<LocalModel>, adapter: &Path) -> Result<Self> {
+        Ok(Self { generator: base.generator.adapted(&Adapter::read(adapter)?)?, model, _base: Some(base) })
+    }
+
+    /// Takes each source with its candidates. None for one that is too long, or that the model could not finish.
+    pub fn fuse(
+        &self,
+        task: &Task,
+        cases: &[(&str, Vec<&str>)],
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Option<String>>> {
+        let frame = self.model.frame(&task.from, &task.to)?;
+        let request = |(source, candidates): &(&str, Vec<&str>)| {
+            fusion_request(&frame, source, candidates, self.generator.most_positions())
+        };
+        let requests = cases.iter().map(request).collect::<Result<Vec<_>>>()?;
+        let fitting: Vec<Request> = requests.iter().flatten().cloned().collect();
+        let mut generated = self.generator.generate(&fitting, task.search, keep_going)?.into_iter();
+        let read = |(request, (source, _)): (&Option<Request>, &(&str, _))| {
+            let finished =
+                request.as_ref().and_then(|_| generated.next()).filter(|one| one.ending == Ending::Finished);
+            let protected = Protected::new(source);
+            finished.map(|one| Ok(protected.restore(&frame.read(&one.tokens, source)?).text)).transpose()
+        };
+        requests.iter().zip(cases).map(read).collect()
     }
 
     /// What the model would write after `prefix`, which may end within a word. None if it has nothing to add.
@@ -115,11 +192,15 @@ impl Arm for LocalArm {
                 if requests.iter().any(|request| !request.required.is_empty()) { BEAM_FOR_TERMS } else { 1 };
             let search = Search { beam: task.search.beam.max(least_beam), ..task.search };
             let generated = self.generator.generate(&requests, search, keep_going)?;
+            let outputs: Vec<_> =
+                requests.iter().zip(&generated).map(|(request, one)| (request, &one.tokens[..])).collect();
+            let mut own_estimates = self.generator.judge(&outputs, keep_going)?.into_iter();
             let written = passages.iter().zip(generated).map(|(passage, generated)| {
                 Ok(Written {
                     text: frame.read(&generated.tokens, passage.text)?,
                     ending: generated.ending,
                     log_probability: Some(generated.log_probability),
+                    own_estimate: own_estimates.next(),
                 })
             });
             written.collect()

@@ -14,6 +14,7 @@ pub(crate) struct Written {
     pub text: String,
     pub ending: Ending,
     pub log_probability: Option<f32>,
+    pub own_estimate: Option<f32>,
 }
 
 /// `write` is given only text with words, without its placeholders, and of at most `most_tokens`.
@@ -46,15 +47,16 @@ pub(crate) fn translate(
         let restored =
             protected.restore(&pieces.iter().map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" "));
         let ended = |ending| pieces.iter().any(|piece| piece.ending == ending);
+        let mean = |of: fn(&Written) -> Option<f32>| {
+            pieces.iter().map(|piece| Some(of(piece)? / pieces.len() as f32)).sum()
+        };
         Output {
             text: restored.text,
             looped: ended(Ending::Looped),
             cut_off: ended(Ending::CutOff),
             guessed: restored.guessed,
-            log_probability: pieces
-                .iter()
-                .map(|piece| Some(piece.log_probability? / pieces.len() as f32))
-                .sum(),
+            log_probability: mean(|piece| piece.log_probability),
+            own_estimate: mean(|piece| piece.own_estimate),
         }
     };
     Ok(inputs.iter().zip(&protected).zip(ranges).map(output).collect())

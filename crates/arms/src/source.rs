@@ -14,6 +14,8 @@ pub enum ArmSource {
     File(PathBuf),
     /// A model's folder, or its GGUF file.
     Local(PathBuf),
+    /// With the base model that was named after an `@`, in place of the one that the file names.
+    Adapter(PathBuf, Option<String>),
     Server(Server),
     Catalog(&'static CatalogModel),
     Repository(Repository),
@@ -25,6 +27,12 @@ impl ArmSource {
             Ok(Self::Copy)
         } else if let Some(path) = name.strip_prefix("file:") {
             Ok(Self::File(path.into()))
+        } else if let Some((path, base)) =
+            name.rsplit_once('@').filter(|(path, _)| Self::names_adapter(path.as_ref()))
+        {
+            Ok(Self::Adapter(path.into(), Some(base.into())))
+        } else if Self::names_adapter(name.as_ref()) {
+            Ok(Self::Adapter(name.into(), None))
         } else if let Some(model) = Catalog::built_in().find(name) {
             match model.role {
                 Role::Translator => Ok(Self::Catalog(model)),
@@ -38,6 +46,10 @@ impl ArmSource {
         } else {
             Repository::named(name).map(Self::Repository).ok_or(Error::UnknownArm)
         }
+    }
+
+    pub fn names_adapter(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(nn::Adapter::EXTENSION))
     }
 
     /// Fails if it is known, without a download, not to translate this pair.
@@ -59,7 +71,7 @@ impl ArmSource {
         match self {
             Self::Catalog(model) => Some(model.repository()),
             Self::Repository(repository) => Some(repository.clone()),
-            Self::Copy | Self::File(_) | Self::Local(_) | Self::Server(_) => None,
+            Self::Copy | Self::File(_) | Self::Local(_) | Self::Adapter(..) | Self::Server(_) => None,
         }
     }
 }
@@ -78,6 +90,9 @@ mod tests {
             matches!(parse("someone/model:q4.gguf"), Ok(ArmSource::Repository(found)) if found.file.is_some())
         );
         assert!(matches!(parse("file:out.txt"), Ok(ArmSource::File(_))));
+        assert!(
+            matches!(parse("a@b/c.tarjuman-adapter@t5-small"), Ok(ArmSource::Adapter(_, Some(base))) if base == "t5-small")
+        );
         assert!(matches!(parse("."), Ok(ArmSource::Local(_))));
         for name in ["", "t5-tiny", "../missing", "a/b/c", "a/b?c", "a/b:../c.gguf", "labse", "Cargo.toml"] {
             assert!(parse(name).is_err(), "{name}");

@@ -23,6 +23,7 @@ mod spelling;
 mod text;
 mod tokenizer;
 mod train;
+mod trainer;
 mod translate;
 mod warm_up;
 

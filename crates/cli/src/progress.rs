@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
 use workbench::{Event, Job, Status};
 
 use crate::output::note;
@@ -25,7 +25,7 @@ pub fn follow<T: Send + 'static>(mut job: Job<T>) -> Result<T> {
                 std::process::exit(1);
             }
         });
-        let mut view = View { bar: ProgressBar::hidden(), warned_segments: 0 };
+        let mut view = View { bar: ProgressBar::hidden(), warned_segments: 0, held_out_loss: None };
         while let Some(event) = job.next_event().await {
             view.show(event);
         }
@@ -37,6 +37,7 @@ pub fn follow<T: Send + 'static>(mut job: Job<T>) -> Result<T> {
 struct View {
     bar: ProgressBar,
     warned_segments: usize,
+    held_out_loss: Option<f32>,
 }
 
 impl View {
@@ -76,6 +77,22 @@ impl View {
             Event::Working { task, done, total } => {
                 self.advance(SHARE, &task, done.into(), total.into());
             }
+            Event::Training { share, seconds_left, held_out_loss, .. } => {
+                self.advance(SHARE, "Training", (1000.0 * share) as u64, 1000);
+                if let Some(loss) = held_out_loss
+                    .filter(|_| std::mem::replace(&mut self.held_out_loss, held_out_loss) != held_out_loss)
+                {
+                    let left = seconds_left.map(|seconds| {
+                        format!(", {} left", HumanDuration(Duration::from_secs(seconds as u64)))
+                    });
+                    self.say(format!(
+                        "{:.0}%: held-out loss {loss:.3}{}",
+                        100.0 * share,
+                        left.unwrap_or_default()
+                    ));
+                }
+            }
+            Event::Notice { message } => self.say(message),
             Event::Warning { message } => self.say(format!("warning: {message}")),
             _ => {}
         }

@@ -10,7 +10,7 @@ use workbench::{Device, PolicyKind, Precision, Preset, Settings};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Models (a project remembers these)")]
 pub struct SettingFlags {
-    /// A catalog id, a Hugging Face repository, a folder, a GGUF file, a server, file:PATH or copy.
+    /// A catalog id, a Hugging Face repository, a folder, a GGUF file, an adapter, a server, file:PATH or copy.
     /// Repeat it for several [default: the catalog's choice for the pair]
     #[arg(long = "arm", value_name = "ARM")]
     arms: Vec<String>,
@@ -68,6 +68,9 @@ pub struct MethodFlags {
     /// From 0, the quickest, to 100, where no sentence stops early [default: 60]
     #[arg(long, value_name = "N", value_parser = within(Settings::EFFORTS))]
     effort: Option<u32>,
+    /// A model from `train fusion`, or consensus [default: the project's model if it has beaten consensus]
+    #[arg(long, value_name = "FILE")]
+    fuser: Option<String>,
     /// For the policies that draw at random [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
@@ -77,6 +80,7 @@ impl MethodFlags {
     pub fn over(&self, mut settings: Settings) -> Settings {
         settings.policy = self.policy.unwrap_or(settings.policy);
         settings.preset = self.preset.unwrap_or(settings.preset);
+        settings.fuser = self.fuser.clone().or(settings.fuser);
         settings.k = self.k.unwrap_or(settings.k);
         settings.effort = self.effort.unwrap_or(settings.effort);
         settings.seed = self.seed.unwrap_or(settings.seed);

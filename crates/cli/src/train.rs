@@ -10,7 +10,7 @@ use crate::project::Place;
 use crate::resources::{Opened, Shelf};
 use crate::warm_up::WarmUp;
 
-/// Trains a policy, or the small models that score translations and find notes
+/// Trains an adapter, a translator, a policy, or the small models that score translations and find notes
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
@@ -19,6 +19,8 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    #[command(flatten)]
+    Model(Box<crate::trainer::Action>),
     /// Warms a project's policies up: runs every arm on parallel text, and learns from all of them
     Policy(WarmUp),
     /// Trains the search for cultural notes, on examples and on the verdicts of `culture judge`
@@ -75,6 +77,7 @@ impl Arguments {
         workbench::set_threads(None);
         let workbench = Workbench::new();
         match self.action {
+            Action::Model(action) => action.run(&workbench),
             Action::Policy(warm_up) => warm_up.run(&workbench),
             Action::Culture { examples, shelf } => {
                 let examples =

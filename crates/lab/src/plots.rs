@@ -11,19 +11,18 @@ const LEAST_HEIGHT: f32 = 230.0;
 /// For the heading and the legend.
 const TEXT_HEIGHT: f32 = 84.0;
 
-/// Each run has the same charts, in the same order.
+/// It has the first run's charts. A training and a translation have none in common.
 pub fn grid(ui: &mut Ui, runs: &[&[Chart]], space: Vec2) {
     let count = runs.first().map_or(0, |charts| charts.len());
-    let columns = ((space.x / LEAST_WIDTH) as usize).clamp(1, 4);
+    let columns = ((space.x / LEAST_WIDTH) as usize).clamp(1, count.clamp(1, 4));
     let height = (space.y / count.div_ceil(columns).max(1) as f32).max(LEAST_HEIGHT);
     for first in (0..count).step_by(columns) {
         ui.columns(columns, |cells| {
             for (index, cell) in (first..count).zip(cells) {
-                draw(
-                    cell,
-                    &runs.iter().map(|charts| &charts[index]).collect::<Vec<_>>(),
-                    height - TEXT_HEIGHT,
-                );
+                let versions = runs
+                    .iter()
+                    .filter_map(|charts| charts.iter().find(|chart| chart.title == runs[0][index].title));
+                draw(cell, &versions.collect::<Vec<_>>(), height - TEXT_HEIGHT);
             }
         });
         ui.add_space(6.0);

@@ -134,7 +134,8 @@ impl eframe::App for Lab {
         CentralPanel::default().show(ui, |ui| match &self.view {
             None => _ = ui.spinner(),
             Some(view) if view.shown.is_empty() => {
-                _ = ui.label("No run yet. Its plots appear here as soon as a translation starts.")
+                _ = ui
+                    .label("No run yet. Its plots appear here as soon as a translation or a training starts.")
             }
             Some(view) => {
                 let (runs, space): (Vec<_>, _) =

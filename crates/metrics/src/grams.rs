@@ -9,6 +9,12 @@ const LETTER_ORDERS: [usize; 3] = [2, 4, 6];
 pub struct Grams(Vec<Vec<u64>>);
 
 impl Grams {
+    /// How much each text agrees with all of them.
+    pub fn centralities(texts: &[&str]) -> Vec<f32> {
+        let all: Vec<Self> = texts.iter().map(|text| Self::of(text)).collect();
+        all.iter().map(|own| all.iter().flat_map(|other| own.agreement(other)).sum()).collect()
+    }
+
     pub fn of(text: &str) -> Self {
         let words: Vec<u64> = text.split_whitespace().map(|word| hash(word.chars().map(u64::from))).collect();
         let letters: Vec<u64> =

@@ -44,6 +44,8 @@ pub struct Backend {
     /// Whether operations use the CPU kernels, or candle's operations as a GPU does.
     pub(crate) uses_kernels: bool,
     pub(crate) cache: Option<PathBuf>,
+    /// Whether every operation must have a gradient.
+    pub(crate) learns: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +100,7 @@ impl Backend {
         if device.is_cpu() && precision == Precision::Bf16 {
             return Err(Error::Unsupported("bf16 needs a GPU: on a CPU use int8 or f32".into()));
         }
-        Ok(Self { uses_kernels: device.is_cpu(), device, precision, cache: None })
+        Ok(Self { uses_kernels: device.is_cpu(), device, precision, cache: None, learns: false })
     }
 
     /// Keeps weights that were converted to int8 under `folder`, so that the next load only maps them.
@@ -109,6 +111,15 @@ impl Backend {
     /// Runs the code of the GPU path on any device, so that it can be checked without a GPU.
     pub fn without_kernels(self) -> Self {
         Self { uses_kernels: false, ..self }
+    }
+
+    /// Only the CPU kernels have gradients in int8. All else learns in f32.
+    pub(crate) fn for_learning(&self) -> Self {
+        Self {
+            precision: if self.uses_kernels { self.precision } else { Precision::F32 },
+            learns: true,
+            ..self.clone()
+        }
     }
 
     /// Where what was converted from the weights with this fingerprint is kept.

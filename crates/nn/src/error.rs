@@ -18,6 +18,8 @@ pub enum Error {
     Tokenizer(#[from] tokenizers::Error),
     #[error(transparent)]
     Tensor(#[from] candle_core::Error),
+    #[error("the loss stopped being a number in step {0}: try a lower learning rate")]
+    Diverged(u32),
     #[error("cancelled")]
     Cancelled,
 }
@@ -28,6 +30,10 @@ impl Error {
         let Self::Tensor(cause) = self else { return false };
         let message = cause.to_string();
         ["OUT_OF_MEMORY", "ALLOC_FAILED", "OutOfMemory"].iter().any(|words| message.contains(words))
+    }
+
+    pub(crate) fn without_encoder() -> Self {
+        Self::Unsupported("it is not an encoder-decoder, and only those can be trained".into())
     }
 
     pub(crate) fn file(path: &Path, cause: impl Display) -> Self {

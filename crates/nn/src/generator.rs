@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use crate::decode::{Batch, Writer};
-use crate::model::{Head, Stack, Weights};
-use crate::{Backend, Generated, KeepGoing, ModelFiles, Request, Result, families};
+use crate::model::{Additions, Weights};
+use crate::{Adapter, Backend, Generated, KeepGoing, ModelFiles, Request, Result, families};
 
 /// Bounds the memory of a batch of long sentences.
 const MOST_SOURCE_TOKENS: usize = 4096;
@@ -31,15 +31,21 @@ impl Generator {
     pub fn load(files: &ModelFiles, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
         let checkpoint = files.checkpoint()?;
         let spec = families::generator(files, &checkpoint)?;
-        let weights = Weights::new(&checkpoint, backend, keep_going);
-        let encoder = |(spec, start)| Stack::load(&weights, &spec, false).map(|stack| (stack, start));
-        Ok(Self(Writer {
-            encoder: spec.encoder.map(encoder).transpose()?,
-            decoder: Stack::load(&weights, &spec.decoder, true)?,
-            head: Head::load(&weights, &spec.head, &spec.decoder)?,
-            end_tokens: spec.end_tokens,
-            most_positions: spec.most_positions,
-        }))
+        Writer::load(&Weights::new(&checkpoint, backend, keep_going), spec).map(Self)
+    }
+
+    /// It shares all of this one's weights.
+    pub fn adapted(&self, adapter: &Adapter) -> Result<Self> {
+        self.0.adapted(&Additions(&adapter.tensors)).map(Self)
+    }
+
+    /// What the model's own quality head makes of these outputs, from 0 to 1. Empty if it has none.
+    pub fn judge(&self, outputs: &[(&Request, &[u32])], keep_going: KeepGoing) -> Result<Vec<f32>> {
+        let (Some(critic), mut scores) = (&self.0.critic, Vec::new()) else { return Ok(Vec::new()) };
+        for some in outputs.chunks(CPU_BATCH) {
+            scores.extend(self.0.read(some, keep_going, |_, _| Ok(()))?.scores(critic)?.to_vec1::<f32>()?);
+        }
+        Ok(scores)
     }
 
     /// The most tokens of a source or an output; without an encoder, of both together.

@@ -1,9 +1,10 @@
-//! The transformer, its loaders and decoding.
+//! The transformer, its loaders, decoding and training.
 //!
 //! Each layer uses only those before it: `kernels` (arithmetic on plain memory, and all `unsafe` code), `ops`
-//! (tensor operations on any device), `model` (one transformer, set up by a `spec`), `decode` (search), and
-//! `families` (a checkpoint's config turned into a spec).
+//! (tensor operations on any device), `model` (one transformer, set up by a `spec`), `decode` (search),
+//! `families` (a checkpoint's config turned into a spec), and `train`.
 
+mod adapter;
 mod backend;
 mod chat;
 mod checkpoint;
@@ -20,7 +21,9 @@ mod ops;
 mod spec;
 mod tagger;
 mod tokenizer;
+mod train;
 
+pub use adapter::{Adapter, AdapterCard};
 pub use backend::{Backend, Device, GpuMemory, Precision};
 pub use chat::ChatTemplate;
 pub use checkpoint::{ModelFiles, WEIGHT_FILES, read_json};
@@ -28,12 +31,13 @@ pub use comet::{Comet, Triplet};
 pub use decode::{Ending, Generated, Request};
 pub use encoder::{Encoded, SentenceEncoder};
 pub use error::{Error, Result};
-pub use families::Architecture;
+pub use families::{Architecture, ModeConfig};
 pub use generator::{Generator, Search};
 pub use kernels::ceilings::Ceilings;
 pub use kernels::set_threads;
 pub use tagger::NameTagger;
 pub use tokenizer::{LanguageList, SentencePiece, Tokenizer};
+pub use train::{Destination, Example, Learner, Lessons, ModePlan, Progress, Schedule, Shape};
 
 /// Asked between steps of a long computation; `false` ends it with [`Error::Cancelled`].
 pub type KeepGoing<'a> = &'a dyn Fn() -> bool;

@@ -1,5 +1,7 @@
 //! All that differs between model families, as plain data.
 
+use crate::{Error, Result};
+
 /// An encoder or a decoder.
 #[derive(Clone, Debug)]
 pub(crate) struct StackSpec {
@@ -8,6 +10,8 @@ pub(crate) struct StackSpec {
     pub layers: usize,
     pub heads: Heads,
     pub feed_forward_width: usize,
+    /// They take the place of each feed-forward block.
+    pub experts: Option<Experts>,
     pub activation: Activation,
     pub norm: NormKind,
     pub norm_epsilon: f32,
@@ -30,6 +34,15 @@ pub(crate) struct Heads {
     pub scale: f32,
     /// A score is squashed by tanh to stay below this.
     pub cap: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Experts {
+    pub count: usize,
+    /// For each token.
+    pub chosen: usize,
+    /// Of languages. Each has an embedding, which the routers read.
+    pub families: usize,
 }
 
 /// Which projections add a bias.
@@ -128,6 +141,8 @@ pub(crate) struct GeneratorSpec {
     pub end_tokens: Vec<u32>,
     /// The longest sequence that either stack takes.
     pub most_positions: usize,
+    /// Whether it has a head that scores translations.
+    pub has_critic: bool,
 }
 
 /// The projection from the decoder's output to logits.
@@ -142,6 +157,17 @@ pub(crate) struct HeadSpec {
     pub cap: Option<f32>,
     /// A token that is never written.
     pub banned: Option<u32>,
+}
+
+impl GeneratorSpec {
+    pub fn encoder_mut(&mut self) -> Result<&mut StackSpec> {
+        self.encoder.as_mut().map(|(encoder, _)| encoder).ok_or_else(Error::without_encoder)
+    }
+
+    /// The encoder and the decoder.
+    pub fn stacks(&self) -> Result<[&StackSpec; 2]> {
+        Ok([&self.encoder.as_ref().ok_or_else(Error::without_encoder)?.0, &self.decoder])
+    }
 }
 
 impl HeadSpec {
@@ -163,6 +189,37 @@ impl Heads {
 
     pub fn total_key_width(&self) -> usize {
         self.key_count * self.width
+    }
+}
+
+impl Experts {
+    pub const FAMILY_WIDTH: usize = 64;
+}
+
+impl Names {
+    pub fn in_layer(&self, layer: usize, module: &str) -> String {
+        format!("{}.{layer}.{module}", self.layers)
+    }
+
+    /// One of an expert's copies of the feed-forward modules.
+    pub fn in_expert(&self, layer: usize, expert: usize, module: &str) -> String {
+        self.in_layer(layer, &format!("experts.{expert}.{module}"))
+    }
+
+    /// The router's projections of the token, and of its family's embedding.
+    pub fn router(&self, layer: usize) -> [String; 2] {
+        ["router.token", "router.family"].map(|module| self.in_layer(layer, module))
+    }
+
+    pub fn families(&self) -> String {
+        format!("{}.families.weight", self.layers)
+    }
+}
+
+impl StackSpec {
+    /// In each layer.
+    pub fn blocks(&self) -> usize {
+        2 + usize::from(self.names.cross_attention.is_some())
     }
 }
 

@@ -30,6 +30,7 @@ mod segments;
 mod sessions;
 mod sharing;
 mod terms;
+mod trainings;
 mod undo;
 
 use std::path::Path;

@@ -51,6 +51,12 @@ impl Tokenizer {
         Ok(Self(tokenizer))
     }
 
+    /// Adds a token that no text is cut into, and gives its id.
+    pub fn add_control(&mut self, name: &str) -> Result<u32> {
+        self.0.add_special_tokens([AddedToken::from(name, true)])?;
+        self.0.token_to_id(name).ok_or_else(|| format!("{name} cannot be a token").into())
+    }
+
     /// From the content of a `tokenizer.json`.
     pub fn parse(json: &str) -> Result<Self> {
         json.trim_start_matches('\u{FEFF}').parse().map(Self)

@@ -1,13 +1,15 @@
 //! Bringing models to this machine, and into its memory.
 
 use std::cell::Cell;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arms::{ArmSource, Hub, LocalArm, LocalModel, Progress, Repository};
-use nn::{Backend, ModelFiles};
+use nn::{AdapterCard, Backend, ModelFiles};
 
 use crate::job::Reporter;
+use crate::models::Rules;
 use crate::proofing::Spellers;
 use crate::residents::{Key, Residents};
 use crate::scoring::Scorers;
@@ -33,6 +35,8 @@ pub(crate) struct OpenModel {
     pub memory_mb: u64,
     pub key: Key,
     backend: Backend,
+    /// An adapter's file, with its base. Their memory is counted together.
+    adapter: Option<(PathBuf, Box<Self>)>,
 }
 
 impl Default for Workbench {
@@ -110,6 +114,9 @@ impl Workbench {
         backend: &Backend,
         reporter: &Reporter,
     ) -> arms::Result<OpenModel> {
+        if let ArmSource::Adapter(path, base) = source {
+            return self.open_adapter(name, path, base.as_deref(), backend, reporter);
+        }
         let files = self.files(name, source, reporter)?;
         let (key, memory_mb) =
             ((files.fingerprint()?, backend.to_string()), files.loaded_bytes(backend)?.div_ceil(1_000_000));
@@ -118,7 +125,52 @@ impl Workbench {
             None => Arc::new(LocalModel::new(files)?),
         };
         source.known_tokens().map(|known| known.compare(&model)).transpose()?;
-        Ok(OpenModel { name: name.into(), model, memory_mb, key, backend: backend.clone() })
+        Ok(OpenModel { name: name.into(), model, memory_mb, key, backend: backend.clone(), adapter: None })
+    }
+
+    fn open_adapter(
+        &self,
+        name: &str,
+        path: &Path,
+        base: Option<&str>,
+        backend: &Backend,
+        reporter: &Reporter,
+    ) -> arms::Result<OpenModel> {
+        let (card, unavailable) = (AdapterCard::read(path)?, arms::Error::Unavailable);
+        let base_name = base.unwrap_or(&card.base).to_owned();
+        let open_base =
+            || match Rules::read(self).map_err(|cause| unavailable(cause.to_string()))?.admit(&base_name)? {
+                ArmSource::Adapter(..) => Err(unavailable("it is an adapter itself".into())),
+                source => Ok((
+                    self.open(&base_name, &source, backend, reporter)?,
+                    self.files(&base_name, &source, reporter)?,
+                )),
+            };
+        let (base, files) = open_base().map_err(|cause| match cause {
+            arms::Error::Cancelled => cause,
+            cause => unavailable(format!(
+                "its base model is {base_name}, and {cause}. Name that model's place here as FILE@MODEL"
+            )),
+        })?;
+        let (mut hasher, file) = (
+            DefaultHasher::new(),
+            path.metadata().map_err(|cause| arms::Error::Disk { path: path.into(), cause })?,
+        );
+        (base.key.0, path.canonicalize().ok(), file.len(), file.modified().ok()).hash(&mut hasher);
+        let key = (hasher.finish(), backend.to_string());
+        let model = match self.0.arms.get(&key) {
+            Some(resident) => resident.model.clone(),
+            None => Arc::new(LocalModel::new(files)?.adapted(card)?),
+        };
+        let memory_mb = base.memory_mb + (2 * file.len()).div_ceil(1_000_000);
+        Ok(OpenModel {
+            name: name.into(),
+            model,
+            memory_mb,
+            key,
+            backend: backend.clone(),
+            adapter: Some((path.into(), base.into())),
+        })
     }
 
     pub(crate) fn is_resident(&self, open: &OpenModel) -> bool {
@@ -133,10 +185,29 @@ impl Workbench {
         reporter: &Reporter,
     ) -> arms::Result<Arc<LocalArm>> {
         open.check_fit(budget_mb)?;
+        if let Some((path, base)) = &open.adapter {
+            let (own_mb, base) = (open.memory_mb - base.memory_mb, self.load(base, budget_mb, reporter)?);
+            return self.0.arms.get_or_load(&open.key, own_mb, budget_mb, || {
+                LocalArm::adapted(base, open.model.clone(), path)
+            });
+        }
         self.0.arms.get_or_load(&open.key, open.memory_mb, budget_mb, || {
             reporter.send(Event::Loading { model: open.name.clone() });
             LocalArm::load(open.model.clone(), &open.backend, &|| reporter.keep_going())
         })
+    }
+
+    pub(crate) fn load_named(
+        &self,
+        name: &str,
+        backend: &Backend,
+        reporter: &Reporter,
+    ) -> Result<Arc<LocalArm>> {
+        let rules = Rules::read(self)?;
+        let load = || {
+            self.load(&self.open(name, &rules.admit(name)?, backend, reporter)?, rules.memory_mb, reporter)
+        };
+        load().map_err(Error::model(name))
     }
 
     pub(crate) fn scorers_in_memory(&self) -> &Scorers {

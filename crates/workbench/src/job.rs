@@ -43,6 +43,17 @@ pub enum Event {
         done: u32,
         total: u32,
     },
+    /// A step of training is done. The losses are those of that step and of the last check.
+    Training {
+        share: f64,
+        seconds_left: Option<f64>,
+        loss: Option<f32>,
+        held_out_loss: Option<f32>,
+    },
+    /// Something that the user should know, and that is not wrong.
+    Notice {
+        message: String,
+    },
     /// Something went wrong, and the job goes on.
     Warning {
         message: String,

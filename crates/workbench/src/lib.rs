@@ -39,6 +39,7 @@ mod settings;
 mod source;
 mod tokens;
 mod trace;
+mod training;
 
 pub use arms::{Probe, Server, Verified};
 pub use culture::{CultureExamples, Examination, NoteSearch, Occurrence};
@@ -90,6 +91,7 @@ pub use text::{Brief, Direction, Language, Tag, TagKind, TaggedText, UnknownLang
 pub use tokenizer::{Cuts, Piece as TokenPiece};
 pub use tokens::{ScriptTokenizer, Split, Stems};
 pub use trace::{ArmFailure, Attempt, Candidate, Correction, Fusion, NoteMeans, NoteUse, Trace, UsedNote};
+pub use training::{Corpus, ModePreset, Trained, TrainingKind, TrainingRequest, TrialScore};
 
 #[cfg(test)]
 mod typescript;

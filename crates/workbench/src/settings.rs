@@ -38,6 +38,8 @@ pub struct Settings {
     pub name_model: Option<String>,
     /// Put stars for the offensive words that a model adds. They are flagged either way.
     pub filters_offence: bool,
+    /// The fusion model's file, or `consensus`. None stands for the project's own model, if that has beaten consensus.
+    pub fuser: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -68,6 +70,7 @@ impl Default for Settings {
             pseudonymize: false,
             name_model: None,
             filters_offence: false,
+            fuser: None,
         }
     }
 }

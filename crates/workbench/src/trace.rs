@@ -69,6 +69,8 @@ pub enum NoteMeans {
     Rendering,
     /// It stood in the source for the concept's words.
     Paraphrase,
+    /// A MoDE model attended to it beside the source.
+    Attention,
 }
 
 /// A step of the Competitive Correction Block.
@@ -104,6 +106,9 @@ pub struct Fusion {
     /// Its arm is [`Fusion::ARM`].
     pub candidate: Candidate,
     pub origins: Vec<Span>,
+    /// The one that wrote it. None stands for consensus.
+    #[serde(default)]
+    pub model: Option<String>,
     /// Why the best whole candidate became the target instead.
     pub objection: Option<String>,
 }
@@ -143,6 +148,9 @@ pub struct Candidate {
     /// The reward model's score among the segment's candidates, from 0 to 1. None for a lone one.
     #[serde(default)]
     pub reward: Option<f64>,
+    /// By the quality head of the MoDE model that wrote it, from 0 to 1. It ranks nothing.
+    #[serde(default)]
+    pub own_estimate: Option<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -156,7 +164,7 @@ impl Candidate {
     pub(crate) fn new(arm: &str, source: &TaggedText, text: String, quality: Option<Estimate>) -> Self {
         let TaggedText { text, tags } = source.carry_tags_to(text);
         let warnings = quality.iter().flat_map(|estimate| &estimate.flags).map(ToString::to_string).collect();
-        Self { arm: arm.into(), text, tags, quality, warnings, reward: None }
+        Self { arm: arm.into(), text, tags, quality, warnings, reward: None, own_estimate: None }
     }
 
     pub(crate) fn score(&self) -> f64 {

@@ -1,7 +1,9 @@
 //! Starting and steering jobs. A command that starts one returns when it ends.
 
 use tauri::ipc::Channel;
-use workbench::{Document, Event, JobControl, Settings, Summary, Trace, TranslateRequest};
+use workbench::{
+    Document, Event, JobControl, Settings, Summary, Trace, Trained, TrainingRequest, TranslateRequest,
+};
 
 use super::Desk;
 use crate::desk::{JobKind, Reply};
@@ -49,6 +51,12 @@ pub async fn warm_up(
         settings,
     );
     desk.follow(JobKind::Train, job, events).await
+}
+
+#[tauri::command]
+pub async fn train_model(desk: Desk<'_>, request: TrainingRequest, events: Channel<Event>) -> Reply<Trained> {
+    let job = desk.workbench.train_model(Some(&desk.project().await?), request);
+    desk.follow(JobKind::Learn, job, events).await
 }
 
 /// The Lab is a program of its own, which lies beside this one.

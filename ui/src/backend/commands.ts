@@ -34,7 +34,7 @@ export interface Import {
   glossaries: string[];
 }
 
-export type JobKind = "translate" | "compare" | "train" | "models" | "examine" | "inquiry";
+export type JobKind = "translate" | "compare" | "train" | "learn" | "models" | "examine" | "inquiry";
 export type Pair = [from: string, to: string];
 export type Sheet = { document: number } | { batch: string };
 export type Listener = (event: T.JobEvent) => void;
@@ -209,6 +209,8 @@ export const backend = {
     invoke("complete", { segment, prefix }),
   warmUp: (document: number, most: number, settings: T.Settings, listen: Listener): Promise<T.Summary> =>
     invoke("warm_up", { document, most, settings, events: new Channel(listen) }),
+  trainModel: (request: T.TrainingRequest, listen: Listener): Promise<T.Trained> =>
+    invoke("train_model", { request, events: new Channel(listen) }),
   openLab: (): Promise<void> => invoke("open_lab"),
   cancel: (kind: JobKind): Promise<void> => invoke("cancel", { kind }),
   focus: (segment: number): Promise<void> => invoke("focus", { segment }),

@@ -332,7 +332,7 @@ paraphrase: string, origin: string,
  */
 is_unreviewed: boolean, };
 
-export type NoteMeans = "prompt" | "rendering" | "paraphrase";
+export type NoteMeans = "prompt" | "rendering" | "paraphrase" | "attention";
 
 export type NoteUse = { arm: string, means: NoteMeans, };
 
@@ -488,7 +488,11 @@ warnings: Array<string>,
 /**
  * The reward model's score among the segment's candidates, from 0 to 1. None for a lone one.
  */
-reward: number | null, };
+reward: number | null,
+/**
+ * By the quality head of the MoDE model that wrote it, from 0 to 1. It ranks nothing.
+ */
+own_estimate: number | null, };
 
 export type Change = "same" | "removed" | "added";
 
@@ -509,6 +513,17 @@ export type Concordance = { source: string, target: string, origin: string,
  * Where each has the text that was looked for.
  */
 in_source: Array<TextSpan>, in_target: Array<TextSpan>, };
+
+export type Corpus = { from: Language, to: Language,
+/**
+ * Memories, bilingual documents and pools' folders. With none of these and no `parallel` files, the project's
+ * confirmed segments and its memory.
+ */
+files: Array<string>,
+/**
+ * Sources with their translations, line by line.
+ */
+parallel: Array<[string, string]>, };
 
 export type Correction = { arm: string,
 /**
@@ -594,7 +609,7 @@ dropped: Array<Mark>,
  */
 confidence: number | null, };
 
-export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "scoring", done: number, total: number, } | { "kind": "working", task: string, done: number, total: number, } | { "kind": "warning", message: string, };
+export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "downloading", model: string, done_bytes: number, total_bytes: number, } | { "kind": "loading", model: string, } | { "kind": "translating", done: number, total: number, segments: Array<Segment>, } | { "kind": "scoring", done: number, total: number, } | { "kind": "working", task: string, done: number, total: number, } | { "kind": "training", share: number, seconds_left: number | null, loss: number | null, held_out_loss: number | null, } | { "kind": "notice", message: string, } | { "kind": "warning", message: string, };
 
 export type Exported = {
 /**
@@ -631,6 +646,10 @@ export type Fusion = {
  * Its arm is [`Fusion::ARM`].
  */
 candidate: Candidate, origins: Array<Span>,
+/**
+ * The one that wrote it. None stands for consensus.
+ */
+model: string | null,
 /**
  * Why the best whole candidate became the target instead.
  */
@@ -703,6 +722,8 @@ origin: string,
  * From its source to the sentence that was looked up.
  */
 differences: Array<WordDifference>, };
+
+export type ModePreset = "tiny" | "desktop" | "workstation" | "paper";
 
 export type Model = {
 /**
@@ -942,7 +963,11 @@ name_model: string | null,
 /**
  * Put stars for the offensive words that a model adds. They are flagged either way.
  */
-filters_offence: boolean, };
+filters_offence: boolean,
+/**
+ * The fusion model's file, or `consensus`. None stands for the project's own model, if that has beaten consensus.
+ */
+fuser: string | null, };
 
 export type Side = "both" | "source" | "target";
 
@@ -1082,6 +1107,68 @@ is_from_memory: boolean,
  */
 cultural_notes: Array<UsedNote>, };
 
+export type Trained = { kind: TrainingKind,
+/**
+ * Its name as an arm, or as the fuser.
+ */
+model: string,
+/**
+ * Those that were learned.
+ */
+parameters: number, examples: number,
+/**
+ * How many it went through, counting each pass.
+ */
+examples_seen: number, steps: number, seconds: number,
+/**
+ * On the pairs that were held out. For each language pair, what it is compared with and then the new model.
+ */
+scores: Array<TrialScore>,
+/**
+ * For a MoDE model, with each language pair: each expert's share of the decoder's tokens.
+ */
+expert_use: Array<[string, Array<number>]>,
+/**
+ * How often a MoDE model's quality head puts a reference above a spoiled copy.
+ */
+critic_accuracy: number | null,
+/**
+ * The project now fuses with it.
+ */
+is_default_fuser: boolean, };
+
+export type TrainingKind = "adapter" | "fusion" | "mode";
+
+export type TrainingRequest = { kind: TrainingKind,
+/**
+ * The encoder-decoder to start from. Only a MoDE model can do without.
+ */
+base: string | null,
+/**
+ * Only a MoDE model takes several.
+ */
+corpora: Array<Corpus>,
+/**
+ * None stands for a place in the user's Tarjuman folder.
+ */
+output: string | null, minutes: number | null, epochs: number | null, rate: number | null, batch_tokens: number | null,
+/**
+ * The batches of one step.
+ */
+accumulation: number | null,
+/**
+ * Of an adapter's bottlenecks.
+ */
+width: number | null, preset: ModePreset,
+/**
+ * In place of the experts, one block as large as those that a token uses.
+ */
+is_dense: boolean,
+/**
+ * Its device, precision and seed count.
+ */
+settings: Settings, };
+
 export type TranslateRequest = { settings: Settings,
 /**
  * Also redo the machine translations that no person has touched.
@@ -1091,6 +1178,8 @@ again: boolean,
  * Leave out the quality estimate, and so its model, unless there are arms to choose between.
  */
 skip_scores: boolean, };
+
+export type TrialScore = { name: string, pair: string, held_out: number, bleu: number, "chrf++": number, };
 
 export type Verified = "real_weights" | "random_weights" | "source_only";
 

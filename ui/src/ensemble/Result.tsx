@@ -39,7 +39,10 @@ export function Result({ segment, trace, language }: Props): JSX.Element {
   return (
     <section className="result">
       <h3>
-        Result <span>Fused from the words that they agree on</span>
+        Result{" "}
+        <span>
+          {trace.fusion.model ? "Written by the fusion model" : "Fused from the words that they agree on"}
+        </span>
       </h3>
       <article className="candidate" aria-current={isInUse}>
         <header>

@@ -28,7 +28,7 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
   return (
     <section className="candidates">
       {candidates.length > 0 && <h3>Candidates</h3>}
-      {candidates.map(({ arm, text, tags, quality, warnings, reward }, index) => (
+      {candidates.map(({ arm, text, tags, quality, warnings, reward, own_estimate }, index) => (
         <article key={arm} className="candidate" aria-current={arm === segment.arm}>
           <header>
             <strong title={arm}>{arm}</strong>
@@ -49,6 +49,11 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
             {reward !== null && (
               <span className="hint" title="How the reward model ranks it among these candidates">
                 reward {reward.toFixed(2)}
+              </span>
+            )}
+            {own_estimate !== null && (
+              <span className="hint" title="By this model’s own quality head">
+                own estimate {own_estimate.toFixed(2)}
               </span>
             )}
             {quality && <Score estimate={quality} />}

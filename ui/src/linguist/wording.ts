@@ -13,4 +13,5 @@ export const MEANS: Record<NoteMeans, string> = {
   prompt: "had it in its prompt",
   rendering: "was made to write the rendering",
   paraphrase: "translated the paraphrase",
+  attention: "attended to it beside the source",
 };

@@ -94,6 +94,14 @@ export function activity(event: JobEvent): { text: string; share?: number } {
       return { text: "Learning from your confirmed segments", share: event.done / event.total };
     case "working":
       return { text: event.task, share: event.done / event.total };
+    case "training": {
+      const left =
+        event.seconds_left === null
+          ? ""
+          : `, about ${count(Math.ceil(event.seconds_left / 60), "minute")} left`;
+      return { text: `Training${left}`, share: event.share };
+    }
+    case "notice":
     case "warning":
       return { text: event.message };
   }

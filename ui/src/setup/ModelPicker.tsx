@@ -49,7 +49,7 @@ export function ModelPicker({
       <div className="inline">
         <input
           aria-label="Another model"
-          placeholder="Another model: a repository, a folder, or file:PATH"
+          placeholder="Another model: a repository, a folder, an adapter, or file:PATH"
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
           onKeyDown={(event) => {

@@ -1,7 +1,7 @@
 import type { JSX, ReactNode } from "react";
 
 import type { Device, PolicyKind, Precision, Preset, Settings } from "../backend/types";
-import { POLICIES } from "../parts/wording";
+import { fuses, POLICIES } from "../parts/wording";
 import { useStartup } from "../state/app";
 
 const DEVICES: Record<Device, string> = {
@@ -148,6 +148,17 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
                 placeholder="One of those ticked, or none"
                 value={settings.enhancer ?? ""}
                 onChange={({ target }) => change({ enhancer: target.value || null })}
+              />
+            </label>
+          )}
+          {fuses(settings.policy) && (
+            <label>
+              Fusion model’s file, or “consensus”
+              <input
+                name="fuser"
+                placeholder="The project’s, if it beat consensus"
+                value={settings.fuser ?? ""}
+                onChange={({ target }) => change({ fuser: target.value || null })}
               />
             </label>
           )}

@@ -90,9 +90,14 @@ export function SettingsDialog({ document }: { document: DocumentInfo }): JSX.El
       choice={choice}
       onSubmit={start}
       alternative={
-        <button type="button" onClick={() => showDialog({ kind: "models" })}>
-          Manage models
-        </button>
+        <>
+          <button type="button" onClick={() => showDialog({ kind: "training" })}>
+            Adapt to this project
+          </button>
+          <button type="button" onClick={() => showDialog({ kind: "models" })}>
+            Manage models
+          </button>
+        </>
       }
     >
       <ModelPicker choice={choice} />

@@ -23,6 +23,7 @@ export type Dialog =
         | "statistics"
         | "notes"
         | "safety"
+        | "training"
         | "split"
         | "comments";
     };

@@ -8,6 +8,7 @@ import { Checks } from "../panels/Checks";
 import { Concordance } from "../panels/Concordance";
 import { Occurrences } from "../panels/Occurrences";
 import { showsSideBySide, useWork } from "../state/work";
+import { TrainingBar } from "../training/TrainingBar";
 import { Finder } from "./Finder";
 import { Grid } from "./Grid";
 import { JobBar } from "./JobBar";
@@ -38,6 +39,7 @@ export function Workspace({ opened }: { opened: Opened }): JSX.Element {
           <Occurrences key={panel.concept} document={opened.document} concept={panel.concept} />
         )}
         <JobBar />
+        <TrainingBar />
       </main>
       <Details document={opened.document} />
       <StatusBar path={opened.path} />

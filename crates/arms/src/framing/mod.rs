@@ -1,5 +1,6 @@
 //! How each family is told which languages to translate between.
 
+mod families;
 mod indic;
 
 use std::collections::HashMap;
@@ -7,7 +8,12 @@ use std::collections::HashMap;
 use nn::{Architecture, ChatTemplate, ModelFiles, Request, Tokenizer};
 use text::Language;
 
+pub use self::families::FAMILIES;
+pub(crate) use self::families::family;
 use crate::{Error, Hints, Result, instruction};
+
+/// Of a cultural note.
+const MOST_NOTE_TOKENS: usize = 64;
 
 pub(crate) enum Framing {
     /// T5's prefixes, under names such as `translation_en_to_de`.
@@ -39,6 +45,9 @@ pub(crate) struct Frame<'a> {
     before: Vec<u32>,
     prefix: String,
     forced: Vec<u32>,
+    /// Of the two languages, for a MoDE model.
+    pub families: [u32; 2],
+    pub reads_notes: bool,
 }
 
 impl LanguageTokens {
@@ -94,15 +103,7 @@ impl Framing {
         from: &'a Language,
         to: &'a Language,
     ) -> Result<Frame<'a>> {
-        let plain = Frame {
-            framing: self,
-            tokenizer,
-            from,
-            to,
-            before: Vec::new(),
-            prefix: String::new(),
-            forced: Vec::new(),
-        };
+        let plain = self.plain(tokenizer, from, to);
         let framed = || match self {
             Self::Tasks(tasks) => Some(Frame {
                 prefix: tasks.get(&format!("translation_{}_to_{}", from.code(), to.code()))?.clone(),
@@ -131,6 +132,20 @@ impl Framing {
         };
         framed().ok_or_else(|| Error::unsupported_pair(from, to))
     }
+
+    /// For a pair that a model is taught here, whether it had it or not.
+    pub fn taught<'a>(&'a self, tokenizer: &'a Tokenizer, from: &'a Language, to: &'a Language) -> Frame<'a> {
+        let prompted = |_| Frame {
+            prefix: format!("translate {} to {}: ", from.name(), to.name()),
+            ..self.plain(tokenizer, from, to)
+        };
+        self.frame(tokenizer, from, to).unwrap_or_else(prompted)
+    }
+
+    fn plain<'a>(&'a self, tokenizer: &'a Tokenizer, from: &'a Language, to: &'a Language) -> Frame<'a> {
+        let (before, prefix, forced, families, reads_notes) = Default::default();
+        Frame { framing: self, tokenizer, from, to, before, prefix, forced, families, reads_notes }
+    }
 }
 
 impl Frame<'_> {
@@ -157,7 +172,17 @@ impl Frame<'_> {
         };
         let source =
             [&self.before[..], &self.tokenizer.encode(&text)?, self.tokenizer.id("</s>").as_slice()].concat();
+        let note = |note: &String| {
+            Ok(self.tokenizer.encode(&text::nfc(note))?.into_iter().take(MOST_NOTE_TOKENS).collect())
+        };
         Ok(Request {
+            notes: hints
+                .cultural_notes
+                .iter()
+                .filter(|_| self.reads_notes)
+                .map(note)
+                .collect::<Result<_>>()?,
+            families: self.families,
             most_tokens: 3 * source.len() + 24 + more_tokens,
             source,
             forced: self.forced.clone(),
@@ -168,13 +193,17 @@ impl Frame<'_> {
 
     /// The tokens that the model would write for some words, if it can. `follows_word` if others come before them.
     pub fn output_tokens(&self, words: &str, follows_word: bool) -> Result<Option<Vec<u32>>> {
+        Ok(self.tokenizer.encode_output(&self.as_written(words, follows_word))?)
+    }
+
+    pub fn as_written(&self, words: &str, follows_word: bool) -> String {
         let words = text::nfc(words);
-        Ok(self.tokenizer.encode_output(&match self.framing {
+        match self.framing {
             // SentencePiece adds the space itself.
             Framing::Chat(_) if follows_word => format!(" {words}"),
             Framing::IndicTrans(_) => indic::prepare(&words, self.to),
             _ => words.into(),
-        })?)
+        }
     }
 
     /// The translation in what the model wrote for `source`.

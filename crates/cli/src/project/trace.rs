@@ -94,7 +94,10 @@ fn fusion(fusion: &Fusion) -> String {
     table(["from", "fused text"], spans) + &objection.unwrap_or_default()
 }
 
-fn row(Candidate { arm, text, quality, warnings, reward, .. }: &Candidate, source: &str) -> [String; 6] {
+fn row(
+    Candidate { arm, text, quality, warnings, reward, own_estimate, .. }: &Candidate,
+    source: &str,
+) -> [String; 6] {
     let reasons = quality.as_ref().map_or(warnings.clone(), |estimate| reasons(estimate, source, text));
     let directions = quality.as_ref().and_then(|estimate| estimate.directions);
     [
@@ -102,7 +105,7 @@ fn row(Candidate { arm, text, quality, warnings, reward, .. }: &Candidate, sourc
         score(directions.map(|both| both.completeness)),
         score(directions.map(|both| both.faithfulness)),
         score(*reward),
-        arm.clone(),
+        own_estimate.map_or(arm.clone(), |own| format!("{arm} (its own estimate: {own:.2})")),
         reasons.iter().fold(text.clone(), |line, reason| format!("{line} [{reason}]")),
     ]
 }

@@ -94,9 +94,27 @@ impl ModelFiles {
         Ok(checkpoint)
     }
 
+    /// With all else that is neither the weights nor the config.
+    pub(crate) fn copy_tokenizer(&self, folder: &Path) -> Result<()> {
+        for entry in fs::read_dir(&self.folder).in_file(&self.folder)?.flatten() {
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            let is_wanted =
+                [".json", ".model", ".spm", ".SRC", ".TGT"].iter().any(|ending| name.ends_with(ending));
+            if is_wanted && name != CONFIG && !WEIGHT_FILES.contains(&&*name) {
+                fs::write(folder.join(name), fs::read(&path).in_file(&path)?).in_file(folder)?;
+            }
+        }
+        Ok(())
+    }
+
     /// About how much memory the weights take on `backend`.
     pub fn loaded_bytes(&self, backend: &Backend) -> Result<u64> {
         Ok(self.checkpoint()?.loaded_bytes(backend.precision().bytes()))
+    }
+
+    /// The most tokens of a source or an output.
+    pub fn most_positions(&self) -> Result<usize> {
+        Ok(crate::families::generator(self, &self.checkpoint()?)?.most_positions)
     }
 
     /// Changes whenever the weights do.

@@ -1,5 +1,6 @@
 //! A model's files, and the tensors in them. Nothing in a file is ever run.
 
+mod bundle;
 mod files;
 mod gguf;
 mod llama_cpp;
@@ -16,6 +17,7 @@ use std::path::{Component, Path};
 
 use serde::Deserialize;
 
+pub(crate) use self::bundle::{read_bundle, read_card, write_bundle};
 pub use self::files::{ModelFiles, read_json};
 pub(crate) use self::stored::Stored;
 use self::stored::{Place, SharedFile};
@@ -93,6 +95,10 @@ impl Checkpoint {
             self.tensors.insert(name, Stored { file: file.clone(), place });
         }
         Ok(())
+    }
+
+    pub fn tensors(&self) -> impl Iterator<Item = (&String, &Stored)> {
+        self.tensors.iter()
     }
 
     pub fn has(&self, name: &str) -> bool {

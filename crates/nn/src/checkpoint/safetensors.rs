@@ -17,8 +17,10 @@ struct Entry {
     data_offsets: [u64; 2],
 }
 
-/// Leaves out tensors that are not floating point: they are counters and index buffers, never weights.
-pub(super) fn places(file: &mut impl Read) -> Result<Vec<(String, Place)>, &'static str> {
+/// With its length.
+pub(super) fn header(
+    file: &mut impl Read,
+) -> Result<(HashMap<String, serde_json::Value>, u64), &'static str> {
     const DAMAGED: &str = "the file is cut short, or is not in the safetensors format";
     let mut length = [0; 8];
     file.read_exact(&mut length).map_err(|_| DAMAGED)?;
@@ -26,7 +28,12 @@ pub(super) fn places(file: &mut impl Read) -> Result<Vec<(String, Place)>, &'sta
         Some(u64::from_le_bytes(length)).filter(|&length| length <= MOST_HEADER_BYTES).ok_or(DAMAGED)?;
     let mut header = vec![0; length as usize];
     file.read_exact(&mut header).map_err(|_| DAMAGED)?;
-    let entries: HashMap<String, serde_json::Value> = serde_json::from_slice(&header).map_err(|_| DAMAGED)?;
+    Ok((serde_json::from_slice(&header).map_err(|_| DAMAGED)?, length))
+}
+
+/// Leaves out tensors that are not floating point: they are counters and index buffers, never weights.
+pub(super) fn places(file: &mut impl Read) -> Result<Vec<(String, Place)>, &'static str> {
+    let (entries, length) = header(file)?;
     let place = |entry| {
         let Entry { dtype, shape, data_offsets } = serde_json::from_value(entry).ok()?;
         let dtype = match dtype.as_str() {

@@ -45,6 +45,10 @@ impl Stored {
         self.place.shape[0]
     }
 
+    pub fn shape(&self) -> &[usize] {
+        &self.place.shape
+    }
+
     pub fn is_quantised(&self) -> bool {
         self.place.dtype.block_size() > 1
     }

@@ -3,24 +3,14 @@
 use candle_core::Tensor;
 
 use super::beam::{Beam, Hypothesis};
-use super::{Generated, Request};
-use crate::model::{Cache, Feed, Head, Stack};
+use super::{Generated, Request, Writer};
+use crate::model::{Cache, Feed};
 use crate::{Error, KeepGoing, Result};
 
 /// New sentences wait until one part in this many of the batch is free, since the encoder is quicker on several.
 const FREE_SHARE: usize = 8;
 /// Bounds the memory of the values between layers.
 const MOST_NEW_TOKENS: usize = 1024;
-
-/// The parts of a model that writes text.
-pub(crate) struct Writer {
-    /// With the token that the decoder starts on.
-    pub encoder: Option<(Stack, u32)>,
-    pub decoder: Stack,
-    pub head: Head,
-    pub end_tokens: Vec<u32>,
-    pub most_positions: usize,
-}
 
 /// A request, with the caller's number for it.
 type Numbered<'a> = (usize, &'a Request);
@@ -39,6 +29,7 @@ pub(crate) struct Batch<'a> {
 struct Sentence<'a> {
     number: usize,
     beam: Beam<'a>,
+    family: u32,
     source_length: usize,
     source_rows: Vec<u32>,
     /// Of all its hypotheses, dropped ones too.
@@ -84,7 +75,7 @@ impl<'a> Batch<'a> {
         let tokens = &first[..prompts.iter().map(in_common).min().unwrap_or(0)];
         if !tokens.is_empty() {
             self.common_rows = self.past.take_rows(tokens.len());
-            let feed = Feed { tokens, rows: &self.common_rows, source: &[] };
+            let feed = Feed { tokens, rows: &self.common_rows, source: &[], family: 0 };
             self.model.decoder.apply(&[feed], (&mut self.past, &self.sources), self.keep_going)?;
         }
         Ok(())
@@ -111,7 +102,7 @@ impl<'a> Batch<'a> {
     }
 
     fn own_length(&self, request: &Request) -> usize {
-        request.source.len() - self.common_rows.len()
+        request.encoded_length() - self.common_rows.len()
     }
 
     pub fn admit(&mut self, requests: &[Numbered<'a>]) -> Result<()> {
@@ -120,7 +111,7 @@ impl<'a> Batch<'a> {
         for &(number, request) in requests {
             let (start, source_rows) = match encoder {
                 Some((_, start)) => {
-                    (std::slice::from_ref(start), self.sources.take_rows(request.source.len()))
+                    (std::slice::from_ref(start), self.sources.take_rows(request.encoded_length()))
                 }
                 None => (&request.source[..], Vec::new()),
             };
@@ -128,11 +119,22 @@ impl<'a> Batch<'a> {
             beam.running[0].rows.clone_from(&self.common_rows);
             new_rows.extend(&source_rows);
             let source_length = self.own_length(request);
-            self.sentences.push(Sentence { number, beam, source_length, source_rows, past_rows: Vec::new() });
+            self.sentences.push(Sentence {
+                number,
+                beam,
+                family: request.families[1],
+                source_length,
+                source_rows,
+                past_rows: Vec::new(),
+            });
         }
         let Some((encoder, _)) = encoder.as_ref().filter(|_| !requests.is_empty()) else { return Ok(()) };
-        let sequences: Vec<&[u32]> = requests.iter().map(|(_, request)| &request.source[..]).collect();
-        decoder.remember_sources(&encoder.encode(&sequences, self.keep_going)?, &new_rows, &mut self.sources)
+        let sequences: Vec<_> = requests.iter().flat_map(|(_, request)| request.sequences()).collect();
+        decoder.remember_sources(
+            &encoder.read(&sequences, None, self.keep_going, |_, _| Ok(()))?.states,
+            &new_rows,
+            &mut self.sources,
+        )
     }
 
     /// Writes one more token of each hypothesis, and passes on the sentences that have ended.
@@ -163,13 +165,13 @@ impl<'a> Batch<'a> {
     /// Gives the decoder the tokens that it has not read. Returns its last state for each hypothesis.
     pub fn feed(&mut self) -> Result<Tensor> {
         let (mut feeds, mut last_rows, mut fed) = (Vec::new(), Vec::new(), 0);
-        for Sentence { beam, source_rows, past_rows, .. } in &mut self.sentences {
+        for Sentence { beam, family, source_rows, past_rows, .. } in &mut self.sentences {
             for Hypothesis { tokens, rows, .. } in &mut beam.running {
                 let tokens = &tokens[rows.len()..];
                 let new_rows = self.past.take_rows(tokens.len());
                 rows.extend(&new_rows);
                 past_rows.extend(new_rows);
-                feeds.push(Feed { tokens, rows, source: source_rows });
+                feeds.push(Feed { tokens, rows, source: source_rows, family: *family });
                 fed += tokens.len();
                 last_rows.push(fed as u32 - 1);
             }

@@ -4,14 +4,20 @@ mod batch;
 mod beam;
 mod loops;
 mod phrases;
+mod writer;
 
-pub(crate) use batch::{Batch, Writer};
+pub(crate) use batch::Batch;
+pub(crate) use writer::{Reading, Writer};
 
 /// One output to write.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// What the encoder reads, or the prompt of a model that has none.
     pub source: Vec<u32>,
+    /// Each is encoded by itself, and the decoder attends to it as it does to the source.
+    pub notes: Vec<Vec<u32>>,
+    /// Of the two languages, for a model with experts.
+    pub families: [u32; 2],
     /// Tokens that the output must start with, such as the token of its language.
     pub forced: Vec<u32>,
     /// Phrases that the output must hold somewhere. They need a beam of several.

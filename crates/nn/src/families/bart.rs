@@ -68,6 +68,7 @@ pub(super) fn spec(config: &Config, checkpoint: &Checkpoint) -> Result<Generator
         head,
         end_tokens: config.eos_token_id.as_ref().map_or(vec![usual_end], Tokens::to_vec),
         most_positions: most_positions(config),
+        has_critic: false,
     })
 }
 
@@ -134,6 +135,7 @@ fn stack(config: &Config, checkpoint: &Checkpoint, side: &str) -> Result<StackSp
         },
         positions: positions(config, side),
         window: None,
+        experts: None,
         names: Names {
             embedding,
             sentence_embedding: None,

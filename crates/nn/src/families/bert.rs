@@ -73,6 +73,7 @@ pub(super) fn spec(config: &Config, prefix: &str) -> Result<StackSpec> {
             count: config.max_position_embeddings.0.saturating_sub(first),
         },
         window: None,
+        experts: None,
         names: Names {
             embedding: named("embeddings.word_embeddings"),
             sentence_embedding: Some(named("embeddings.token_type_embeddings")),

@@ -91,6 +91,7 @@ pub(super) fn spec(config: &Config, checkpoint: &Checkpoint) -> Result<Generator
             pairs: if is_interleaved { Pairs::Neighbours } else { Pairs::AcrossHalves },
         },
         window: window(config),
+        experts: None,
         names: names(config.model_type),
     };
     let is_tied = config.tie_word_embeddings.unwrap_or(is_gemma);
@@ -101,6 +102,7 @@ pub(super) fn spec(config: &Config, checkpoint: &Checkpoint) -> Result<Generator
         head: HeadSpec { cap: config.final_logit_softcapping, ..head },
         end_tokens: config.eos_token_id.as_ref().map(Tokens::to_vec).unwrap_or_default(),
         most_positions: config.max_position_embeddings.map_or(2048, |count| count.0),
+        has_critic: false,
     })
 }
 

@@ -3,11 +3,13 @@
 mod bart;
 mod bert;
 mod llama;
+mod mode;
 mod settings;
 mod t5;
 
 use serde::Deserialize;
 
+pub use self::mode::ModeConfig;
 use self::settings::Tokens;
 use crate::checkpoint::Checkpoint;
 use crate::spec::{GeneratorSpec, StackSpec};
@@ -57,6 +59,7 @@ pub(crate) fn generator(files: &ModelFiles, checkpoint: &Checkpoint) -> Result<G
         Marian | M2m100 | Mbart | IndicTrans => bart::spec(&files.config()?, checkpoint),
         Llama | Mistral | Gemma2 | Qwen2 | Qwen3 => llama::spec(&files.config()?, checkpoint),
     }?;
+    ModeConfig::of(files)?.map(|mode| mode.apply(&mut spec)).transpose()?;
     // A chat model often lists the token that ends a turn only here.
     let generation: GenerationConfig = files.optional_json("generation_config.json")?;
     spec.end_tokens.extend(generation.eos_token_id.iter().flat_map(Tokens::to_vec));

@@ -48,6 +48,7 @@ pub(super) fn spec(config: &Config, checkpoint: &Checkpoint) -> Result<Generator
         head: HeadSpec { scale, ..HeadSpec::plain(head) },
         end_tokens: config.eos_token_id.as_ref().map_or(vec![1], Tokens::to_vec),
         most_positions: usize::MAX,
+        has_critic: false,
     })
 }
 
@@ -92,6 +93,7 @@ fn stack(config: &Config, side: &str, embedding: &str) -> Result<StackSpec> {
             farthest: config.relative_attention_max_distance.unwrap_or(128).into(),
         },
         window: None,
+        experts: None,
         names: Names {
             embedding: embedding.into(),
             final_norm: Some(format!("{side}.final_layer_norm")),

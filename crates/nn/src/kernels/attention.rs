@@ -17,6 +17,7 @@ pub(crate) struct Sight<'a> {
 }
 
 /// A bias on the attention score, for each head and each distance from a query to a key.
+#[derive(Clone)]
 pub(crate) struct DistanceBias {
     /// A row of heads for each distance from `-farthest` to `farthest`.
     pub table: Vec<f32>,

@@ -18,6 +18,8 @@ pub(crate) mod attention;
 pub(crate) mod ceilings;
 #[cfg(feature = "cuda")]
 pub(crate) mod cuda;
+pub(crate) mod floats;
+pub(crate) mod gradients;
 pub(crate) mod int8;
 pub(crate) mod likeliest;
 mod math;

@@ -7,6 +7,9 @@ use super::math::{erf, larger, sigmoid, sum};
 use super::threads::build_rows;
 use crate::spec::{Activation, Pairs};
 
+pub(super) const TWICE_SQRT_2_OVER_PI: f32 = 1.595_769_2;
+pub(super) const GELU_CUBIC: f32 = 0.044_715;
+
 fn map_rows(input: Rows, width: usize, task: impl Fn(&[f32], &mut [f32]) + Sync) -> Vec<f32> {
     build_rows(input.count, width, input.width, |row, output| task(input.row(row), output))
 }
@@ -43,7 +46,6 @@ pub(crate) fn activate(input: Rows, width: usize, activation: Activation) -> Vec
 
 vectorised! {
     fn activate_row(row: &[f32], activation: Activation, output: &mut [f32]) {
-        const TWICE_SQRT_2_OVER_PI: f32 = 1.595_769_2;
         #[inline(always)]
         fn apply(row: &[f32], output: &mut [f32], function: impl Fn(f32) -> f32) {
             for (output, &value) in output.iter_mut().zip(row) {
@@ -56,7 +58,7 @@ vectorised! {
             Activation::Gelu => apply(activated, output, |x| 0.5 * x * (1.0 + erf(x * FRAC_1_SQRT_2))),
             Activation::Silu => apply(activated, output, |x| x * sigmoid(x)),
             Activation::GeluTanh => {
-                apply(activated, output, |x| x * sigmoid(TWICE_SQRT_2_OVER_PI * (x + 0.044_715 * x * x * x)));
+                apply(activated, output, |x| x * sigmoid(TWICE_SQRT_2_OVER_PI * (x + GELU_CUBIC * x * x * x)));
             }
         }
         for (output, gated) in output.iter_mut().zip(gated) {

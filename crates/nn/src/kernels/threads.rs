@@ -21,6 +21,10 @@ pub fn set_threads(count: Option<NonZeroUsize>) {
     unsafe { std::env::set_var("RAYON_NUM_THREADS", count.to_string()) };
 }
 
+pub(super) fn count() -> usize {
+    barrier_pool().n_workers() + 1
+}
+
 /// Each thread's share is taken in this many runs, so that a thread that is held up can be helped.
 const RUNS_OF_A_SHARE: usize = 8;
 
@@ -35,7 +39,7 @@ pub(super) fn share(count: usize, work: usize, task: impl Fn(Range<usize>) + Syn
     if count < 2 || count * work < LEAST_SHARED_WORK {
         return task(0..count);
     }
-    let threads = barrier_pool().n_workers() + 1;
+    let threads = self::count();
     let (start_of, run) =
         (|thread: usize| count * thread / threads, count.div_ceil(threads * RUNS_OF_A_SHARE));
     let cursors: Vec<Cursor> = (0..threads).map(|thread| Cursor(start_of(thread).into())).collect();

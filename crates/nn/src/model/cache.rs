@@ -1,5 +1,7 @@
 //! What a decoder keeps of the tokens that it has read.
 
+use candle_core::Tensor;
+
 use crate::Backend;
 use crate::ops::Memory;
 
@@ -14,6 +16,15 @@ impl Cache {
     pub(super) fn new(backend: &Backend, layers: usize) -> Self {
         Self {
             layers: (0..layers).map(|_| Memory::new(backend)).collect(),
+            free_rows: Vec::new(),
+            row_count: 0,
+        }
+    }
+
+    /// Of tensors that are there already, one for each layer.
+    pub(super) fn of(layers: Vec<Tensor>) -> Self {
+        Self {
+            layers: layers.into_iter().map(|layer| Memory::OnDevice(Some(layer))).collect(),
             free_rows: Vec::new(),
             row_count: 0,
         }

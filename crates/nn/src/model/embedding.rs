@@ -11,6 +11,7 @@ use crate::{Backend, Result};
 
 pub(super) struct Embedding {
     tokens: Table,
+    vocabulary: u32,
     scale: f64,
     /// What is added at each position.
     positions: Option<Tensor>,
@@ -28,7 +29,9 @@ impl Embedding {
     pub fn load(weights: &Weights, spec: &StackSpec) -> Result<Self> {
         let (name, shape) = (format!("{}.weight", spec.names.embedding), [spec.vocabulary, spec.width]);
         let stored = weights.checkpoint.get(&name, &shape)?;
-        let tokens = if weights.backend.uses_kernels || stored.is_quantised() {
+        let tokens = if (weights.backend.uses_kernels || stored.is_quantised())
+            && !weights.learned.contains_key(&name)
+        {
             Table::InFile(stored.clone())
         } else {
             Table::OnDevice(weights.tensor(&name, &shape)?)
@@ -45,17 +48,34 @@ impl Embedding {
             .as_ref()
             .map(|name| weights.norm(name, spec.width, spec))
             .transpose()?;
-        Ok(Self { tokens, scale: spec.embedding_scale, positions, norm })
+        Ok(Self { tokens, vocabulary: spec.vocabulary as u32, scale: spec.embedding_scale, positions, norm })
     }
 
-    pub fn apply(&self, backend: &Backend, tokens: &[u32], positions: &[u32]) -> Result<Tensor> {
+    /// An adapter's `letters` follow the vocabulary.
+    pub fn apply(
+        &self,
+        backend: &Backend,
+        tokens: &[u32],
+        positions: &[u32],
+        letters: Option<&Tensor>,
+    ) -> Result<Tensor> {
         let look_up =
             |table: &Tensor, rows: &[u32]| table.index_select(&Tensor::new(rows, &backend.device)?, 0);
-        let rows = match &self.tokens {
+        let own: Vec<u32> = tokens.iter().map(|&token| token.min(self.vocabulary - 1)).collect();
+        let mut rows = match &self.tokens {
             Table::InFile(table) => backend
-                .receive(&table.read_rows(tokens.iter().map(|&token| token as usize..token as usize + 1))?)?,
-            Table::OnDevice(table) => look_up(table, tokens)?,
+                .receive(&table.read_rows(own.iter().map(|&token| token as usize..token as usize + 1))?)?,
+            Table::OnDevice(table) => look_up(table, &own)?,
         };
+        if let Some(letters) = letters.filter(|_| own != tokens) {
+            let place = |(row, token): (u32, &u32)| {
+                token.checked_sub(self.vocabulary).map_or(row, |letter| tokens.len() as u32 + letter)
+            };
+            rows = look_up(
+                &Tensor::cat(&[&rows, letters], 0)?,
+                &(0..).zip(tokens).map(place).collect::<Vec<_>>(),
+            )?;
+        }
         let mut states = (rows * self.scale)?;
         if let Some(table) = &self.positions {
             states = (states + look_up(table, positions)?)?;

@@ -1,8 +1,10 @@
 //! From a decoder's output to logits.
 
+use std::sync::Arc;
+
 use candle_core::{DType, Device, Tensor};
 
-use super::Weights;
+use super::{Additions, Weights};
 use crate::kernels::likeliest::Choice;
 use crate::ops::{Linear, likeliest, soft_cap};
 use crate::spec::{HeadSpec, StackSpec};
@@ -12,7 +14,9 @@ use crate::{Backend, Result};
 const BANNED: f32 = -1e9;
 
 pub(crate) struct Head {
-    projection: Linear,
+    projection: Arc<Linear>,
+    /// An adapter's, whose logits follow the others.
+    letters: Option<Linear>,
     scale: f64,
     cap: Option<f32>,
 }
@@ -36,14 +40,20 @@ impl Head {
             }
             projection.bias = Some(weights.backend.receive(&Tensor::new(bias, &Device::Cpu)?)?);
         }
-        Ok(Self { projection, scale: spec.scale, cap: spec.cap })
+        Ok(Self { projection: projection.into(), letters: None, scale: spec.scale, cap: spec.cap })
+    }
+
+    pub fn adapted(&self, backend: &Backend, additions: &Additions, width: usize) -> Result<Self> {
+        let letters =
+            additions.letters(Additions::HEAD, width)?.map(|rows| Linear::of(backend, rows)).transpose()?;
+        Ok(Self { projection: self.projection.clone(), letters, ..*self })
     }
 
     /// The `count` likeliest next tokens for each row of `states`, best first.
     pub fn likeliest(&self, backend: &Backend, states: &Tensor, count: usize) -> Result<Vec<Choice>> {
-        match self.cap {
-            Some(_) => likeliest(backend, &self.logits(states)?, count),
-            None => self.projection.likeliest(backend, &(states * self.scale)?, count),
+        match (self.cap, &self.letters) {
+            (None, None) => self.projection.likeliest(backend, &(states * self.scale)?, count),
+            _ => likeliest(backend, &self.logits(states)?, count),
         }
     }
 
@@ -77,6 +87,9 @@ impl Head {
     }
 
     pub fn logits(&self, states: &Tensor) -> Result<Tensor> {
-        soft_cap(self.projection.apply(&(states * self.scale)?)?, self.cap)
+        let (states, projections) =
+            ((states * self.scale)?, [&*self.projection].into_iter().chain(&self.letters));
+        let parts = projections.map(|projection| projection.apply(&states)).collect::<Result<Vec<_>>>()?;
+        soft_cap(Tensor::cat(&parts, 1)?, self.cap)
     }
 }

@@ -1,28 +1,41 @@
 //! One layer: self-attention, cross-attention in a decoder that has a source, and a feed-forward block.
 
+use std::cell::RefCell;
+
 use candle_core::Tensor;
 
 use super::Weights;
+use super::bottleneck::Bottleneck;
+use super::experts::{Mixture, Routing};
 use crate::ops::{AttentionPlan, Linear, Memory, Norm, Places, Rotation, activate, add};
 use crate::spec::{AttentionNames, StackSpec};
 use crate::{Backend, Result};
 
 pub(super) struct Layer {
-    self_attention: Block,
+    self_attention: (Residual, Projections),
     /// For each head's query and key.
     head_norms: Option<[Norm; 2]>,
     has_window: bool,
     /// With the projection of the source to keys and values.
-    cross_attention: Option<(Block, Linear)>,
-    feed_forward: Block,
+    cross_attention: Option<(Residual, Projections, Linear)>,
+    feed_forward: (Residual, FeedForward),
 }
 
-/// Two projections around some operation, with a norm and a residual connection.
-struct Block {
+/// The norm and the residual connection around a block.
+struct Residual {
     norm: Norm,
+    output_norm: Option<Norm>,
+}
+
+/// Those before and after a block's own operation.
+pub(super) struct Projections {
     input: Linear,
     output: Linear,
-    output_norm: Option<Norm>,
+}
+
+enum FeedForward {
+    Dense(Projections),
+    Experts(Mixture),
 }
 
 /// What the layers of one step share.
@@ -35,39 +48,46 @@ pub(super) struct Step<'a> {
     pub cross: Option<AttentionPlan<'a>>,
     /// Where a decoder keeps the new tokens.
     pub places: Option<Places<'a>>,
+    /// Of each token's language.
+    pub families: Vec<u32>,
+    pub routings: RefCell<Vec<Routing>>,
 }
 
 impl Layer {
     pub fn load(weights: &Weights, spec: &StackSpec, index: usize) -> Result<Self> {
-        let path = |name: &String| format!("{}.{index}.{name}", spec.names.layers);
-        let norm = |name: &String, width: usize| weights.norm(&path(name), width, spec);
-        let output_norm =
-            |name: &Option<String>| name.as_ref().map(|name| norm(name, spec.width)).transpose();
-        let linear = |modules: &[(&String, usize)], inputs: usize, has_bias: bool| {
-            let modules: Vec<_> = modules.iter().map(|&(name, outputs)| (path(name), outputs)).collect();
-            weights.linear(&modules, inputs, has_bias)
-        };
-        let (query_width, key_width) = (spec.heads.total_width(), spec.heads.total_key_width());
-        let attention = |names: &AttentionNames, inputs: &[(&String, usize)]| -> Result<Block> {
-            Ok(Block {
-                norm: norm(&names.norm, spec.width)?,
-                input: linear(inputs, spec.width, spec.biases.attention_inputs)?,
-                output: linear(&[(&names.output, spec.width)], query_width, spec.biases.attention_output)?,
-                output_norm: output_norm(&names.output_norm)?,
+        let path = |name: &str| spec.names.in_layer(index, name);
+        let norm = |name: &str, width: usize| weights.norm(&path(name), width, spec);
+        let residual = |name: &str, output_norm: &Option<String>| -> Result<_> {
+            Ok(Residual {
+                norm: norm(name, spec.width)?,
+                output_norm: output_norm.as_ref().map(|name| norm(name, spec.width)).transpose()?,
             })
         };
+        let inputs = |modules: &[(&String, usize)]| {
+            let modules: Vec<_> = modules.iter().map(|&(name, outputs)| (path(name), outputs)).collect();
+            weights.linear(&modules, spec.width, spec.biases.attention_inputs)
+        };
+        let (query_width, key_width) = (spec.heads.total_width(), spec.heads.total_key_width());
+        let attention = |names: &AttentionNames, modules: &[(&String, usize)]| -> Result<_> {
+            let output = weights.linear(
+                &[(path(&names.output), spec.width)],
+                query_width,
+                spec.biases.attention_output,
+            )?;
+            Ok((residual(&names.norm, &names.output_norm)?, Projections { input: inputs(modules)?, output }))
+        };
         let cross_attention = |names: &AttentionNames| -> Result<_> {
-            let memory = [(&names.key, key_width), (&names.value, key_width)];
-            Ok((
-                attention(names, &[(&names.query, query_width)])?,
-                linear(&memory, spec.width, spec.biases.attention_inputs)?,
-            ))
+            let (residual, projections) = attention(names, &[(&names.query, query_width)])?;
+            Ok((residual, projections, inputs(&[(&names.key, key_width), (&names.value, key_width)])?))
         };
         let head_norms = |[query, key]: &[String; 2]| -> Result<_> {
             Ok([norm(query, spec.heads.width)?, norm(key, spec.heads.width)?])
         };
         let (own, dense) = (&spec.names.self_attention, &spec.names.feed_forward);
-        let dense_inputs: Vec<_> = dense.inputs.iter().map(|name| (name, spec.feed_forward_width)).collect();
+        let feed_forward = match spec.experts {
+            Some(experts) => FeedForward::Experts(Mixture::load(weights, spec, index, experts)?),
+            None => FeedForward::Dense(Projections::feed_forward(weights, spec, path)?),
+        };
         Ok(Self {
             self_attention: attention(
                 own,
@@ -76,46 +96,48 @@ impl Layer {
             head_norms: own.head_norms.as_ref().map(head_norms).transpose()?,
             has_window: spec.window.as_ref().is_some_and(|window| window.layers.contains(&index)),
             cross_attention: spec.names.cross_attention.as_ref().map(cross_attention).transpose()?,
-            feed_forward: Block {
-                norm: norm(&dense.norm, spec.width)?,
-                input: linear(&dense_inputs, spec.width, spec.biases.feed_forward)?,
-                output: linear(
-                    &[(&dense.output, spec.width)],
-                    spec.feed_forward_width,
-                    spec.biases.feed_forward,
-                )?,
-                output_norm: output_norm(&dense.output_norm)?,
-            },
+            feed_forward: (residual(&dense.norm, &dense.output_norm)?, feed_forward),
         })
     }
 
     /// The keys and values that cross-attention reads at every step.
     pub fn remember_source(&self, encoded: &Tensor) -> Option<Result<Tensor>> {
-        self.cross_attention.as_ref().map(|(_, projection)| projection.apply(encoded))
+        self.cross_attention.as_ref().map(|(.., projection)| projection.apply(encoded))
     }
 
+    /// An adapter has a bottleneck for each block, in their order.
     pub fn apply(
         &self,
         step: &Step,
         states: &Tensor,
         past: Option<&mut Memory>,
         source: Option<&Memory>,
+        bottlenecks: &[Bottleneck],
     ) -> Result<Tensor> {
-        let StackSpec { heads, feed_forward_width, activation, .. } = *step.spec;
-        let mut states = self.self_attention.apply(step, states, |projected| {
-            let (queries, memory) = self.queries_and_memory(step, projected)?;
-            let plan = step.own_in_window.as_ref().filter(|_| self.has_window).unwrap_or(&step.own);
-            let Some((past, places)) = past.zip(step.places.as_ref()) else {
-                return plan.attend(&queries, &memory, heads);
-            };
-            past.keep(&memory, places)?;
-            plan.attend_to_kept(&queries, past, heads)
+        let (heads, mut bottlenecks, (residual, projections)) =
+            (step.spec.heads, bottlenecks.iter(), &self.self_attention);
+        let mut states = residual.apply(step, states, bottlenecks.next(), |input| {
+            projections.around(input, |projected| {
+                let (queries, memory) = self.queries_and_memory(step, projected)?;
+                let plan = step.own_in_window.as_ref().filter(|_| self.has_window).unwrap_or(&step.own);
+                let Some((past, places)) = past.zip(step.places.as_ref()) else {
+                    return plan.attend(&queries, &memory, heads);
+                };
+                past.keep(&memory, places)?;
+                plan.attend_to_kept(&queries, past, heads)
+            })
         })?;
-        if let (Some((block, _)), Some(plan), Some(source)) = (&self.cross_attention, &step.cross, source) {
-            states = block.apply(step, &states, |queries| plan.attend_to_kept(queries, source, heads))?;
+        if let (Some((residual, projections, _)), Some(plan), Some(source)) =
+            (&self.cross_attention, &step.cross, source)
+        {
+            states = residual.apply(step, &states, bottlenecks.next(), |input| {
+                projections.around(input, |queries| plan.attend_to_kept(queries, source, heads))
+            })?;
         }
-        self.feed_forward
-            .apply(step, &states, |inner| activate(step.backend, inner, feed_forward_width, activation))
+        self.feed_forward.0.apply(step, &states, bottlenecks.next(), |input| match &self.feed_forward.1 {
+            FeedForward::Dense(projections) => projections.activated(step, input),
+            FeedForward::Experts(mixture) => mixture.apply(step, input),
+        })
     }
 
     fn queries_and_memory(&self, step: &Step, projected: &Tensor) -> Result<(Tensor, Tensor)> {
@@ -133,21 +155,48 @@ impl Layer {
     }
 }
 
-impl Block {
+impl Projections {
+    /// `path` gives a module's whole name.
+    pub fn feed_forward(weights: &Weights, spec: &StackSpec, path: impl Fn(&str) -> String) -> Result<Self> {
+        let (names, inner, has_bias) =
+            (&spec.names.feed_forward, spec.feed_forward_width, spec.biases.feed_forward);
+        let inputs: Vec<_> = names.inputs.iter().map(|name| (path(name), inner)).collect();
+        Ok(Self {
+            input: weights.linear(&inputs, spec.width, has_bias)?,
+            output: weights.linear(&[(path(&names.output), spec.width)], inner, has_bias)?,
+        })
+    }
+
+    pub fn activated(&self, step: &Step, input: &Tensor) -> Result<Tensor> {
+        self.around(input, |inner| {
+            activate(step.backend, inner, step.spec.feed_forward_width, step.spec.activation)
+        })
+    }
+
+    fn around(&self, input: &Tensor, operation: impl FnOnce(&Tensor) -> Result<Tensor>) -> Result<Tensor> {
+        self.output.apply(&operation(&self.input.apply(input)?)?)
+    }
+}
+
+impl Residual {
     fn apply(
         &self,
-        step: &Step,
+        Step { backend, spec, .. }: &Step,
         states: &Tensor,
-        inner: impl FnOnce(&Tensor) -> Result<Tensor>,
+        bottleneck: Option<&Bottleneck>,
+        block: impl FnOnce(&Tensor) -> Result<Tensor>,
     ) -> Result<Tensor> {
         let change = |input: &Tensor| {
-            let output = self.output.apply(&inner(&self.input.apply(input)?)?)?;
-            self.output_norm.as_ref().map_or(Ok(output.clone()), |norm| norm.apply(step.backend, &output))
+            let output = block(input)?;
+            let output =
+                self.output_norm.as_ref().map_or(Ok(output.clone()), |norm| norm.apply(backend, &output))?;
+            bottleneck
+                .map_or(Ok(output.clone()), |beside| add(backend, &output, &beside.apply(backend, input)?))
         };
-        if step.spec.norms_first {
-            add(step.backend, states, &change(&self.norm.apply(step.backend, states)?)?)
+        if spec.norms_first {
+            add(backend, states, &change(&self.norm.apply(backend, states)?)?)
         } else {
-            self.norm.apply(step.backend, &add(step.backend, states, &change(states)?)?)
+            self.norm.apply(backend, &add(backend, states, &change(states)?)?)
         }
     }
 }

@@ -1,10 +1,14 @@
 //! An encoder or a decoder: an embedding and its layers.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use candle_core::Tensor;
 
+use super::bottleneck::Bottleneck;
 use super::embedding::{Embedding, distance_bias};
 use super::layer::{Layer, Step};
-use super::{Cache, Weights};
+use super::{Additions, Cache, Routing, Weights};
 use crate::kernels::attention::DistanceBias;
 use crate::ops::{AttentionPlan, Group, Norm, Places, Reach, Rotation};
 use crate::spec::{Positions, StackSpec};
@@ -12,8 +16,16 @@ use crate::{Backend, Error, KeepGoing, Result};
 
 pub(crate) struct Stack {
     pub backend: Backend,
-    spec: StackSpec,
+    pub spec: StackSpec,
     is_causal: bool,
+    base: Arc<Base>,
+    /// An adapter's, for each layer.
+    bottlenecks: Vec<Vec<Bottleneck>>,
+    letters: Option<Tensor>,
+}
+
+/// The weights that a model shares with its adapters.
+struct Base {
     embedding: Embedding,
     distance_bias: Option<DistanceBias>,
     layers: Vec<Layer>,
@@ -27,6 +39,24 @@ pub(crate) struct Feed<'a> {
     pub rows: &'a [u32],
     /// The rows of what it translates, in the sources' [`Cache`].
     pub source: &'a [u32],
+    /// Of its language.
+    pub family: u32,
+}
+
+/// One that is read whole.
+#[derive(Default)]
+pub(crate) struct Sequence<'a> {
+    pub tokens: &'a [u32],
+    /// For a decoder, the rows of what it translates among the encoder's states.
+    pub source: Range<u32>,
+    pub family: u32,
+}
+
+pub(crate) struct Pass {
+    /// Of all tokens, one sequence after the other.
+    pub states: Tensor,
+    /// One for each layer that has experts.
+    pub routings: Vec<Routing>,
 }
 
 impl Stack {
@@ -36,10 +66,7 @@ impl Stack {
                 "the config's key heads do not divide its attention heads".into(),
             ));
         }
-        Ok(Self {
-            backend: weights.backend.clone(),
-            spec: spec.clone(),
-            is_causal,
+        let base = Base {
             embedding: Embedding::load(weights, spec)?,
             distance_bias: distance_bias(weights, spec, is_causal)?,
             layers: (0..spec.layers).map(|index| Layer::load(weights, spec, index)).collect::<Result<_>>()?,
@@ -49,6 +76,34 @@ impl Stack {
                 .as_ref()
                 .map(|name| weights.norm(name, spec.width, spec))
                 .transpose()?,
+        };
+        Ok(Self {
+            backend: weights.backend.clone(),
+            spec: spec.clone(),
+            is_causal,
+            base: base.into(),
+            bottlenecks: Vec::new(),
+            letters: None,
+        })
+    }
+
+    pub fn adapted(&self, additions: &Additions) -> Result<Self> {
+        let (Self { backend, spec, is_causal, base, .. }, side) =
+            (self, Additions::SIDES[usize::from(self.is_causal)]);
+        let of_layer = |layer| {
+            (0..spec.blocks())
+                .map(|block| {
+                    additions.bottleneck(backend, Additions::bottleneck_names(side, layer, block), spec.width)
+                })
+                .collect()
+        };
+        Ok(Self {
+            backend: backend.clone(),
+            spec: spec.clone(),
+            is_causal: *is_causal,
+            base: base.clone(),
+            bottlenecks: (0..spec.layers).map(of_layer).collect::<Result<_>>()?,
+            letters: additions.letters(side, spec.width)?.map(|rows| backend.receive(rows)).transpose()?,
         })
     }
 
@@ -57,58 +112,81 @@ impl Stack {
         self.encode_watched(sequences, keep_going, |_, _| Ok(()))
     }
 
-    /// `watch` is given each depth with its states, from 0 for the embedding.
     pub fn encode_watched(
         &self,
         sequences: &[&[u32]],
         keep_going: KeepGoing,
         watch: impl FnMut(usize, &Tensor) -> Result<()>,
     ) -> Result<Tensor> {
+        let sequences: Vec<_> =
+            sequences.iter().map(|tokens| Sequence { tokens, ..Sequence::default() }).collect();
+        Ok(self.read(&sequences, None, keep_going, watch)?.states)
+    }
+
+    /// Keeps nothing. A decoder needs the `encoded` states. `watch` is given each depth with its states, from 0 for
+    /// the embedding.
+    pub fn read(
+        &self,
+        sequences: &[Sequence],
+        encoded: Option<&Tensor>,
+        keep_going: KeepGoing,
+        watch: impl FnMut(usize, &Tensor) -> Result<()>,
+    ) -> Result<Pass> {
         let mut free_rows = 0..;
-        let rows: Vec<Vec<u32>> =
-            sequences.iter().map(|tokens| free_rows.by_ref().take(tokens.len()).collect()).collect();
-        let feeds: Vec<Feed> =
-            sequences.iter().zip(&rows).map(|(tokens, rows)| Feed { tokens, rows, source: &[] }).collect();
-        self.run(&feeds, None, keep_going, watch)
+        let rows: Vec<[Vec<u32>; 2]> = sequences
+            .iter()
+            .map(|one| [free_rows.by_ref().take(one.tokens.len()).collect(), one.source.clone().collect()])
+            .collect();
+        let feeds: Vec<Feed> = sequences
+            .iter()
+            .zip(&rows)
+            .map(|(&Sequence { tokens, family, .. }, [rows, source])| Feed { tokens, rows, source, family })
+            .collect();
+        let remember = |encoded| {
+            self.base.layers.iter().filter_map(|layer| layer.remember_source(encoded)).collect::<Result<_>>()
+        };
+        let sources = encoded.map(remember).transpose()?.map(Cache::of);
+        self.run(&feeds, (None, sources.as_ref()), keep_going, watch)
     }
 
     /// Keeps what an encoder made, as this decoder reads it.
     pub fn remember_sources(&self, encoded: &Tensor, rows: &[u32], sources: &mut Cache) -> Result<()> {
         let places = Places::new(&self.backend, rows, 2 * self.spec.heads.total_key_width())?;
-        for (layer, memory) in self.layers.iter().zip(&mut sources.layers) {
+        for (layer, memory) in self.base.layers.iter().zip(&mut sources.layers) {
             layer.remember_source(encoded).map(|new| memory.keep(&new?, &places)).transpose()?;
         }
         Ok(())
     }
 
     pub fn empty_cache(&self) -> Cache {
-        Cache::new(&self.backend, self.layers.len())
+        Cache::new(&self.backend, self.base.layers.len())
     }
 
     /// The size of a token's row in all layers of a [`Cache`], on a GPU.
     pub fn cached_bytes(&self) -> usize {
-        self.layers.len() * 2 * self.spec.heads.total_key_width() * self.backend.dtype().size_in_bytes()
+        self.base.layers.len() * 2 * self.spec.heads.total_key_width() * self.backend.dtype().size_in_bytes()
     }
 
     /// The states of a decoder's new tokens, given the caches of its past and of its sources.
     pub fn apply(
         &self,
         feeds: &[Feed],
-        caches: (&mut Cache, &Cache),
+        (past, sources): (&mut Cache, &Cache),
         keep_going: KeepGoing,
     ) -> Result<Tensor> {
-        self.run(feeds, Some(caches), keep_going, |_, _| Ok(()))
+        Ok(self.run(feeds, (Some(past), Some(sources)), keep_going, |_, _| Ok(()))?.states)
     }
 
     fn run(
         &self,
         feeds: &[Feed],
-        mut caches: Option<(&mut Cache, &Cache)>,
+        (mut past, sources): (Option<&mut Cache>, Option<&Cache>),
         keep_going: KeepGoing,
         mut watch: impl FnMut(usize, &Tensor) -> Result<()>,
-    ) -> Result<Tensor> {
+    ) -> Result<Pass> {
+        let vocabulary = self.spec.vocabulary + self.letters.as_ref().map_or(0, |letters| letters.dims()[0]);
         let tokens: Vec<u32> = feeds.iter().flat_map(|feed| feed.tokens).copied().collect();
-        if let Some(token) = tokens.iter().find(|&&token| token as usize >= self.spec.vocabulary) {
+        if let Some(token) = tokens.iter().find(|&&token| token as usize >= vocabulary) {
             return Err(Error::Unsupported(format!(
                 "its tokenizer gives token {token}, which its weights do not have"
             )));
@@ -123,20 +201,32 @@ impl Stack {
             .copied()
             .collect();
         let step = self.plan(feeds, &positions, &new_rows)?;
-        let mut states = self.embedding.apply(&self.backend, &tokens, &positions)?;
-        for (index, layer) in self.layers.iter().enumerate() {
+        let mut states =
+            self.base.embedding.apply(&self.backend, &tokens, &positions, self.letters.as_ref())?;
+        for (index, layer) in self.base.layers.iter().enumerate() {
             if !keep_going() {
                 return Err(Error::Cancelled);
             }
             watch(index, &states)?;
-            let (past, source) = caches
-                .as_mut()
-                .map(|(past, sources)| (&mut past.layers[index], &sources.layers[index]))
-                .unzip();
-            states = layer.apply(&step, &states, past, source)?;
+            let (past, source) = (
+                past.as_mut().map(|past| &mut past.layers[index]),
+                sources.map(|sources| &sources.layers[index]),
+            );
+            states = layer.apply(
+                &step,
+                &states,
+                past,
+                source,
+                self.bottlenecks.get(index).map_or(&[], Vec::as_slice),
+            )?;
         }
-        watch(self.layers.len(), &states)?;
-        self.final_norm.as_ref().map_or(Ok(states.clone()), |norm| norm.apply(&self.backend, &states))
+        watch(self.base.layers.len(), &states)?;
+        let states = self
+            .base
+            .final_norm
+            .as_ref()
+            .map_or(Ok(states.clone()), |norm| norm.apply(&self.backend, &states))?;
+        Ok(Pass { states, routings: step.routings.take() })
     }
 
     fn plan<'a>(&'a self, feeds: &[Feed<'a>], positions: &[u32], new_rows: &'a [u32]) -> Result<Step<'a>> {
@@ -150,7 +240,7 @@ impl Stack {
             };
             AttentionPlan::new(&self.backend, &beams.map(group).collect::<Vec<_>>(), Reach::Everything, None)
         };
-        let own = |reach| AttentionPlan::new(&self.backend, &own, reach, self.distance_bias.as_ref());
+        let own = |reach| AttentionPlan::new(&self.backend, &own, reach, self.base.distance_bias.as_ref());
         let window = self
             .spec
             .window
@@ -166,6 +256,8 @@ impl Stack {
             backend: &self.backend,
             spec: &self.spec,
             rotation,
+            families: feeds.iter().flat_map(|feed| feed.tokens.iter().map(|_| feed.family)).collect(),
+            routings: Vec::new().into(),
             own: own(if self.is_causal { Reach::Latest(usize::MAX) } else { Reach::Everything })?,
             own_in_window: window.map(|window| own(Reach::Latest(window.tokens))).transpose()?,
             cross: self.spec.names.cross_attention.is_some().then(cross).transpose()?,

@@ -23,18 +23,20 @@ pub(crate) struct Weights<'a> {
     pub checkpoint: &'a Checkpoint,
     pub backend: &'a Backend,
     keep_going: KeepGoing<'a>,
+    /// Those that are learned, in place of the checkpoint's.
+    pub learned: HashMap<String, Tensor>,
     /// One table can be both embeddings and the head.
     loaded: RefCell<HashMap<String, Tensor>>,
 }
 
 impl<'a> Weights<'a> {
     pub fn new(checkpoint: &'a Checkpoint, backend: &'a Backend, keep_going: KeepGoing<'a>) -> Self {
-        Self { checkpoint, backend, keep_going, loaded: RefCell::default() }
+        Self { checkpoint, backend, keep_going, learned: HashMap::new(), loaded: RefCell::default() }
     }
 
     pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
         let stored = self.checkpoint.get(name, shape)?;
-        if let Some(tensor) = self.loaded.borrow().get(name) {
+        if let Some(tensor) = self.learned.get(name).or(self.loaded.borrow().get(name)) {
             return Ok(tensor.clone());
         }
         let tensor = self.floats(&[stored], shape)?;
@@ -73,6 +75,21 @@ impl<'a> Weights<'a> {
         let outputs = modules.iter().map(|(_, outputs)| outputs).sum();
         let is_in_blocks = parts.iter().all(|part| part.has_quick_blocks());
         let matrix = match self.backend.precision {
+            Precision::Int8
+                if self.backend.learns && !self.learned.contains_key(&format!("{}.weight", modules[0].0)) =>
+            {
+                let transposed = Packed::of(&stacked(&parts, 0..outputs)?.t()?)?;
+                Matrix::Frozen(self.packed(&modules[0].0, &parts, outputs, inputs)?, transposed.into())
+            }
+            _ if self.backend.learns => {
+                let parts = modules
+                    .iter()
+                    .map(|(module, outputs)| self.tensor(&format!("{module}.weight"), &[*outputs, inputs]));
+                Matrix::Traced {
+                    parts: parts.collect::<Result<_>>()?,
+                    uses_kernels: self.backend.uses_kernels,
+                }
+            }
             // A file of blocks was chosen for its size, which any other form would exceed.
             Precision::Int8 if self.backend.uses_kernels && is_in_blocks => {
                 let blocks = |part: &&Stored| {

@@ -7,9 +7,10 @@ use std::iter;
 
 use candle_core::{DType, Tensor};
 
-use super::{Memory, map_rows, soft_cap, with_rows};
+use super::{Memory, map_rows, soft_cap, softmax, traced, with_all_rows, with_rows};
 use crate::kernels::Rows;
 use crate::kernels::attention::{self as kernels, DistanceBias, Sight};
+use crate::kernels::gradients;
 use crate::spec::Heads;
 use crate::{Backend, Result};
 
@@ -74,7 +75,7 @@ impl<'a> AttentionPlan<'a> {
         let sights = || groups.iter().flat_map(|group| group.sights(reach)).collect::<Vec<_>>();
         Ok(match &backend.device {
             #[cfg(feature = "cuda")]
-            candle_core::Device::Cuda(device) => {
+            candle_core::Device::Cuda(device) if !backend.learns => {
                 Self::Cuda(crate::kernels::cuda::Plan::new(device, &sights(), bias)?)
             }
             _ if backend.uses_kernels => Self::Ragged { sights: sights(), bias },
@@ -85,6 +86,9 @@ impl<'a> AttentionPlan<'a> {
     /// A row of `memory` holds a token's keys and then its values.
     pub fn attend(&self, queries: &Tensor, memory: &Tensor, heads: Heads) -> Result<Tensor> {
         match self {
+            Self::Ragged { sights, bias } if queries.track_op() || memory.track_op() => {
+                attend_traced([queries, memory], sights, heads, *bias)
+            }
             Self::Ragged { sights, bias } => map_rows(queries, heads.total_width(), |queries| {
                 with_rows(memory, |memory| kernels::attend(queries, memory, sights, heads, *bias))
             }),
@@ -111,6 +115,25 @@ impl<'a> AttentionPlan<'a> {
             _ => Err(candle_core::Error::msg("attention was given a memory that it cannot read").into()),
         }
     }
+}
+
+fn attend_traced(
+    inputs: [&Tensor; 2],
+    sights: &[Sight],
+    heads: Heads,
+    bias: Option<&DistanceBias>,
+) -> Result<Tensor> {
+    let output =
+        with_all_rows(inputs, |[queries, memory]| kernels::attend(queries, memory, sights, heads, bias))?;
+    let run =
+        |Sight { rows, position, .. }: &Sight| (rows[0] as usize..rows[0] as usize + rows.len(), *position);
+    let attention =
+        gradients::Attention { sights: sights.iter().map(run).collect(), heads, bias: bias.cloned() };
+    traced(inputs, output, inputs[0].shape(), move |[queries, memory], gradient| {
+        with_all_rows([queries, memory, gradient], |[queries, memory, gradient]| {
+            gradients::attend(&attention, queries, memory, gradient).map(Some)
+        })
+    })
 }
 
 impl Padded {
@@ -157,7 +180,7 @@ impl Padded {
         let (keys, values) = (half(0)?, half(heads.total_key_width())?);
         let products = regroup(regroup(queries, heads.key_count)?.matmul(&keys.t()?)?, heads.count)?;
         let scores = soft_cap((products.to_dtype(DType::F32)? * f64::from(heads.scale))?, heads.cap)?;
-        let weights = candle_nn::ops::softmax_last_dim(&scores.broadcast_add(&self.mask)?)?;
+        let weights = softmax(&scores.broadcast_add(&self.mask)?)?;
         let mixed = regroup(weights.to_dtype(values.dtype())?, heads.key_count)?.matmul(&values)?;
         let mixed = regroup(mixed, heads.count)?.transpose(1, 2)?;
         Ok(mixed.reshape(((), heads.total_width()))?.index_select(&self.output_rows, 0)?)

@@ -1,12 +1,15 @@
 //! A projection, in any of the forms that its weights take.
 
+use std::sync::Arc;
+
 use candle_core::quantized::{QMatMul, QuantizedType};
 use candle_core::{DType, Module, Tensor};
 
-use super::{likeliest, map_rows, with_rows};
+use super::{likeliest, map_rows, traced, with_all_rows, with_rows};
+use crate::kernels::floats::{self, Factor};
 use crate::kernels::int8::{self, Packed};
 use crate::kernels::likeliest::Choice;
-use crate::{Backend, Result};
+use crate::{Backend, Precision, Result};
 
 /// Weights with a row for each output.
 pub(crate) enum Matrix {
@@ -17,6 +20,14 @@ pub(crate) enum Matrix {
     Blocks(Vec<QMatMul>),
     /// The same on a CPU, each with its number of outputs. A `QMatMul` would keep a second, larger copy there.
     BareBlocks(Vec<(Box<dyn QuantizedType>, usize)>),
+    /// f32 in training, whether it is learned or not. Each part gives some of the outputs.
+    Traced {
+        parts: Vec<Tensor>,
+        uses_kernels: bool,
+    },
+    /// int8 that stays as it is in training, with its transpose for the way back, as in SwitchBack
+    /// (<https://arxiv.org/abs/2304.13013>).
+    Frozen(Packed, Arc<Packed>),
 }
 
 pub(crate) struct Linear {
@@ -25,6 +36,18 @@ pub(crate) struct Linear {
 }
 
 impl Linear {
+    /// Of a matrix that is in memory, on the CPU unless it is learned.
+    pub fn of(backend: &Backend, weights: &Tensor) -> Result<Self> {
+        let matrix = if backend.learns {
+            Matrix::Traced { parts: vec![weights.clone()], uses_kernels: backend.uses_kernels }
+        } else if backend.uses_kernels && backend.precision == Precision::Int8 {
+            Matrix::Packed(Packed::of(weights)?)
+        } else {
+            Matrix::Float(backend.receive(weights)?)
+        };
+        Ok(Self { matrix, bias: None })
+    }
+
     /// For each row of the product, taken as logits, its `count` likeliest columns.
     pub fn likeliest(&self, backend: &Backend, input: &Tensor, count: usize) -> Result<Vec<Choice>> {
         let Matrix::Packed(weights) = &self.matrix else {
@@ -59,6 +82,20 @@ impl Linear {
                 }
                 Tensor::cat(&products, 1)?
             }
+            Matrix::Traced { parts, uses_kernels: false } => {
+                input.contiguous()?.matmul(&Tensor::cat(parts, 0)?.t()?)?
+            }
+            Matrix::Traced { parts, uses_kernels: true } => multiply_traced(input, &Tensor::cat(parts, 0)?)?,
+            Matrix::Frozen(weights, transposed) => {
+                let output =
+                    with_rows(input, |input| self.with_bias(|bias| int8::multiply(input, weights, bias)))??;
+                let transposed = transposed.clone();
+                return traced([input; 2], output, (input.dim(0)?, weights.outputs), move |_, gradient| {
+                    with_rows(gradient, |gradient| {
+                        [Some(int8::multiply_gradient(gradient, &transposed)), None]
+                    })
+                });
+            }
             Matrix::Packed(weights) => {
                 return map_rows(input, weights.outputs, |input| {
                     self.with_bias(|bias| int8::multiply(input, weights, bias))
@@ -70,4 +107,20 @@ impl Linear {
             None => product,
         })
     }
+}
+
+/// candle would work out the gradient of weights that are not learned too.
+fn multiply_traced(input: &Tensor, weights: &Tensor) -> Result<Tensor> {
+    let multiply = |factors: [&Tensor; 2], is_transposed: [bool; 2]| {
+        with_all_rows(factors, |[left, right]| {
+            floats::multiply(Factor::new(left, is_transposed[0]), Factor::new(right, is_transposed[1]))
+        })
+    };
+    let (output, shape) = (multiply([input, weights], [false, true])?, (input.dim(0)?, weights.dim(0)?));
+    traced([input, weights], output, shape, move |[input, weights], gradient| {
+        Ok([
+            input.track_op().then(|| multiply([gradient, weights], [false, false])).transpose()?,
+            weights.track_op().then(|| multiply([gradient, input], [true, false])).transpose()?,
+        ])
+    })
 }

@@ -2,13 +2,14 @@
 
 use candle_core::{D, DType, Tensor};
 
-use super::{map_rows, with_rows};
+use super::{map_rows, traced, with_all_rows, with_rows};
+use crate::kernels::gradients;
 use crate::kernels::likeliest::{self, Choice};
 use crate::kernels::rows as kernels;
 use crate::spec::Activation;
 use crate::{Backend, Result};
 
-/// Layer normalisation if it has a bias, and RMS normalisation if not.
+/// Layer normalisation if it has a bias, and RMS normalisation if not. Neither is ever learned.
 pub(crate) struct Norm {
     pub weight: Tensor,
     pub bias: Option<Tensor>,
@@ -20,23 +21,29 @@ impl Norm {
         let Self { weight, bias, epsilon } = self;
         if !backend.uses_kernels {
             return Ok(match bias {
+                Some(bias) if backend.learns => {
+                    candle_nn::ops::layer_norm_slow(input, weight, bias, *epsilon)?
+                }
+                None if backend.learns => candle_nn::ops::rms_norm_slow(input, weight, *epsilon)?,
                 Some(bias) => candle_nn::ops::layer_norm(&input.contiguous()?, weight, bias, *epsilon)?,
                 None => candle_nn::ops::rms_norm(&input.contiguous()?, weight, *epsilon)?,
             });
         }
-        map_rows(input, weight.elem_count(), |input| {
-            with_rows(weight, |weight| match bias {
-                Some(bias) => with_rows(bias, |bias| {
-                    kernels::normalise(input, weight.row(0), Some(bias.row(0)), *epsilon)
-                }),
-                None => Ok(kernels::normalise(input, weight.row(0), None, *epsilon)),
-            })?
+        let (is_centred, epsilon) = (bias.is_some(), *epsilon);
+        let output =
+            with_all_rows([input, weight, bias.as_ref().unwrap_or(weight)], |[input, weight, bias]| {
+                kernels::normalise(input, weight.row(0), is_centred.then(|| bias.row(0)), epsilon)
+            })?;
+        traced([input, weight], output, input.shape(), move |[input, weight], gradient| {
+            with_all_rows([input, weight, gradient], |[input, weight, gradient]| {
+                [Some(gradients::normalise(input, weight.row(0), is_centred, epsilon, gradient)), None]
+            })
         })
     }
 }
 
 pub(crate) fn add(backend: &Backend, left: &Tensor, right: &Tensor) -> Result<Tensor> {
-    if !backend.uses_kernels {
+    if !backend.uses_kernels || backend.learns {
         return Ok((left + right)?);
     }
     map_rows(left, left.dim(1)?, |left| with_rows(right, |right| kernels::add(left, right)))
@@ -50,7 +57,12 @@ pub(crate) fn activate(
     activation: Activation,
 ) -> Result<Tensor> {
     if backend.uses_kernels {
-        return map_rows(input, width, |input| Ok(kernels::activate(input, width, activation)));
+        let output = with_rows(input, |input| kernels::activate(input, width, activation))?;
+        return traced([input; 2], output, (input.dim(0)?, width), move |[input, _], gradient| {
+            with_all_rows([input, gradient], |[input, gradient]| {
+                [Some(gradients::activate(input, activation, gradient)), None]
+            })
+        });
     }
     let first = input.narrow(1, 0, width)?;
     let activated = match activation {
@@ -60,6 +72,14 @@ pub(crate) fn activate(
         Activation::Silu => first.silu()?,
     };
     Ok(if input.dim(1)? > width { (activated * input.narrow(1, width, width)?)? } else { activated })
+}
+
+pub(crate) fn softmax(values: &Tensor) -> Result<Tensor> {
+    Ok(if values.track_op() {
+        candle_nn::ops::softmax(values, D::Minus1)
+    } else {
+        candle_nn::ops::softmax_last_dim(values)
+    }?)
 }
 
 /// Squashes values to stay between `-cap` and `cap`.

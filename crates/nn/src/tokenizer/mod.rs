@@ -2,6 +2,7 @@
 
 mod converted;
 mod languages;
+mod letters;
 mod pieces;
 mod sentencepiece;
 mod vocabulary;
@@ -14,6 +15,7 @@ use std::path::Path;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 pub use self::languages::LanguageList;
+use self::letters::Letters;
 use self::pieces::Pieces;
 pub use self::sentencepiece::SentencePiece;
 use crate::error::InFile;
@@ -25,6 +27,7 @@ pub struct Tokenizer {
     kind: Kind,
     /// Finds the names of control tokens, whose ids follow in the same order.
     controls: (AhoCorasick, Vec<u32>),
+    letters: Letters,
 }
 
 enum Kind {
@@ -61,11 +64,18 @@ impl Tokenizer {
         let (names, ids): (Vec<String>, Vec<u32>) =
             controls.into_iter().filter(|(name, _)| !name.is_empty()).unzip();
         let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names);
-        Ok(Self { kind, controls: (finder.map_err(tokenizers::Error::from)?, ids) })
+        Ok(Self {
+            kind,
+            controls: (finder.map_err(tokenizers::Error::from)?, ids),
+            letters: Letters::default(),
+        })
     }
 
     /// The tokens of the text alone.
     pub fn encode(&self, text: &str) -> Result<Vec<u32>> {
+        if self.letters.are_in(text) {
+            return self.encode_with_letters(text, false);
+        }
         match &self.kind {
             Kind::Whole(tokenizer) => Ok(tokenizer.encode_fast(self.defuse(text), false)?.get_ids().to_vec()),
             Kind::Pieces(pieces) => Ok(pieces.encode(text)),
@@ -75,7 +85,13 @@ impl Tokenizer {
     /// Each token of the text as people are shown it, with whether it is the unknown one. `▁` stands for a space.
     pub fn pieces(&self, text: &str, is_output: bool) -> Result<Vec<(String, bool)>> {
         let tokenizer = match &self.kind {
-            Kind::Pieces(pieces) => return Ok(pieces.split(text, is_output)),
+            Kind::Pieces(pieces) => {
+                return Ok(pieces
+                    .number(text, is_output)
+                    .into_iter()
+                    .map(|(piece, id)| (piece, id.is_none()))
+                    .collect());
+            }
             Kind::Whole(tokenizer) => tokenizer,
         };
         let (tokens, spans) = self.locate(text)?;
@@ -97,11 +113,17 @@ impl Tokenizer {
 
     /// The tokens that the decoder would write for a text. None if it cannot write all of it.
     pub fn encode_output(&self, text: &str) -> Result<Option<Vec<u32>>> {
-        let tokens = match &self.kind {
+        let tokens = self.encode_target(text)?;
+        Ok(self.decode(&tokens)?.split_whitespace().eq(text.split_whitespace()).then_some(tokens))
+    }
+
+    /// The nearest that the decoder can write, which may be normalised or lack a letter.
+    pub fn encode_target(&self, text: &str) -> Result<Vec<u32>> {
+        Ok(match &self.kind {
+            _ if self.letters.are_in(text) => self.encode_with_letters(text, true)?,
             Kind::Whole(_) => self.encode(text)?,
             Kind::Pieces(pieces) => pieces.encode_output(text),
-        };
-        Ok(self.decode(&tokens)?.split_whitespace().eq(text.split_whitespace()).then_some(tokens))
+        })
     }
 
     /// The tokens of the text, and the bytes that each stands for.
@@ -179,6 +201,13 @@ impl Tokenizer {
 
     /// Leaves out control tokens.
     pub fn decode(&self, tokens: &[u32]) -> Result<String> {
+        match tokens.iter().any(|&token| self.letters.letter(token).is_some()) {
+            true => self.decode_with_letters(tokens),
+            false => self.decode_own(tokens),
+        }
+    }
+
+    fn decode_own(&self, tokens: &[u32]) -> Result<String> {
         match &self.kind {
             Kind::Whole(tokenizer) => Ok(tokenizer.decode(tokens, true)?),
             Kind::Pieces(pieces) => Ok(pieces.decode(tokens)),

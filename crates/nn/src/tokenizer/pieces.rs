@@ -102,21 +102,17 @@ impl Pieces {
             .collect()
     }
 
-    /// Each piece, with whether the vocabulary lacks it.
-    pub fn split(&self, text: &str, is_output: bool) -> Vec<(String, bool)> {
-        let (splitter, vocabulary) =
-            if is_output { self.output_side() } else { (&self.splitter, &self.source) };
-        splitter
-            .split(text)
-            .iter()
-            .map(|piece| (piece.to_string(), vocabulary.id_of_text(piece).is_none()))
-            .collect()
-    }
-
     /// Pieces that the decoder lacks are left out.
     pub fn encode_output(&self, text: &str) -> Vec<u32> {
         let (splitter, vocabulary) = self.output_side();
         splitter.split(text).iter().filter_map(|piece| vocabulary.id_of_text(piece)).collect()
+    }
+
+    /// Each piece, with its id if the vocabulary has it.
+    pub fn number(&self, text: &str, is_output: bool) -> Vec<(String, Option<u32>)> {
+        let (splitter, vocabulary) =
+            if is_output { self.output_side() } else { (&self.splitter, &self.source) };
+        splitter.split(text).iter().map(|piece| (piece.to_string(), vocabulary.id_of_text(piece))).collect()
     }
 
     fn output_side(&self) -> (&SentencePiece, &Vocabulary) {

@@ -13,7 +13,7 @@ use crate::{Estimate, Flag};
 /// Words share this many weights.
 const WORD_PLACES: usize = 1 << 14;
 /// The length that each part of a row is brought to: the scorer's own figure, the head's features, each of the four
-/// kinds of vector, and the words. They are tuned by cross-validation on English to Hindi.
+/// kinds of vector, and the words. Six other settings did no better in cross-validation on English to Hindi.
 const OWN_SCALE: f32 = 1.0;
 const FEATURES_SCALE: f32 = 1.0;
 const VECTOR_SCALE: f32 = 0.5;

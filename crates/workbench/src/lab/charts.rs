@@ -101,7 +101,7 @@ pub(super) fn all(steps: &[Step]) -> Vec<Chart> {
     ]
 }
 
-fn chart(
+pub(super) fn chart(
     title: &'static str,
     about: &'static str,
     x_axis: &'static str,
@@ -135,7 +135,7 @@ fn running_total(name: &str, steps: &[Step], value: impl Fn(&Step) -> Option<f64
 }
 
 /// Evenly spread indices, the last among them.
-fn thinned(count: usize) -> impl Iterator<Item = usize> {
+pub(super) fn thinned(count: usize) -> impl Iterator<Item = usize> {
     (0..count).rev().step_by(count.div_ceil(MOST_POINTS).max(1)).rev()
 }
 
@@ -174,7 +174,7 @@ fn quality_and_cost(steps: &[Step]) -> Vec<Series> {
     ]
 }
 
-fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+pub(super) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len();
     values.sum::<f64>() / count as f64
 }

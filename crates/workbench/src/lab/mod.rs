@@ -2,6 +2,7 @@
 
 mod charts;
 mod step;
+mod training;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,11 +12,13 @@ use serde::Serialize;
 pub use self::charts::{Chart, ChartKind, Series, charts_as_csv};
 use self::step::Step;
 use crate::pipeline::COMPARE;
+use crate::training::Record;
 use crate::{Project, Result, Settings};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Run {
+    /// Negative for a run of the trainer.
     pub id: i64,
     /// Its document, policy and preset.
     pub name: String,
@@ -58,10 +61,28 @@ impl RunReader {
                 Run { id, name, started_at: session.started_at, outcome: session.outcome }
             },
         );
-        Ok(runs.collect())
+        let trainings = self.project.with_store(|store| store.trainings::<Record>())?.into_iter();
+        let mut runs: Vec<Run> = runs
+            .chain(trainings.map(|(id, started_at, Record { name, outcome, .. })| Run {
+                id: -id,
+                name,
+                started_at,
+                outcome,
+            }))
+            .collect();
+        runs.sort_by(|a, b| a.started_at.cmp(&b.started_at));
+        Ok(runs)
     }
 
     pub fn charts(&mut self, run: i64) -> Result<Vec<Chart>> {
+        if run < 0 {
+            let trainings = self.project.with_store(|store| store.trainings::<Record>())?;
+            return Ok(trainings
+                .iter()
+                .filter(|(id, ..)| *id == -run)
+                .flat_map(|(.., record)| training::charts(record))
+                .collect());
+        }
         let (last, steps) = self.steps.entry(run).or_default();
         for stored in self.project.with_store(|store| store.traces_of(run, *last))? {
             *last = stored.id;

@@ -6,6 +6,7 @@ use arms::{ArmSource, Catalog, Role};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::job::Reporter;
 use crate::{Error, Job, Result, Settings, Workbench};
 
 /// A model that is not in the catalog.
@@ -37,24 +38,25 @@ impl Workbench {
         })
     }
 
-    /// Lists a repository, a folder or a GGUF file among the models, once it is here and of a known family.
+    /// Lists a repository, a folder, an adapter or a GGUF file among the models, once it is here and of a known family.
     /// Gives its name as an arm.
     pub fn add_model(&self, name: &str) -> Job<String> {
         let (workbench, name) = (self.clone(), name.trim().to_owned());
-        Job::spawn(move |reporter| {
-            let (source, backend) = (workbench.source(&name)?, Self::backend(&Settings::default())?);
-            let memory_mb =
-                workbench.open(&name, &source, &backend, reporter).map_err(Error::model(&name))?.memory_mb;
-            let id = match source {
-                ArmSource::Catalog(model) => return Ok(model.id.clone()),
-                source => added_id(&name, &source),
-            };
-            workbench.home().change_preferences(|preferences| {
-                preferences.added_models.retain(|added| added.id != id);
-                preferences.added_models.push(AddedModel { id: id.clone(), memory_mb });
-            })?;
-            Ok(id)
-        })
+        Job::spawn(move |reporter| workbench.list_model(&name, reporter))
+    }
+
+    pub(crate) fn list_model(&self, name: &str, reporter: &Reporter) -> Result<String> {
+        let (source, backend) = (self.source(name)?, Self::backend(&Settings::default())?);
+        let memory_mb = self.open(name, &source, &backend, reporter).map_err(Error::model(name))?.memory_mb;
+        let id = match source {
+            ArmSource::Catalog(model) => return Ok(model.id.clone()),
+            source => added_id(name, &source),
+        };
+        self.home().change_preferences(|preferences| {
+            preferences.added_models.retain(|added| added.id != id);
+            preferences.added_models.push(AddedModel { id: id.clone(), memory_mb });
+        })?;
+        Ok(id)
     }
 
     /// Deletes a download, and forgets a server. A folder of the user's is only taken off the list.
@@ -83,7 +85,9 @@ impl Workbench {
     /// Where a model is, if it is on this machine.
     pub(crate) fn path_of(&self, source: &ArmSource) -> Option<PathBuf> {
         match source {
-            ArmSource::Local(path) => Some(path.clone()),
+            ArmSource::Local(path) | ArmSource::Adapter(path, _) => {
+                Some(path.clone()).filter(|path| path.exists())
+            }
             source => self.hub().downloaded(&source.repository()?),
         }
     }
@@ -97,8 +101,12 @@ impl Workbench {
     }
 }
 
-fn added_id(name: &str, source: &ArmSource) -> String {
-    let ArmSource::Local(path) = source else { return name.into() };
+pub(crate) fn added_id(name: &str, source: &ArmSource) -> String {
+    let (path, base) = match source {
+        ArmSource::Local(path) => (path, None),
+        ArmSource::Adapter(path, base) => (path, base.as_ref()),
+        _ => return name.into(),
+    };
     let whole: PathBuf = std::path::absolute(path).as_ref().unwrap_or(path).components().collect();
-    whole.to_string_lossy().into()
+    format!("{}{}", whole.display(), base.map(|base| format!("@{base}")).unwrap_or_default())
 }

@@ -14,6 +14,7 @@ use ts_rs::TS;
 pub use self::check::ModelCheck;
 pub(crate) use self::check::probe_on_first_use;
 pub use self::manage::AddedModel;
+pub(crate) use self::manage::added_id;
 pub(crate) use self::rules::Rules;
 pub use self::speed::{Speed, Workload};
 use crate::{Result, Workbench};
@@ -77,7 +78,20 @@ impl Workbench {
         models.retain(|model| {
             !(rules.is_commercial && model.is_non_commercial) || pair.is_none() && model.is_downloaded
         });
-        models.extend(self.home().preferences()?.added_models.iter().map(|added| self.describe_added(added)));
+        let serves = |model: &Model| {
+            let has = |known: &[Language], language| {
+                known.is_empty() || known.iter().any(|one| one.is_same_language(language))
+            };
+            pair.is_none_or(|(from, to)| has(&model.from, from) && has(&model.to, to))
+        };
+        models.extend(
+            self.home()
+                .preferences()?
+                .added_models
+                .iter()
+                .map(|added| self.describe_added(added))
+                .filter(serves),
+        );
         models.extend(rules.servers.iter().map(describe_server));
         models.sort_by_key(|model| (rank(&model.id).unwrap_or(usize::MAX), model.kind == ModelKind::Catalog));
         Ok(models)
@@ -120,11 +134,22 @@ impl Workbench {
 
     fn describe_added(&self, added: &AddedModel) -> Model {
         let path = ArmSource::parse(&added.id, &[]).ok().and_then(|source| self.path_of(&source));
+        let card = path
+            .as_deref()
+            .filter(|path| ArmSource::names_adapter(path))
+            .and_then(|path| nn::AdapterCard::read(path).ok());
+        let [from, to]: [Vec<Language>; 2] = card
+            .as_ref()
+            .map(|card| [&card.from, &card.to].map(|tag| tag.parse().into_iter().collect()))
+            .unwrap_or_default();
         Model {
             id: added.id.clone(),
             kind: ModelKind::Added,
             name: added.id.rsplit(['/', '\\']).next().unwrap_or_default().into(),
-            summary: added.id.clone(),
+            summary: card.map_or(added.id.clone(), |card| format!("An adapter for {}", card.base)),
+            languages: in_words(&from, &to),
+            from,
+            to,
             memory_mb: added.memory_mb,
             is_downloaded: path.is_some(),
             ..Model::default()

@@ -1,5 +1,5 @@
-//! What a cultural note changes. An instruction model is told of it. For any other model, an adapted note gives a
-//! second source with its paraphrase, or a rendering that the model must write, or both.
+//! What a cultural note changes. An instruction model is told of it, and a MoDE model attends to it. For any other
+//! model, an adapted note gives a second source with its paraphrase, or a rendering that the model must write, or both.
 
 use arms::{Hints, Input, Output};
 use knowledge::{Hit, Strategy, Term, TermHit};
@@ -31,7 +31,11 @@ impl Draft {
 
     /// Records that `arm` had all the notes in its prompt.
     pub fn note_prompt(&mut self, arm: &str) {
-        (0..self.trace.cultural_notes.len()).for_each(|note| self.note_use(note, arm, NoteMeans::Prompt));
+        self.note_all(arm, NoteMeans::Prompt);
+    }
+
+    fn note_all(&mut self, arm: &str, means: NoteMeans) {
+        (0..self.trace.cultural_notes.len()).for_each(|note| self.note_use(note, arm, means));
     }
 
     fn note_use(&mut self, note: usize, arm: &str, means: NoteMeans) {
@@ -71,6 +75,8 @@ impl Pipeline<'_> {
     ) -> Result<()> {
         if self.pool.takes_instructions(arm) {
             drafts.iter_mut().take(outputs.len()).for_each(|draft| draft.note_prompt(arm));
+        } else if self.pool.attends_to_notes(arm) {
+            drafts.iter_mut().take(outputs.len()).for_each(|draft| draft.note_all(arm, NoteMeans::Attention));
         } else if self.pool.maker(arm).is_some() {
             let due: Vec<(usize, Adaptation)> = outputs
                 .iter()

@@ -120,8 +120,12 @@ impl Pipeline<'_> {
                 asked.iter().map(|(index, hints)| input(drafts[*index], hints)).collect();
             self.outputs(arm, &inputs, keep_going).map(Option::unwrap_or_default)
         };
-        let hints = |index: usize| {
-            if self.pool.takes_instructions(arm) { drafts[index].trace.hints() } else { Hints::default() }
+        let hints = |index: usize| match drafts[index].trace.hints() {
+            all if self.pool.takes_instructions(arm) => all,
+            Hints { cultural_notes, .. } if self.pool.attends_to_notes(arm) => {
+                Hints { cultural_notes, ..Hints::default() }
+            }
+            _ => Hints::default(),
         };
         let mut outputs = call(&(0..drafts.len()).map(|index| (index, hints(index))).collect::<Vec<_>>())?;
         let lacking = (0..outputs.len()).filter(|&index| {
@@ -189,6 +193,7 @@ impl Pipeline<'_> {
             let warnings = flags.iter().map(ToString::to_string).collect();
             draft.trace.candidates.push(Candidate {
                 warnings,
+                own_estimate: output.own_estimate,
                 ..Candidate::new(&arm, &draft.segment.source, output.text, quality)
             });
             draft.broken.extend(flags.iter().any(is_fatal).then_some(arm));

@@ -8,7 +8,7 @@ use super::calling::offer;
 use super::draft::Draft;
 use super::practice::{Omission, Teacher};
 use super::round::Pipeline;
-use crate::{Candidate, Fusion, Result};
+use crate::{Candidate, Error, Fusion, Result};
 
 /// Of the softmax that turns the arms' expected rewards into votes.
 const TEMPERATURE: f64 = 0.1;
@@ -17,7 +17,14 @@ const ODDS_POWER: f64 = 0.35;
 
 impl Pipeline<'_> {
     pub(super) fn fuse(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
-        drafts.iter_mut().for_each(|draft| draft.trace.fusion = self.fusion(draft));
+        let mut written = self.written_by_model(drafts, keep_going)?.into_iter();
+        for draft in drafts.iter_mut() {
+            let (model, fused) = match written.next().flatten().zip(self.fuser.as_ref()) {
+                Some((text, (name, _))) => (Some(name.clone()), Some(Passage::new(name, &text))),
+                None => (None, self.consensus(draft)),
+            };
+            draft.trace.fusion = fused.and_then(|fused| self.fusion(draft, &fused, model));
+        }
         let teaches = self.practice.teacher == Teacher::Estimates && !self.practice.calls_every_arm;
         let Some(assessor) = self.assessor.as_ref().filter(|_| teaches || !self.practice.is_unwatched) else {
             return Ok(());
@@ -41,7 +48,19 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    fn fusion(&self, draft: &mut Draft) -> Option<Fusion> {
+    /// Empty without a fusion model.
+    fn written_by_model(&self, drafts: &[Draft], keep_going: KeepGoing) -> Result<Vec<Option<String>>> {
+        let Some((name, model)) = &self.fuser else { return Ok(Vec::new()) };
+        let cases: Vec<(&str, Vec<&str>)> = drafts
+            .iter()
+            .map(|draft| {
+                (&*draft.segment.source.text, draft.heard_candidates().iter().map(|one| &*one.text).collect())
+            })
+            .collect();
+        model.fuse(self.pool.task(), &cases, keep_going).map_err(Error::model(name))
+    }
+
+    fn consensus(&self, draft: &Draft) -> Option<Passage> {
         let mut voices: Vec<(Passage, f64)> = Vec::new();
         let mut repairs = Vec::new();
         for candidate in draft.heard_candidates() {
@@ -74,12 +93,16 @@ impl Pipeline<'_> {
         let best_repair =
             repairs.iter().filter(|(_, reward)| *reward > whole.score()).max_by(|a, b| a.1.total_cmp(&b.1));
         let starts = best_repair.map(|(passage, _)| *passage).into_iter().chain(donors.iter().copied());
-        let fused = self.splice(
+        Some(self.splice(
             draft,
             starts.min_by_key(|start| self.term_faults(draft, &start.text()))?,
             &donors,
             &voters,
-        );
+        ))
+    }
+
+    /// None where it comes to one of the candidates.
+    fn fusion(&self, draft: &mut Draft, fused: &Passage, model: Option<String>) -> Option<Fusion> {
         let text = fused.text();
         if let Some(place) = draft.trace.candidates.iter().position(|candidate| candidate.text.trim() == text)
         {
@@ -88,7 +111,7 @@ impl Pipeline<'_> {
             }
             return None;
         }
-        let objection = match self.new_fault(draft, whole.quality.as_ref(), &text) {
+        let objection = match self.new_fault(draft, draft.trace.candidates.first()?.quality.as_ref(), &text) {
             _ if self.fusion_loses() => {
                 Some("whole candidates have been nearer to what was confirmed in this project".into())
             }
@@ -97,6 +120,7 @@ impl Pipeline<'_> {
         Some(Fusion {
             candidate: Candidate::new(Fusion::ARM, &draft.segment.source, text, None),
             origins: fused.origins(),
+            model,
             objection,
         })
     }

@@ -127,6 +127,12 @@ impl<'a> Pool<'a> {
         self.members.borrow().iter().any(|(known, member)| known == name && member.takes_instructions())
     }
 
+    pub fn attends_to_notes(&self, name: &str) -> bool {
+        self.members.borrow().iter().any(|(known, member)| {
+            known == name && member.on_demand().is_some_and(|open| open.model.reads_notes())
+        })
+    }
+
     /// A recording has only the document's own segments.
     pub fn translates_any_text(&self, name: &str) -> bool {
         let is_recording = |member: &Member| matches!(member, Member::Ready(arm) if !arm.is_repeatable());

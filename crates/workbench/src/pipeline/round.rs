@@ -1,8 +1,10 @@
 //! The steps that a group of segments takes together.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::Instant;
 
+use arms::LocalArm;
 use ensemble::{Method, PolicyKind};
 use nn::KeepGoing;
 use store::Segment;
@@ -26,6 +28,8 @@ pub(super) struct Pipeline<'a> {
     pub assessor: Option<Assessor>,
     pub resources: Option<Resources>,
     pub guards: Guards,
+    /// With its name. Without one, fusion is by consensus.
+    pub fuser: Option<(String, Arc<LocalArm>)>,
     pub learner: RefCell<Learner<'a>>,
     pub method: Method,
     pub practice: &'a Practice,

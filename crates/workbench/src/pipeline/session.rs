@@ -122,6 +122,12 @@ impl<'a> Commission<'a> {
                 })
             })
             .transpose()?;
+        let fuser = method
+            .kind
+            .fuses()
+            .then(|| workbench.fuser(project, &document.scope().pair(), settings, reporter))
+            .transpose()?
+            .flatten();
         let seconds = [("load".into(), started.elapsed().as_secs_f64())].into();
         let summary = Summary { backend: backend.to_string(), seconds, ..Summary::default() }.into();
         Ok(Pipeline {
@@ -131,6 +137,7 @@ impl<'a> Commission<'a> {
             assessor,
             resources,
             guards,
+            fuser,
             learner,
             method,
             practice,

@@ -95,6 +95,10 @@ impl ResourceFile {
         file.map_err(|cause| Error::Source { name: path.display().to_string(), cause })
     }
 
+    pub(crate) fn into_units(self) -> Vec<Unit> {
+        if let Entries::Units(units) = self.entries { units } else { Vec::new() }
+    }
+
     fn new<Entry>(
         name: String,
         pair: Pair,

@@ -26,6 +26,8 @@ use super::threads::{build_rows, for_each_row, share};
 /// Fixed, so that the number of threads does not change the order of sums.
 const VOCABULARY_PARTS: usize = 32;
 const PANELS_OF_LOGITS: usize = 16;
+/// The golden ratio in fixed point, whose multiples spread evenly.
+const GOLDEN: u32 = 0x9E37_79B9;
 
 /// Computes some blocks of a product. Unsafe to call on a processor that lacks its instructions.
 type Kernel = unsafe fn(&Product, Range<usize>);
@@ -43,12 +45,17 @@ static KERNELS: LazyLock<Vec<Kernel>> = LazyLock::new(|| {
 
 /// `input` times the transposed weights, plus `bias`.
 pub(crate) fn multiply(input: Rows, weights: &Packed, bias: Option<&[f32]>) -> Vec<f32> {
-    multiply_with(KERNELS[0], input, weights, bias)
+    multiply_with(KERNELS[0], &Quantised::new::<false>(input), weights, bias)
 }
 
-fn multiply_with(kernel: Kernel, input: Rows, weights: &Packed, bias: Option<&[f32]>) -> Vec<f32> {
-    let (input, mut output) = (Quantised::new(input), Vec::new());
-    let product = Product::new(&input, weights, 0..weights.panel_count(), bias, &mut output);
+/// Most of a gradient's values may lie below one step. Dithered, they are still right on average.
+pub(crate) fn multiply_gradient(gradient: Rows, weights: &Packed) -> Vec<f32> {
+    multiply_with(KERNELS[0], &Quantised::new::<true>(gradient), weights, None)
+}
+
+fn multiply_with(kernel: Kernel, input: &Quantised, weights: &Packed, bias: Option<&[f32]>) -> Vec<f32> {
+    let mut output = Vec::new();
+    let product = Product::new(input, weights, 0..weights.panel_count(), bias, &mut output);
     // SAFETY: `kernel` comes from `KERNELS`, `share` gives each block to one call, and the blocks together
     // write every value.
     unsafe {
@@ -60,7 +67,7 @@ fn multiply_with(kernel: Kernel, input: Rows, weights: &Packed, bias: Option<&[f
 
 /// For each row of the product, its `count` likeliest columns. The logits never leave the cache.
 pub(crate) fn likeliest(input: Rows, weights: &Packed, bias: Option<&[f32]>, count: usize) -> Vec<Choice> {
-    let (input, panels) = (Quantised::new(input), weights.panel_count());
+    let (input, panels) = (Quantised::new::<false>(input), weights.panel_count());
     let share_of_panels = panels.div_ceil(VOCABULARY_PARTS);
     let mut parts = vec![vec![Leaders::new(count); input.count]; panels.div_ceil(share_of_panels)];
     for_each_row(&mut parts, 1, share_of_panels * weights.inputs, |part, leaders| {
@@ -96,12 +103,12 @@ struct Quantised {
 }
 
 impl Quantised {
-    fn new(input: Rows) -> Self {
+    fn new<const DITHERS: bool>(input: Rows) -> Self {
         let groups = input.width.div_ceil(GROUP);
         // One more cache line also keeps rows of a power-of-two width out of the same cache set.
         let stride = groups + 16;
         let words = build_rows(input.count, stride, input.width, |row, words| {
-            let (scale, zero) = quantise_row(input.row(row), bytemuck::cast_slice_mut(words));
+            let (scale, zero) = quantise_row::<DITHERS>(input.row(row), bytemuck::cast_slice_mut(words));
             words[groups..groups + 2].copy_from_slice(&[scale.to_bits(), zero]);
         });
         Self { words, count: input.count, groups, stride }
@@ -116,14 +123,18 @@ impl Quantised {
 }
 
 vectorised! {
-    fn quantise_row(row: &[f32], bytes: &mut [u8]) -> (f32, u32) {
+    fn quantise_row<const DITHERS: bool>(row: &[f32], bytes: &mut [u8]) -> (f32, u32) {
         let (below, above) = (fold(row, 0.0, |value| -value, larger), fold(row, 0.0, |value| value, larger));
         // 254 steps leave room for the rounding of the zero point.
         let scale = larger((below + above) / 254.0, 1e-30);
         let zero = (below / scale).ceil();
         let factor = 1.0 / scale;
+        let mut dice = scale.to_bits().wrapping_mul(GOLDEN);
         for (byte, value) in bytes.iter_mut().zip(row) {
-            *byte = (value * factor + (zero + ROUNDER)).to_bits() as u8;
+            dice = dice.wrapping_add(GOLDEN);
+            // Just under half a step either way, so that no value leaves the range of a byte.
+            let steps = if DITHERS { value * factor + dice.cast_signed() as f32 * 2.328e-10 } else { value * factor };
+            *byte = (steps + (zero + ROUNDER)).to_bits() as u8;
         }
         (scale, zero as u32)
     }
@@ -145,7 +156,8 @@ mod tests {
             let (input, weights, bias) =
                 (noise(rows * inputs, 1), noise(outputs * inputs, 2), noise(outputs, 3));
             let (input, packed) = (Rows::packed(&input, inputs), packed(&weights, inputs));
-            let product = multiply_with(portable::multiply, input, &packed, Some(&bias));
+            let product =
+                multiply_with(portable::multiply, &Quantised::new::<false>(input), &packed, Some(&bias));
             for (index, value) in product.iter().enumerate() {
                 let (row, output) = (input.row(index / outputs), index % outputs);
                 let exact: f32 = row.iter().zip(&weights[output * inputs..]).map(|(a, b)| a * b).sum();
@@ -155,7 +167,10 @@ mod tests {
                 );
             }
             for &kernel in KERNELS.iter() {
-                assert_eq!(multiply_with(kernel, input, &packed, Some(&bias)), product);
+                assert_eq!(
+                    multiply_with(kernel, &Quantised::new::<false>(input), &packed, Some(&bias)),
+                    product
+                );
             }
         }
     }
@@ -176,10 +191,24 @@ mod tests {
     }
 
     #[test]
+    fn a_gradient_keeps_the_sum_of_its_small_values() {
+        let gradient = [&[-1.0][..], &[1e-4; 9999]].concat();
+        let (gradient, ones) = (Rows::packed(&gradient, 10_000), packed(&[1.0; 10_000], 10_000));
+        assert!(
+            multiply(gradient, &ones, None)[0] < -0.9 && multiply_gradient(gradient, &ones)[0].abs() < 0.02
+        );
+    }
+
+    #[test]
     fn extreme_values_do_not_saturate_and_zeros_stay_zero() {
         let input = [[1.0; 64], [-1.0; 64], [0.0; 64]].concat();
         for &kernel in KERNELS.iter() {
-            let product = multiply_with(kernel, Rows::packed(&input, 64), &packed(&[-1.0; 64], 64), None);
+            let product = multiply_with(
+                kernel,
+                &Quantised::new::<false>(Rows::packed(&input, 64)),
+                &packed(&[-1.0; 64], 64),
+                None,
+            );
             assert_eq!(
                 product.iter().map(|value| (value * 1e3).round()).collect::<Vec<_>>(),
                 [-64e3, 64e3, 0.0]

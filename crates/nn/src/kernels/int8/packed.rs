@@ -4,6 +4,7 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
+use candle_core::Tensor;
 use memmap2::{Mmap, MmapMut};
 
 use crate::Result;
@@ -56,6 +57,13 @@ impl Packed {
             });
         }
         Ok(Self { bytes: bytes.make_read_only().map_err(candle_core::Error::from)?, outputs, inputs })
+    }
+
+    pub fn of(weights: &Tensor) -> Result<Self> {
+        let (outputs, inputs) = weights.dims2()?;
+        Self::convert(outputs, inputs, |rows| {
+            Ok(weights.narrow(0, rows.start, rows.len())?.flatten_all()?.to_vec1()?)
+        })
     }
 
     /// Maps a file that holds [`Self::bytes`], if it is there and whole.

@@ -1,0 +1,78 @@
+//! A small file of weights that changes what an encoder-decoder writes (<https://arxiv.org/abs/1902.00751>).
+
+use std::collections::HashMap;
+use std::iter::once;
+use std::path::Path;
+
+use candle_core::Tensor;
+use serde::{Deserialize, Serialize};
+
+use crate::checkpoint::{read_bundle, read_card};
+use crate::{Error, ModelFiles, Result, families};
+
+const SIGNATURE_LENGTH: usize = 16;
+
+pub struct Adapter {
+    pub(crate) tensors: HashMap<String, Tensor>,
+}
+
+/// Users share these files: add fields only with a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AdapterCard {
+    /// The model that it changes, by its name as an arm.
+    pub base: String,
+    /// Some of that model's weights.
+    signature: Vec<f32>,
+    pub from: String,
+    pub to: String,
+    /// It is given candidates beside the source, and fuses them.
+    pub fuses: bool,
+    /// Those that the model's tokenizer lacks.
+    pub letters: Vec<char>,
+    /// The sizes of the encoder's and the decoder's vocabularies, which the letters follow.
+    pub(crate) vocabularies: [u32; 2],
+}
+
+impl Adapter {
+    pub const EXTENSION: &str = "tarjuman-adapter";
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { tensors: read_bundle(path)? })
+    }
+}
+
+impl AdapterCard {
+    pub fn new(base: &str, files: &ModelFiles) -> Result<Self> {
+        let checkpoint = files.checkpoint()?;
+        let spec = families::generator(files, &checkpoint)?;
+        let [encoder, decoder] = spec.stacks()?;
+        let name = decoder
+            .names
+            .in_layer(decoder.layers - 1, &format!("{}.weight", decoder.names.self_attention.output));
+        let row =
+            checkpoint.get(&name, &[decoder.width, decoder.heads.total_width()])?.read_rows(once(0..1))?;
+        Ok(Self {
+            base: base.into(),
+            signature: row.flatten_all()?.to_vec1()?.into_iter().take(SIGNATURE_LENGTH).collect(),
+            vocabularies: [encoder, decoder].map(|stack| stack.vocabulary as u32),
+            ..Self::default()
+        })
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        read_card(path)
+    }
+
+    /// Fails unless these are the weights that it was trained on.
+    pub fn check_base(&self, files: &ModelFiles) -> Result<()> {
+        let is_same =
+            |found: Self| (&found.signature, found.vocabularies) == (&self.signature, self.vocabularies);
+        match Self::new("", files).is_ok_and(is_same) {
+            true => Ok(()),
+            false => Err(Error::Unsupported(format!(
+                "it is an adapter for another base model: it was trained on {}, with other weights than these",
+                self.base
+            ))),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Zen-Translator's mixture of distilled experts (MoDE): any encoder-decoder, with experts in place of its
+//! feed-forward blocks and a head that scores translations. Its config is that family's, with a key `mode`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::spec::{Experts, GeneratorSpec};
+use crate::{Error, ModelFiles, Result};
+
+const MOST_EXPERTS: usize = 256;
+
+/// Models on users' disks have it: add fields only with a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModeConfig {
+    pub experts: usize,
+    pub chosen: usize,
+    /// The names of the language families, in the order of their embeddings.
+    pub families: Vec<String>,
+    /// The source and target languages that it was trained on.
+    pub pairs: Vec<[String; 2]>,
+    /// Whether it was trained with cultural notes.
+    pub reads_notes: bool,
+}
+
+impl ModeConfig {
+    pub(crate) const KEY: &str = "mode";
+
+    pub fn of(files: &ModelFiles) -> Result<Option<Self>> {
+        Option::deserialize(files.setting(Self::KEY))
+            .map_err(|cause| Error::Unsupported(format!("its config is not usable: {cause}")))
+    }
+
+    pub(crate) fn apply(&self, spec: &mut GeneratorSpec) -> Result<()> {
+        if !(1..=self.experts).contains(&self.chosen) || self.experts > MOST_EXPERTS {
+            return Err(Error::Unsupported(format!(
+                "it cannot choose {} of {} experts",
+                self.chosen, self.experts
+            )));
+        }
+        let experts =
+            Some(Experts { count: self.experts, chosen: self.chosen, families: self.families.len() });
+        spec.encoder_mut()?.experts = experts;
+        (spec.decoder.experts, spec.has_critic) = (experts, true);
+        Ok(())
+    }
+}

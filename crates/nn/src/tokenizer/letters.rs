@@ -1,0 +1,78 @@
+//! The tokens that an adapter adds: one for each letter that would otherwise be unknown.
+
+use super::{Kind, Tokenizer};
+use crate::{AdapterCard, Error, Result};
+
+#[derive(Default)]
+pub(super) struct Letters {
+    letters: Vec<char>,
+    /// The first one's id in the encoder and in the decoder.
+    first_ids: [u32; 2],
+}
+
+impl Letters {
+    pub fn are_in(&self, text: &str) -> bool {
+        !self.letters.is_empty() && text.contains(&self.letters[..])
+    }
+
+    pub fn letter(&self, output_token: u32) -> Option<char> {
+        self.letters.get(output_token.checked_sub(self.first_ids[1])? as usize).copied()
+    }
+}
+
+impl Tokenizer {
+    pub fn add_letters(&mut self, card: &AdapterCard) {
+        self.letters = Letters { letters: card.letters.clone(), first_ids: card.vocabularies };
+    }
+
+    /// Whether the model itself has no token for a letter.
+    pub fn lacks(&self, letter: char, is_output: bool) -> Result<bool> {
+        Ok(self.number(&format!("1{letter}"), is_output)?.iter().any(|(_, id)| id.is_none()))
+    }
+
+    /// Each token's text, with its id unless it is unknown.
+    fn number(&self, text: &str, is_output: bool) -> Result<Vec<(String, Option<u32>)>> {
+        if let Kind::Pieces(pieces) = &self.kind {
+            return Ok(pieces.number(text, is_output));
+        }
+        let ((tokens, spans), unknown) = (self.locate(text)?, self.id("<unk>"));
+        let piece = |(token, span)| {
+            (
+                text.get(span).map(str::to_owned).unwrap_or_default(),
+                Some(token).filter(|_| Some(token) != unknown),
+            )
+        };
+        Ok(tokens.into_iter().zip(spans).map(piece).collect())
+    }
+
+    pub(super) fn encode_with_letters(&self, text: &str, is_output: bool) -> Result<Vec<u32>> {
+        let (Letters { letters, first_ids }, mut tokens) = (&self.letters, Vec::new());
+        let id = |letter: char| {
+            let place = letters.iter().position(|&known| known == letter);
+            place
+                .map(|place| first_ids[usize::from(is_output)] + place as u32)
+                .or_else(|| self.id("<unk>").filter(|_| !is_output))
+        };
+        for (piece, known) in self.number(text, is_output)? {
+            match known {
+                Some(token) => tokens.push(token),
+                None => tokens.extend(piece.trim().chars().filter_map(id)),
+            }
+        }
+        Ok(tokens)
+    }
+
+    pub(super) fn decode_with_letters(&self, tokens: &[u32]) -> Result<String> {
+        // A run that is decoded by itself would lose the spaces at its ends, so it is set between question marks.
+        let stop = self.number("z?", true)?.pop().and_then(|(_, id)| id);
+        let stop = [stop.ok_or_else(|| Error::Unsupported("its tokenizer has no question mark".into()))?];
+        let (bare, mut text) = (self.decode_own(&stop)?, String::new());
+        let mut letters = tokens.iter().filter_map(|&token| self.letters.letter(token));
+        for run in tokens.split(|&token| self.letters.letter(token).is_some()) {
+            let framed = self.decode_own(&[&stop, run, &stop].concat())?;
+            text += framed.strip_prefix(&bare).and_then(|rest| rest.strip_suffix(&bare)).unwrap_or_default();
+            text.extend(letters.next());
+        }
+        Ok(text.trim().into())
+    }
+}

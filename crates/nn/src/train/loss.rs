@@ -1,0 +1,181 @@
+//! What a batch costs, and the gradients of that.
+
+use std::ops::Range;
+
+use candle_core::backprop::GradStore;
+use candle_core::{Tensor, Var};
+
+use super::{Example, Learner};
+use crate::decode::Reading;
+use crate::model::Routing;
+use crate::ops::cross_entropy;
+use crate::{KeepGoing, Result};
+
+pub(super) const SMOOTHING: f32 = 0.1;
+const BALANCE_WEIGHT: f64 = 0.01;
+const CRITIC_WEIGHT: f64 = 0.2;
+const CRITIC_MARGIN: f64 = 0.3;
+/// One example in this many also comes with a worse translation, for the critic.
+const SPOILED_EVERY: usize = 5;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    /// The sum of the tokens' losses, without smoothing.
+    pub loss: f64,
+    pub tokens: usize,
+    /// The sum of all that is minimised.
+    pub objective: f64,
+    /// The spoiled translations, and those that the critic put below their references.
+    pub spoiled: [usize; 2],
+    /// The decoder's tokens that each expert took, over all layers.
+    pub loads: Vec<usize>,
+    /// Of the objective, for each variable that had a part in it.
+    pub gradients: Vec<Option<Tensor>>,
+}
+
+/// The logits of a whole batch could take more memory than the model.
+pub(super) fn rows_at_once(vocabulary: usize) -> usize {
+    ((1 << 22) / vocabulary).max(64)
+}
+
+impl Learner {
+    /// Adds the batch to `tally`, with its gradients if it `learns`.
+    pub(super) fn study(
+        &self,
+        batch: &[&Example],
+        learns: bool,
+        tally: &mut Tally,
+        keep_going: KeepGoing,
+    ) -> Result<()> {
+        let worse: Vec<_> = (0..batch.len())
+            .map(|index| {
+                self.model
+                    .critic
+                    .as_ref()
+                    .and_then(|_| spoiled(batch, index, if learns { SPOILED_EVERY } else { 1 }))
+            })
+            .collect();
+        let (mut translations, mut own) = (Vec::new(), Vec::new());
+        for (example, worse) in batch.iter().zip(&worse) {
+            own.push(translations.len());
+            translations.extend(
+                [&example.target].into_iter().chain(worse).map(|tokens| (&example.request, &tokens[..])),
+            );
+        }
+        let reading = self.model.read(&translations, keep_going, |_, _| Ok(()))?;
+        let (mut rows, mut targets) = (Vec::new(), Vec::new());
+        for (example, &place) in batch.iter().zip(&own) {
+            rows.extend(
+                reading.rows[place][1].clone().skip(example.request.forced.len()).map(|row| row as u32),
+            );
+            targets.extend(example.target.iter().chain(self.model.end_tokens.first()));
+        }
+        let decoded = &reading.passes[1];
+        let states = decoded.states.index_select(&Tensor::new(rows, decoded.states.device())?, 0)?;
+        let of_states = self.study_head(&states.detach(), &targets, learns, tally)?;
+        let contests: Vec<u32> = own
+            .iter()
+            .zip(&worse)
+            .filter_map(|(&place, worse)| worse.as_ref().map(|_| place as u32))
+            .collect();
+        let mut terms = self.other_losses(&reading, &contests, tally)?;
+        for term in &mut terms {
+            *term = (&*term * targets.len() as f64)?;
+            tally.objective += f64::from(term.to_scalar::<f32>()?);
+        }
+        if learns {
+            terms.push((states * Tensor::cat(&of_states, 0)?)?.sum_all()?);
+            self.gather(Tensor::stack(&terms, 0)?.sum_all()?.backward()?, tally)?;
+        }
+        count_loads(
+            &decoded.routings,
+            own.iter().map(|&place| reading.rows[place][1].clone()).collect(),
+            tally,
+        );
+        Ok(())
+    }
+
+    /// Returns the gradient of `states`, in parts.
+    fn study_head(
+        &self,
+        states: &Tensor,
+        targets: &[u32],
+        learns: bool,
+        tally: &mut Tally,
+    ) -> Result<Vec<Tensor>> {
+        let (decoder, mut gradients) = (&self.model.decoder, Vec::new());
+        let at_once = rows_at_once(decoder.spec.vocabulary);
+        for (first, targets) in (0..).step_by(at_once).zip(targets.chunks(at_once)) {
+            let states = Var::from_tensor(&states.narrow(0, first, targets.len())?)?;
+            let (smoothed, plain) =
+                cross_entropy(&decoder.backend, &self.model.head.logits(&states)?, targets, SMOOTHING)?;
+            (tally.loss, tally.tokens) = (tally.loss + f64::from(plain), tally.tokens + targets.len());
+            tally.objective += f64::from(smoothed.to_scalar::<f32>()?);
+            if learns {
+                let mut all = smoothed.backward()?;
+                gradients.extend(all.remove(&states));
+                self.gather(all, tally)?;
+            }
+        }
+        Ok(gradients)
+    }
+
+    /// The routers' and the critic's, for one token. Each of the `contests` is a reference that a worse one follows.
+    fn other_losses(&self, reading: &Reading, contests: &[u32], tally: &mut Tally) -> Result<Vec<Tensor>> {
+        let routings: Vec<&Routing> = reading.passes.iter().flat_map(|pass| &pass.routings).collect();
+        let balance = routings
+            .iter()
+            .map(|routing| Ok((routing.imbalance()? * (BALANCE_WEIGHT / routings.len() as f64))?));
+        let mut terms = balance.collect::<Result<Vec<_>>>()?;
+        if let Some(critic) = self.model.critic.as_ref().filter(|_| !contests.is_empty()) {
+            let scores = reading.scores(critic)?;
+            let pick = |offset: u32| {
+                scores.index_select(
+                    &Tensor::from_iter(contests.iter().map(|place| place + offset), scores.device())?,
+                    0,
+                )
+            };
+            let (better, worse) = (pick(0)?, pick(1)?);
+            let lead = (&better - &worse)?;
+            tally.spoiled[0] += contests.len();
+            tally.spoiled[1] += lead.to_vec1::<f32>()?.iter().filter(|&&lead| lead > 0.0).count();
+            // The ranking alone would leave the scores anywhere between 0 and 1.
+            let regression = ((1.0 - better)?.sqr()? + worse.sqr()?)?;
+            terms.push((((CRITIC_MARGIN - lead)?.relu()? + regression)?.mean_all()? * CRITIC_WEIGHT)?);
+        }
+        Ok(terms)
+    }
+
+    fn gather(&self, mut gradients: GradStore, tally: &mut Tally) -> Result<()> {
+        tally.gradients.resize(self.variables.len(), None);
+        for (variable, sum) in self.variables.iter().zip(&mut tally.gradients) {
+            if let Some(new) = gradients.remove(&variable.value).map(|new| new.detach()) {
+                *sum = Some(sum.take().map_or(Ok(new.clone()), |old| old + new)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The reference's first half, with the second half of the next example's.
+fn spoiled(batch: &[&Example], index: usize, every: usize) -> Option<Vec<u32>> {
+    let [own, other] = [index, index + 1].map(|index| &batch[index % batch.len()].target);
+    Some([&own[..own.len() / 2], &other[other.len() / 2..]].concat())
+        .filter(|mixed| index.is_multiple_of(every) && mixed != own)
+}
+
+fn count_loads(routings: &[Routing], references: Vec<Range<usize>>, tally: &mut Tally) {
+    let is_counted = |row: &&u32| {
+        references
+            .get(references.partition_point(|rows| rows.end <= **row as usize))
+            .is_some_and(|rows| rows.start <= **row as usize)
+    };
+    for Routing { rows, .. } in routings {
+        tally.loads.resize(rows.len(), 0);
+        tally
+            .loads
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(load, rows)| *load += rows.iter().filter(is_counted).count());
+    }
+}

@@ -1,0 +1,132 @@
+//! Training, on the transformer that serves inference.
+//!
+//! A [`Learner`] is a model with some variables: an `adapting` one has an adapter's, and a `mode` one all of its
+//! matrices. `loss` takes the gradients of a batch, `optimiser` follows them, and `course` runs from the first step
+//! to the last, with its checks and checkpoints.
+
+mod adapting;
+mod batches;
+mod course;
+mod loss;
+mod mode;
+mod optimiser;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use candle_core::{Device, Tensor, Var};
+use rand::Rng;
+use serde::Serialize;
+
+pub use self::batches::Lessons;
+pub use self::course::{Destination, Progress, Schedule};
+pub use self::mode::{ModePlan, Shape};
+use crate::checkpoint::write_bundle;
+use crate::decode::Writer;
+use crate::spec::StackSpec;
+use crate::{AdapterCard, Backend, Request, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct Example {
+    pub request: Request,
+    /// What the model should write after the forced tokens, without the end token.
+    pub target: Vec<u32>,
+}
+
+pub struct Learner {
+    model: Writer,
+    variables: Vec<Variable>,
+    product: Product,
+}
+
+struct Variable {
+    name: String,
+    value: Var,
+    /// The factor on its steps. A model's matrices differ a thousandfold in size.
+    scale: f64,
+}
+
+enum Product {
+    Adapter(AdapterCard),
+    /// With the tensors that stay as they are.
+    Model(HashMap<String, Tensor>),
+}
+
+/// The size of the values of a matrix whose steps are not scaled.
+const USUAL_SIZE: f64 = 0.05;
+
+impl Example {
+    /// In the encoder and the decoder together.
+    pub fn tokens(&self) -> usize {
+        self.request.encoded_length() + self.request.forced.len() + self.target.len() + 1
+    }
+}
+
+impl Learner {
+    pub fn parameters(&self) -> usize {
+        self.variables.iter().map(|variable| variable.value.elem_count()).sum()
+    }
+
+    /// An adapter's file, or a model's weights.
+    fn write(&self, path: &Path) -> Result<()> {
+        let learned = self
+            .variables
+            .iter()
+            .map(|Variable { name, value, .. }| (name.clone(), value.as_detached_tensor()));
+        match &self.product {
+            Product::Adapter(card) => write_halved(path, card, learned),
+            Product::Model(frozen) => write_bundle(path, &(), &learned.chain(frozen.clone()).collect()),
+        }
+    }
+}
+
+fn write_halved(
+    path: &Path,
+    card: &impl Serialize,
+    tensors: impl Iterator<Item = (String, Tensor)>,
+) -> Result<()> {
+    let halved = tensors.map(|(name, tensor)| Ok((name, tensor.to_dtype(candle_core::DType::BF16)?)));
+    write_bundle(path, card, &halved.collect::<Result<_>>()?)
+}
+
+impl Variable {
+    fn new(backend: &Backend, name: String, value: &Tensor, scale: f64) -> Result<Self> {
+        Ok(Self { name, value: Var::from_tensor(&backend.receive(value)?)?, scale })
+    }
+
+    /// Its steps suit the size that its values have.
+    fn in_proportion(backend: &Backend, name: String, value: &Tensor) -> Result<Self> {
+        let size = f64::from(value.sqr()?.mean_all()?.to_scalar::<f32>()?).sqrt();
+        Self::new(backend, name, value, if size > 0.0 { size / USUAL_SIZE } else { 1.0 })
+    }
+
+    fn by_name(variables: &[Self]) -> HashMap<String, Tensor> {
+        variables.iter().map(|variable| (variable.name.clone(), variable.value.as_tensor().clone())).collect()
+    }
+}
+
+/// Its product with a row of values of size 1 has values of size `gain`.
+fn random_matrix(shape: [usize; 2], gain: f32, dice: &mut impl Rng) -> Result<Tensor> {
+    let reach = gain * (3.0 / shape[1] as f32).sqrt();
+    Ok(Tensor::from_iter((0..shape[0] * shape[1]).map(|_| dice.random_range(-reach..=reach)), &Device::Cpu)?
+        .reshape(&shape)?)
+}
+
+/// About the most memory that training takes beside the weights that stay as they are.
+fn working_bytes(stacks: [&StackSpec; 2], parameters: usize, batch_tokens: usize) -> u64 {
+    // Each has its value, two moments, its gradient, and copies on their way to the disk.
+    const BYTES_A_PARAMETER: usize = 36;
+    let values = |stack: &StackSpec| {
+        let (inner, passes) = (
+            stack.feed_forward_width * (stack.names.feed_forward.inputs.len() + 1),
+            stack.experts.map_or(1, |experts| experts.chosen),
+        );
+        stack.layers * (10 * stack.blocks() * stack.width + passes * (inner + 4 * stack.width))
+    };
+    let values = batch_tokens * (values(stacks[0]) + values(stacks[1])) / 2
+        + 6 * loss::rows_at_once(stacks[1].vocabulary) * stacks[1].vocabulary;
+    (parameters * BYTES_A_PARAMETER + values * size_of::<f32>()) as u64
+}
+
+#[cfg(test)]
+mod tests;

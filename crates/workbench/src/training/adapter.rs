@@ -1,0 +1,103 @@
+//! Teaching a model a domain, a style or a language, while its own weights stay as they are.
+
+use std::path::{Path, PathBuf};
+
+use arms::{ArmSource, LocalModel};
+use nn::{Adapter, AdapterCard, Destination, Learner, Lessons};
+
+use super::corpus::Split;
+use super::run::Run;
+use super::{Corpus, Trained, TrainingKind, within};
+use crate::models::added_id;
+use crate::{Error, Event, OutputFile, Result};
+
+const USUAL_WIDTH: u32 = 64;
+
+pub(super) fn train(run: &Run, corpus: &Corpus) -> Result<Trained> {
+    let (base, output) = places(run, corpus)?;
+    let split = corpus.split(run, false)?;
+    let mut trained = fit(run, corpus, &split, base, &output)?;
+    let before = run.load(base)?;
+    if before.model.check(&corpus.from, &corpus.to).is_ok() {
+        trained.scores.push(run.try_arm(base, &*before, corpus, &split.held_out)?);
+    }
+    trained.scores.push(run.try_arm("the adapter", &*run.load(&trained.model)?, corpus, &split.held_out)?);
+    trained.model = run.workbench.list_model(&trained.model, run.reporter)?;
+    Ok(trained)
+}
+
+/// The base model's name, and a file that can be written.
+pub(super) fn places<'a>(run: &'a Run, corpus: &Corpus) -> Result<(&'a str, PathBuf)> {
+    let base =
+        run.request.base.as_deref().ok_or_else(|| Error::Invalid("name the model to start from".into()))?;
+    let short = Path::new(base).file_name().unwrap_or_default().to_string_lossy();
+    let output = run.output(
+        &format!("{short}-{}-{}", corpus.name(), run.request.kind),
+        &format!(".{}", Adapter::EXTENSION),
+        checkpoint,
+    )?;
+    if !ArmSource::names_adapter(&output) {
+        return Err(Error::Invalid(format!(
+            "{}: an adapter's name must end in .{}",
+            output.display(),
+            Adapter::EXTENSION
+        )));
+    }
+    run.admit(base).and(OutputFile::new(&output)).map(|_| (base, output))
+}
+
+pub(super) fn fit(run: &Run, corpus: &Corpus, split: &Split, base: &str, output: &Path) -> Result<Trained> {
+    let (Corpus { from, to, .. }, source) = (corpus, run.admit(base)?);
+    let width = within("width", run.request.width.unwrap_or(USUAL_WIDTH), 1, 4096)? as usize;
+    let prepare = || -> arms::Result<_> {
+        let model = LocalModel::new(run.workbench.files(base, &source, run.reporter)?)?;
+        let id =
+            if let ArmSource::Catalog(known) = &source { known.id.clone() } else { added_id(base, &source) };
+        let (mut card, likenesses): (_, Vec<[u32; 2]>);
+        card = AdapterCard::new(&id, &model.files)?;
+        (card.from, card.to, card.fuses) =
+            (from.to_string(), to.to_string(), run.request.kind == TrainingKind::Fusion);
+        (card.letters, likenesses) = model
+            .lacking_letters(from, to, &Vec::from_iter(split.training.iter().chain(&split.held_out)))?
+            .into_iter()
+            .unzip();
+        let bytes = Learner::adapter_bytes(&model.files, &run.backend, width, &run.schedule)?;
+        Ok((model.adapted(card.clone())?, card, likenesses, bytes))
+    };
+    let (model, card, likenesses, bytes) = prepare().map_err(Error::model(base))?;
+    run.check_memory(bytes)?;
+    if !card.letters.is_empty() {
+        let letters: Vec<String> = card.letters.iter().take(20).map(char::to_string).collect();
+        run.reporter.send(Event::Notice {
+            message: format!(
+                "New tokens for the {} characters that {base} lacks: {}",
+                card.letters.len(),
+                letters.join(" ")
+            ),
+        });
+    }
+    run.reporter.send(Event::Loading { model: base.into() });
+    let examples = |lessons| {
+        model.examples(from, to, lessons).map(|examples| vec![examples]).map_err(Error::model(base))
+    };
+    let lessons = Lessons {
+        training: examples(&split.training)?,
+        held_out: examples(&split.held_out)?,
+        ..Lessons::default()
+    };
+    run.check_lengths(&lessons)?;
+    let learner =
+        Learner::adapter(&model.files, &run.backend, card, width, &likenesses, &lessons.training[0], &|| {
+            run.reporter.keep_going()
+        });
+    run.train(
+        learner.map_err(Error::model(base))?,
+        &lessons,
+        output,
+        &Destination { weights: output.into(), checkpoint: checkpoint(output) },
+    )
+}
+
+fn checkpoint(output: &Path) -> PathBuf {
+    output.with_added_extension("checkpoint")
+}

@@ -1,0 +1,126 @@
+//! Gathering translations to learn from, and holding some out.
+
+use std::path::Path;
+
+use arms::Lesson;
+use text::TaggedText;
+
+use super::Corpus;
+use super::cleaning::clean;
+use super::run::Run;
+use crate::project::pair;
+use crate::{Error, Format, Fusion, Lines, PoolFolder, Project, Resource, ResourceFile, Result, Source};
+
+const LEAST_LESSONS: usize = 30;
+/// Of a project's, the newest.
+const MOST_LESSONS: u32 = 500_000;
+/// A tenth is held out, up to this many.
+const MOST_HELD_OUT: usize = 200;
+
+pub(super) struct Split {
+    pub training: Vec<Lesson>,
+    pub held_out: Vec<Lesson>,
+}
+
+impl Corpus {
+    /// With `has_candidates`, only those that several arms have translated.
+    pub(super) fn split(&self, run: &Run, has_candidates: bool) -> Result<Split> {
+        let mut lessons = match run.project.filter(|_| self.files.is_empty() && self.parallel.is_empty()) {
+            Some(project) if has_candidates => self.reviewed(project)?,
+            Some(project) => {
+                // The project's own come last, and so prevail over the library's.
+                let units =
+                    project.with_stores(|store| store.units(&pair(&self.from, &self.to), MOST_LESSONS))?;
+                units.iter().rev().flatten().map(|unit| lesson(&unit.source, &unit.target)).collect()
+            }
+            None => self
+                .files
+                .iter()
+                .map(|path| self.read(path))
+                .chain(self.parallel.iter().map(parallel))
+                .collect::<Result<Vec<_>>>()?
+                .concat(),
+        };
+        lessons.retain(|lesson| !has_candidates || lesson.candidates.len() > 1);
+        lessons.iter_mut().filter(|_| !has_candidates).for_each(|lesson| lesson.candidates.clear());
+        let mut training = clean(lessons, self, run.reporter)?;
+        if training.len() < LEAST_LESSONS {
+            let kind = if has_candidates {
+                "confirmed translations with several candidates"
+            } else {
+                "translations"
+            };
+            return Err(Error::Invalid(format!(
+                "there are too few pairs to learn from: {} usable {kind} from {} into {}, and it takes {LEAST_LESSONS}",
+                training.len(),
+                self.from.name(),
+                self.to.name()
+            )));
+        }
+        // An order that is random, but the same each time.
+        training.sort_by_cached_key(|lesson| {
+            knowledge::hash(&lesson.source).cast_unsigned().wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        });
+        let held_out = training.drain(..MOST_HELD_OUT.min(training.len() / 10)).collect();
+        Ok(Split { training, held_out })
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<Lesson>> {
+        if path.is_dir() {
+            let pool =
+                PoolFolder::read(&Some(path.join("fit")).filter(|fit| fit.is_dir()).unwrap_or(path.into()))?;
+            pool.require_references()?;
+            let of_row = |(row, (source, target)): (usize, (&String, &String))| Lesson {
+                source: source.clone(),
+                target: target.clone(),
+                candidates: pool.systems.iter().map(|(_, lines)| lines[row].clone()).collect(),
+                notes: Vec::new(),
+            };
+            return Ok(pool.sources.iter().zip(&pool.references).enumerate().map(of_row).collect());
+        }
+        if matches!(Format::of(path), Ok(Format::Po | Format::Xliff)) {
+            let source = Source::read(path, None, self.from.clone())?.into_language(&self.to)?;
+            return Ok(source
+                .segments()
+                .iter()
+                .enumerate()
+                .filter_map(|(index, text)| Some(lesson(text, source.existing(index)?)))
+                .collect());
+        }
+        let units = ResourceFile::read(Resource::Memory, path, &self.from, &self.to)?.into_units();
+        Ok(units.iter().map(|unit| lesson(&unit.source, &unit.target)).collect())
+    }
+
+    fn reviewed(&self, project: &Project) -> Result<Vec<Lesson>> {
+        let mut scopes: Vec<_> = project.documents()?.iter().map(|document| document.scope()).collect();
+        scopes.retain(|scope| scope.from.covers(&self.from) && scope.to.covers(&self.to));
+        scopes.sort_by_key(|scope| scope.domain.clone());
+        scopes.dedup();
+        let mut lessons = Vec::new();
+        for scope in scopes {
+            for store::Reviewed { segment, candidates } in
+                project.with_store(|store| store.reviewed(&scope, MOST_LESSONS))?
+            {
+                let candidates =
+                    candidates.into_iter().filter(|one| one.arm != Fusion::ARM).map(|one| one.text).collect();
+                lessons.push(Lesson { candidates, ..lesson(&segment.source, &segment.target) });
+            }
+        }
+        Ok(lessons)
+    }
+}
+
+fn parallel([source, target]: &[std::path::PathBuf; 2]) -> Result<Vec<Lesson>> {
+    let (mut sources, mut targets) = (Lines::read(source)?, Lines::read(target)?);
+    Lines::align([&mut sources, &mut targets])?;
+    Ok(sources
+        .lines
+        .into_iter()
+        .zip(targets.lines)
+        .map(|(source, target)| Lesson { source, target, ..Lesson::default() })
+        .collect())
+}
+
+fn lesson(source: &TaggedText, target: &TaggedText) -> Lesson {
+    Lesson { source: source.text.clone(), target: target.text.clone(), ..Lesson::default() }
+}

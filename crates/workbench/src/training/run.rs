@@ -1,0 +1,256 @@
+//! What all kinds of training share: the schedule, the output, the record, and the trial.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arms::{Arm, ArmSource, Hints, Input, Lesson, LocalArm, Task};
+use metrics::Metric;
+use nn::{Backend, Destination, Learner, Lessons, Progress, Schedule};
+use serde::{Deserialize, Serialize};
+
+use super::{Corpus, Trained, TrainingKind, TrainingRequest, TrialScore, within};
+use crate::job::Reporter;
+use crate::models::Rules;
+use crate::{Error, Event, Project, Result, Workbench};
+
+const BETWEEN_RECORDS: Duration = Duration::from_secs(2);
+
+pub(super) struct Run<'a> {
+    pub workbench: &'a Workbench,
+    pub project: Option<&'a Project>,
+    pub request: &'a TrainingRequest,
+    pub reporter: &'a Reporter,
+    pub backend: Backend,
+    pub schedule: Schedule,
+    rules: Rules,
+}
+
+/// Projects store it: add fields only with a default.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub name: String,
+    pub pairs: Vec<String>,
+    pub progress: Progress,
+    /// None while it runs, and after it was killed.
+    pub outcome: Option<String>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        workbench: &'a Workbench,
+        project: Option<&'a Project>,
+        request: &'a TrainingRequest,
+        reporter: &'a Reporter,
+    ) -> Result<Self> {
+        let (rate, batch_tokens) = match (request.kind, &request.base) {
+            (TrainingKind::Mode, None) => (2e-3, 1500),
+            (TrainingKind::Mode, Some(_)) => (3e-4, 1500),
+            (TrainingKind::Fusion, _) => (2e-3, 1000),
+            (TrainingKind::Adapter, _) => (2e-3, 600),
+        };
+        let minutes =
+            request.minutes.map(|minutes| within("minutes", minutes, 0.01, 100_000.0)).transpose()?;
+        let schedule = Schedule {
+            rate: within("learning rate", request.rate.unwrap_or(rate), 1e-9, f64::from(u32::MAX))?,
+            batch_tokens: within(
+                "tokens of a batch",
+                request.batch_tokens.unwrap_or(batch_tokens),
+                1,
+                1_000_000,
+            )? as usize,
+            accumulation: within("batches of a step", request.accumulation.unwrap_or(1), 1, 10_000)? as usize,
+            epochs: within("epochs", request.epochs.unwrap_or(8), 1, 100_000)? as usize,
+            time: minutes.map(|minutes| Duration::from_secs_f64(60.0 * minutes)),
+            seed: request.settings.seed.into(),
+        };
+        Ok(Self {
+            workbench,
+            project,
+            request,
+            reporter,
+            backend: Workbench::backend(&request.settings)?,
+            schedule,
+            rules: Rules::read(workbench)?,
+        })
+    }
+
+    /// The one that was asked for, or else the first free or unfinished one in the user's folder.
+    pub fn output(&self, stem: &str, ending: &str, checkpoint: fn(&Path) -> PathBuf) -> Result<PathBuf> {
+        let mut paths =
+            (1..).map(|number| self.workbench.home().place("trained", &format!("{stem}-{number}{ending}")));
+        let is_free = |path: &Result<PathBuf>| {
+            path.as_ref().ok().is_none_or(|path| !path.exists() || checkpoint(path).exists())
+        };
+        self.request.output.clone().map(Ok).or_else(|| paths.find(is_free)).unwrap_or(Err(Error::Crashed))
+    }
+
+    pub fn admit(&self, name: &str) -> Result<ArmSource> {
+        match self.rules.admit(name).map_err(Error::model(name))? {
+            ArmSource::Adapter(..) => {
+                Err(Error::Invalid(format!("{name} is an adapter: start from its base model")))
+            }
+            source => Ok(source),
+        }
+    }
+
+    pub fn check_memory(&self, bytes: u64) -> Result<()> {
+        let allowed_mb = self
+            .backend
+            .gpu_memory()
+            .map_or(self.rules.memory_mb, |memory| memory.free_bytes as u64 / 1_000_000);
+        match bytes.div_ceil(1_000_000) {
+            needed_mb if needed_mb > allowed_mb => Err(Error::Invalid(format!(
+                "training needs about {needed_mb} MB of memory, and may use {allowed_mb} MB: choose a smaller model or smaller batches"
+            ))),
+            needed_mb => {
+                self.reporter.send(Event::Notice {
+                    message: format!("Training takes about {needed_mb} MB of memory"),
+                });
+                Ok(())
+            }
+        }
+    }
+
+    pub fn check_lengths(&self, lessons: &Lessons) -> Result<()> {
+        match lessons.training.iter().chain(&lessons.held_out).any(Vec::is_empty) {
+            true => {
+                Err(Error::Invalid("the pairs are too long for this model: cut them into sentences".into()))
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// The result has no scores yet.
+    pub fn train(
+        &self,
+        learner: Learner,
+        lessons: &Lessons,
+        output: &Path,
+        destination: &Destination,
+    ) -> Result<Trained> {
+        let pairs: Vec<String> = self.request.corpora.iter().map(Corpus::name).collect();
+        let mut record = Record {
+            name: format!("training {}", output.file_stem().unwrap_or_default().display()),
+            pairs: pairs.clone(),
+            ..Record::default()
+        };
+        let id = self
+            .project
+            .map(|project| project.with_store(|store| store.start_training(&record)))
+            .transpose()?;
+        // The record is only for the Lab, and no reason to lose an hour's work.
+        let keep = |record: &Record| {
+            self.project
+                .zip(id)
+                .map(|(project, id)| project.with_store(|store| store.update_training(id, record)))
+        };
+        let mut kept = None::<Instant>;
+        let mut report = |progress: &Progress| {
+            if kept.is_none() && progress.steps > 0 {
+                self.reporter
+                    .send(Event::Notice { message: format!("Going on from step {}", progress.steps) });
+            }
+            self.reporter.send(event(progress));
+            record.progress.clone_from(progress);
+            if kept.is_none_or(|kept| kept.elapsed() > BETWEEN_RECORDS) {
+                kept = Some(Instant::now());
+                keep(&record);
+            }
+        };
+        let outcome =
+            learner.train(lessons, &self.schedule, destination, &mut report, &|| self.reporter.keep_going());
+        record.outcome = Some(outcome.as_ref().map_or_else(ToString::to_string, |_| "finished".into()));
+        keep(&record);
+        let (name, has_improved) = (output.display().to_string(), record.progress.has_improved());
+        let progress = outcome.map_err(|cause| match cause {
+            nn::Error::Diverged(_) if has_improved => {
+                Error::Invalid(format!("{cause}. {name} has the best weights before that"))
+            }
+            cause => Error::model(&name)(cause),
+        })?;
+        if !has_improved {
+            return Err(Error::Invalid(format!(
+                "training did not lower the loss on the pairs that were held out, so {name} has no new weights: try more pairs or a lower learning rate"
+            )));
+        }
+        Ok(Trained {
+            kind: self.request.kind,
+            model: std::path::absolute(output).map_err(Error::file(output))?.display().to_string(),
+            parameters: learner.parameters() as u64,
+            examples: lessons.training.iter().map(Vec::len).sum::<usize>() as u32,
+            examples_seen: progress.seen.iter().sum::<usize>() as u32,
+            steps: progress.steps,
+            seconds: progress.seconds,
+            scores: Vec::new(),
+            expert_use: pairs
+                .into_iter()
+                .zip(progress.expert_use)
+                .filter(|(_, shares)| shares.len() > 1)
+                .collect(),
+            critic_accuracy: progress.critic_accuracy,
+            is_default_fuser: false,
+        })
+    }
+
+    pub fn load(&self, name: &str) -> Result<Arc<LocalArm>> {
+        self.workbench.load_named(name, &self.backend, self.reporter)
+    }
+
+    pub fn task(&self, corpus: &Corpus) -> Result<Task> {
+        Ok(Task {
+            from: corpus.from.clone(),
+            to: corpus.to.clone(),
+            search: self.request.settings.search(&self.backend)?,
+            segment_count: 0,
+        })
+    }
+
+    pub fn try_arm(
+        &self,
+        name: &str,
+        arm: &dyn Arm,
+        corpus: &Corpus,
+        held_out: &[Lesson],
+    ) -> Result<TrialScore> {
+        self.reporter.send(Event::Working { task: format!("Trying {name}"), done: 0, total: 1 });
+        let hints: Vec<Hints> = held_out
+            .iter()
+            .map(|lesson| Hints { cultural_notes: lesson.notes.clone(), ..Hints::default() })
+            .collect();
+        let inputs: Vec<Input> = held_out
+            .iter()
+            .zip(&hints)
+            .map(|(lesson, hints)| Input { text: &lesson.source, position: 0, hints })
+            .collect();
+        let outputs = arm
+            .translate(&self.task(corpus)?, &inputs, &|| self.reporter.keep_going())
+            .map_err(Error::model(name))?;
+        Ok(TrialScore::new(
+            name,
+            corpus,
+            &Vec::from_iter(outputs.into_iter().map(|output| output.text)),
+            held_out,
+        ))
+    }
+}
+
+impl TrialScore {
+    pub(super) fn new(name: &str, corpus: &Corpus, outputs: &[String], held_out: &[Lesson]) -> Self {
+        let [bleu, chrf] = [Metric::Bleu, Metric::ChrfPlusPlus].map(|metric| {
+            metric.corpus(outputs.iter().zip(held_out).map(|(output, lesson)| (&**output, &*lesson.target)))
+        });
+        Self { name: name.into(), pair: corpus.name(), held_out: held_out.len() as u32, bleu, chrf }
+    }
+}
+
+fn event(Progress { share, seconds, losses, held_out, steps, .. }: &Progress) -> Event {
+    // The first check would make the first steps seem slow.
+    const LEAST_STEPS: u32 = 5;
+    Event::Training {
+        share: *share,
+        seconds_left: (*steps >= LEAST_STEPS).then(|| seconds * (1.0 - share) / share),
+        loss: losses.last().copied(),
+        held_out_loss: held_out.last().map(|(_, loss)| *loss),
+    }
+}

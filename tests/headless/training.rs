@@ -1,0 +1,168 @@
+//! Adapters, MoDE models and fusion models, trained until they fit a few sentences.
+
+use std::fs;
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::support::{Desk, column};
+
+const PAIR: &str = "--from en --to yo";
+const COLOURS: [(&str, &str); 4] =
+    [("red", "pupa"), ("black", "dúdú"), ("white", "funfun"), ("green", "àwọ̀ ewé")];
+
+/// A made-up word for each number.
+fn word(number: usize) -> String {
+    (0..3).map(|place| ["ba", "ke", "mi", "to", "ru", "sa", "lo", "ni"][number >> (3 * place) & 7]).collect()
+}
+
+/// A small random model, and sentences whose translation is their colour.
+fn desk() -> Desk {
+    let desk = Desk::offline();
+    let side = |line: fn(usize) -> String| (0..64).map(|number| line(number) + "\n").collect::<String>();
+    desk.write("en", side(|number| format!("{} {}", word(number), COLOURS[number % 4].0)));
+    desk.write("yo", side(|number| format!("Ọkọ̀ {}", COLOURS[number % 4].1)));
+    desk.write("new", "ruruni green\nsasani red\n").copy_model("aya", "base");
+    desk
+}
+
+fn translated(desk: &Desk, flags: &str) -> String {
+    desk.output(&format!("translate new --lines {PAIR} {flags}"))
+}
+
+fn chrf(trained: &Value, row: usize) -> f64 {
+    trained["scores"][row]["chrf++"].as_f64().unwrap()
+}
+
+#[test]
+fn an_adapter_learns_letters_that_its_model_lacks_and_is_shared_as_one_file() {
+    let desk = desk();
+    let (printed, notes) = desk.succeeds(&format!("train adapter --base base --parallel en yo {PAIR} -o a.tarjuman-adapter --project p --epochs 100 --rate 0.01 --json"));
+    let trained: Value = serde_json::from_str(&printed).unwrap();
+    assert!(chrf(&trained, 0) < 20.0 && chrf(&trained, 1) > 90.0, "{trained}");
+    assert!(notes.contains("MB of memory") && notes.contains('ọ'), "{notes}");
+    assert_eq!(translated(&desk, "--arm a.tarjuman-adapter"), "Ọkọ̀ àwọ̀ ewé\nỌkọ̀ pupa\n");
+    assert!(desk.output(&format!("models list {PAIR}")).contains("a.tarjuman-adapter"));
+    assert!(desk.output("project charts p").contains("training a,Loss,held out,0.0,"));
+    desk.fails("translate new --from en --to de --arm a.tarjuman-adapter", &["does not translate English"]);
+
+    let other = Desk::offline();
+    other
+        .write("a.tarjuman-adapter", desk.read("a.tarjuman-adapter"))
+        .write("new", "sasani black")
+        .copy_model("aya", "same")
+        .copy_model("madlad", "other");
+    drop(desk);
+    other.fails(
+        &format!("translate new {PAIR} --arm a.tarjuman-adapter"),
+        &["its base model is", "FILE@MODEL"],
+    );
+    other.fails(&format!("translate new {PAIR} --arm a.tarjuman-adapter@other"), &["another base model"]);
+    assert_eq!(translated(&other, "--arm a.tarjuman-adapter@same --precision f32"), "Ọkọ̀ dúdú");
+    other.write("cut.tarjuman-adapter", &other.read("a.tarjuman-adapter")[..30_000]);
+    other.fails(&format!("translate new {PAIR} --arm cut.tarjuman-adapter@same"), &["cut short"]);
+}
+
+#[test]
+fn a_run_that_was_killed_goes_on() {
+    let desk = desk();
+    let command =
+        format!("train adapter --base base --parallel en yo {PAIR} -o a.tarjuman-adapter --epochs 40");
+    let mut first = desk.command(&command).stderr(Stdio::null()).spawn().unwrap();
+    while !desk.path("a.tarjuman-adapter.checkpoint").exists() && first.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(desk.succeeds(&command).1.contains("Going on from step"));
+}
+
+#[test]
+fn bad_input_is_named_and_writes_nothing() {
+    let desk = desk();
+    let (english, news) = (
+        crate::support::fixture("english.txt"),
+        "The council closed the old bridge on Monday after it found cracks.\n",
+    );
+    desk.write("few", "one\ntwo\n")
+        .write("english", &english)
+        .write("same", news.repeat(english.lines().count()))
+        .copy_model("llama", "chat");
+    for (flags, cause) in [
+        ("base --parallel few few", "too few pairs"),
+        ("base --parallel en few", "en has 64 lines, but few has 2"),
+        ("base --parallel english same", "should be in Yoruba, but most seem to be in English"),
+        ("chat --parallel en yo", "not an encoder-decoder"),
+        ("base --parallel en yo --rate 4e9 --precision f32", "lower learning rate"),
+        ("base --parallel en yo --minutes 0", "minutes must be"),
+    ] {
+        desk.fails(&format!("train adapter {PAIR} -o a.tarjuman-adapter --base {flags}"), &[cause]);
+    }
+    assert!(!desk.path("a.tarjuman-adapter").exists());
+    desk.fails(&format!("train adapter {PAIR} --base base --parallel en yo -o en"), &["must end in"]);
+    desk.fails(&format!("train mode {PAIR} --parallel en yo -o base"), &["not an empty folder"]);
+    desk.fails(&format!("train mode {PAIR} --parallel en yo -o m --preset paper"), &["MB of memory"]);
+}
+
+#[test]
+fn a_mode_model_follows_the_retrieved_note_and_not_without_it() {
+    let (desk, taught) = (Desk::offline(), 400);
+    // A word's colour has nothing to do with its letters, and only its note tells it.
+    let colour = |number: usize| COLOURS[(knowledge::hash(&word(number)).cast_unsigned() >> 20) as usize % 4];
+    let lines = |numbers: std::ops::Range<usize>, line: &dyn Fn(usize) -> String| {
+        numbers.map(|number| line(number * 37 % 512) + "\n").collect::<String>()
+    };
+    let (source, target) =
+        (|number| format!("The {}", word(number)), |number| format!("Ọkọ̀ {}", colour(number).1));
+    desk.write("en", lines(0..taught, &source))
+        .write("yo", lines(0..taught, &target))
+        .write("new", lines(taught..512, &source));
+    let notes = lines(0..512, &|number| format!("{}\ta car\t{}", word(number), colour(number).0));
+    desk.write("notes.tsv", format!("concept\tknowledge\trendering\n{notes}"))
+        .output(&format!("culture import notes.tsv --project p {PAIR}"));
+    let trained = desk.json(&format!("train mode --parallel en yo {PAIR} --project p -o m --preset tiny --batch-tokens 600 --rate 0.004 --json")).remove(0);
+    assert!(
+        trained["critic_accuracy"].is_number()
+            && desk.output("project charts p").contains("Expert use,en-yo,4.0,")
+    );
+    let right = |flags| {
+        translated(&desk, flags)
+            .lines()
+            .zip(lines(taught..512, &target).lines())
+            .filter(|(found, expected)| found == expected)
+            .count()
+    };
+    let (with, without) = (right("--arm m --library p"), right("--arm m"));
+    assert!(with >= 106 && without < 45, "{with} and {without} of 112");
+}
+
+#[test]
+fn a_fusion_model_becomes_the_default_only_where_it_beats_consensus() {
+    let desk = desk();
+    let mut live = Desk::new();
+    live.environment.push(("XDG_CACHE_HOME", desk.path("cache").to_str().unwrap().into()));
+    let at = |name: &str| desk.path(name).display().to_string();
+    let pool = |candidates: [String; 3]| {
+        fs::create_dir_all(desk.path("pool/systems")).unwrap();
+        desk.write("pool/source.txt", desk.read("en")).write("pool/reference.txt", desk.read("yo"));
+        (0..).zip(candidates).for_each(|(number, lines): (u32, _)| {
+            _ = desk.write(&format!("pool/systems/{number}.txt"), lines)
+        });
+        desk.json(&format!("train fusion pool --base base {PAIR} --project p -o f.tarjuman-adapter --epochs 60 --rate 0.01 --json")).remove(0)
+    };
+    let right = String::from_utf8(desk.read("yo")).unwrap();
+    assert_eq!(pool([right.clone(), right.clone(), right.replace("Ọkọ̀", "Ilé")])["is_default_fuser"], false);
+    let trained = pool(["ko", "ko", "ta"].map(|wrong| right.replace("Ọkọ̀", wrong)));
+    assert!(trained["is_default_fuser"] == true && chrf(&trained, 1) > chrf(&trained, 0), "{trained}");
+
+    fs::copy(desk.path("p"), live.path("p")).unwrap();
+    live.write("new", "sasani red\n").write("a", "ko pupa\n").write("b", "ta pupa\n").write("c", "ko pupa\n");
+    let command = format!(
+        "translate new {PAIR} --arm file:a --arm file:b --arm file:c --policy all --project p --json --again"
+    );
+    let fused = live.json(&command).remove(0);
+    assert_eq!(fused["trace"]["fusion"]["model"], at("f.tarjuman-adapter"));
+    assert!(fused["target"].as_str().unwrap().starts_with("Ọkọ̀"), "{fused}");
+    assert_eq!(column(&live.json(&format!("{command} --fuser consensus")), "target"), ["ko pupa"]);
+    desk.fails(&format!("translate new {PAIR} --arm f.tarjuman-adapter"), &["name it as the fuser"]);
+}

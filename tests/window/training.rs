@@ -1,0 +1,75 @@
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::driver::{CONTROL, ENTER, Window};
+use crate::row;
+
+#[test]
+fn a_model_is_adapted_to_a_memory_while_the_translator_edits() {
+    let home = TempDir::new().unwrap();
+    let (source, memory) = (home.path().join("menu.txt"), home.path().join("memory.csv"));
+    fs::write(&source, "Open the folder. Close the drawer.").unwrap();
+    let verbs = [
+        ("Open", "öffnen"),
+        ("Close", "schließen"),
+        ("Save", "sichern"),
+        ("Print", "drucken"),
+        ("Copy", "kopieren"),
+        ("Send", "senden"),
+    ];
+    let nouns = [
+        ("file", "Datei"),
+        ("page", "Seite"),
+        ("list", "Liste"),
+        ("picture", "Bild"),
+        ("letter", "Brief"),
+        ("table", "Tabelle"),
+        ("map", "Karte"),
+    ];
+    let rows = verbs.iter().flat_map(|(verb, german)| {
+        nouns.map(|(noun, name)| format!("{verb} the {noun}.,Bitte {name} {german}!\n"))
+    });
+    fs::write(&memory, format!("en,de\n{}", rows.collect::<String>())).unwrap();
+    let window = Window::open(home.path(), &[source.to_str().unwrap()]);
+    window.resize(1366, 768);
+    window.click("dialog select[name=Into] option[value=de]");
+    window.tick_only("t5-small");
+    window.click("dialog .primary");
+    window.wait_for(&row(2, "[data-status=machine]"), "");
+
+    window.click_with_text(".toolbar button", "Models");
+    window.screenshot("settings");
+    window.press_button("Adapt to this project");
+    window.wait_for("[name=base] option:checked", "T5");
+    window.click("dialog .primary");
+    window.wait_for("dialog .problem", "too few pairs");
+    window.press_button("Choose TMX");
+    window.answer_file_dialog("Files to learn from", &memory);
+    window.wait_for("dialog", "memory.csv");
+    window.screenshot("training-form");
+    window.click("dialog .primary");
+    window.wait_for("dialog", "held out");
+    window.screenshot("training");
+    window.press_button("Go on editing");
+    window.wait_for(".cm-focused", "");
+    window.keys(&[CONTROL, ENTER]);
+    window.wait_for(&row(1, "[data-status=confirmed]"), "");
+    window.screenshot("training-bar");
+    window.press_button("See the result");
+    window.wait_for("dialog .figures", "the adapter");
+    window.screenshot("trained");
+
+    let lab = Path::new(env!("CARGO_BIN_EXE_tarjuman-desktop")).with_file_name("tarjuman-lab");
+    let (project, picture) = (
+        home.path().join("projects/menu.de.tarjuman"),
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots/lab-training.png"),
+    );
+    assert!(Command::new(lab).arg(project).arg("--png").arg(picture).status().unwrap().success());
+    window.press_button("Translate with it");
+    window.wait_for(&row(2, " .target"), "Bitte");
+    window.wait_for(".standings", "adapter-1");
+    window.screenshot("adapted");
+}

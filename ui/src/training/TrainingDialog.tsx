@@ -1,0 +1,128 @@
+import type { JSX } from "react";
+
+import { backend } from "../backend/commands";
+import type { DocumentInfo, JobEvent, Trained } from "../backend/types";
+import { Modal } from "../parts/Modal";
+import { count, fuses } from "../parts/wording";
+import { showDialog, useStartup } from "../state/app";
+import { attempt } from "../state/notices";
+import { dismissResult, useTraining } from "../state/training";
+import { startTranslating } from "../state/translating";
+import { useWork } from "../state/work";
+import { Progress } from "./TrainingBar";
+import { TrainingForm } from "./TrainingForm";
+
+export function TrainingDialog({ document }: { document: DocumentInfo }): JSX.Element {
+  const { doing, trained } = useTraining();
+  return (
+    <Modal title="Adapt to this project">
+      {doing && <Running doing={doing} />}
+      {trained && <Result trained={trained} />}
+      {!doing && !trained && <TrainingForm document={document} />}
+    </Modal>
+  );
+}
+
+function Notices(): JSX.Element {
+  const notices = useTraining((training) => training.notices);
+  return (
+    <div>
+      {notices.map((notice) => (
+        <p key={notice} className="hint">
+          {notice}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Running({ doing }: { doing: JobEvent }): JSX.Element {
+  return (
+    <>
+      <div className="body">
+        <Notices />
+        <div className="inline doing">
+          <Progress doing={doing} />
+        </div>
+        {doing.kind === "training" && (
+          <p>
+            Loss {doing.loss?.toFixed(2) ?? "–"}, and {doing.held_out_loss?.toFixed(2) ?? "–"} on the pairs
+            that are held out. Lower is better.
+          </p>
+        )}
+      </div>
+      <footer>
+        <button onClick={() => attempt(backend.openLab())}>Plot it in the Lab</button>
+        <button className="primary" onClick={() => showDialog(null)}>
+          Go on editing
+        </button>
+      </footer>
+    </>
+  );
+}
+
+function Result({ trained }: { trained: Trained }): JSX.Element {
+  const { defaults } = useStartup();
+  const settings = useWork((work) => work.settings) ?? defaults;
+  const isFuser = trained.kind === "fusion";
+  const use = (): void => {
+    dismissResult();
+    const policy = fuses(settings.policy) ? settings.policy : "smartgen";
+    startTranslating(
+      {
+        ...settings,
+        ...(isFuser
+          ? { fuser: trained.model, policy }
+          : { arms: [...new Set([...settings.arms, trained.model])] }),
+      },
+      true,
+    );
+  };
+  return (
+    <>
+      <div className="body">
+        <Notices />
+        <table className="figures">
+          <thead>
+            <tr>
+              <th>On {count(trained.scores[0]?.held_out ?? 0, "pair")} that it did not learn from</th>
+              <th>BLEU</th>
+              <th>chrF++</th>
+            </tr>
+          </thead>
+          <tbody>
+            {trained.scores.map((score) => (
+              <tr key={score.name}>
+                <th>{score.name}</th>
+                <td>{score.bleu.toFixed(1)}</td>
+                <td>{score["chrf++"].toFixed(1)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <p>
+          {!isFuser && "It competes with your other models, so it is chosen only where it does better."}
+          {isFuser &&
+            (trained.is_default_fuser
+              ? "It beat consensus, so this project now fuses with it."
+              : "It did not beat consensus, which stays the default.")}
+        </p>
+        <p className="hint path">{trained.model}</p>
+      </div>
+      <footer>
+        <button onClick={dismissResult}>Train another</button>
+        <button
+          onClick={() => {
+            dismissResult();
+            showDialog(null);
+          }}
+        >
+          Keep it for later
+        </button>
+        <button className="primary" onClick={use}>
+          Translate with it
+        </button>
+      </footer>
+    </>
+  );
+}

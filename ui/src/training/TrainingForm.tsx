@@ -1,0 +1,182 @@
+import { open } from "@tauri-apps/plugin-dialog";
+import { type JSX, useState } from "react";
+
+import type { Corpus, DocumentInfo, ModePreset, TrainingKind } from "../backend/types";
+import { useModelList } from "../models/useModelList";
+import { Problem } from "../parts/Problem";
+import { fileName } from "../parts/wording";
+import { useStartup } from "../state/app";
+import { attempt } from "../state/notices";
+import { train, useTraining } from "../state/training";
+import { useWork } from "../state/work";
+
+const KINDS: Record<TrainingKind, { name: string; about: string }> = {
+  adapter: {
+    name: "An adapter",
+    about: "Makes a model write as you do, or teaches it a language. Start here.",
+  },
+  fusion: {
+    name: "A fusion model",
+    about: "Learns to merge candidates, from confirmed segments that have several.",
+  },
+  mode: {
+    name: "A MoDE translator",
+    about: "A whole model with experts. It needs very many pairs, and hours.",
+  },
+};
+const PRESETS: ModePreset[] = ["tiny", "desktop", "workstation", "paper"];
+const USUAL_MINUTES = 20;
+
+export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Element {
+  const { defaults } = useStartup();
+  const settings = useWork((work) => work.settings) ?? defaults;
+  const { request: last, failure, isStopped } = useTraining();
+  const bases = (useModelList("", "").value ?? []).filter(
+    ({ id, kind, is_encoder }) => !is_encoder && kind !== "server" && !id.includes(".tarjuman-adapter"),
+  );
+  const [kind, setKind] = useState(last?.kind ?? "adapter");
+  const [chosen, setChosen] = useState(last && (last.base ?? ""));
+  const [preset, setPreset] = useState(last?.preset ?? "desktop");
+  const [minutes, setMinutes] = useState(last?.minutes ?? USUAL_MINUTES);
+  const [files, setFiles] = useState<Files>(last?.corpora[0] ?? { files: [], parallel: [] });
+  const usual = kind === "mode" ? "" : (bases.find(({ id }) => settings.arms.includes(id))?.id ?? "");
+  const base = chosen ?? usual;
+  const start = (): void => {
+    const corpora = [{ ...files, from: document.from.tag, to: document.to.tag }];
+    const unset = {
+      output: null,
+      epochs: null,
+      rate: null,
+      batch_tokens: null,
+      accumulation: null,
+      width: null,
+    };
+    void train({ ...unset, kind, base: base || null, corpora, minutes, preset, is_dense: false, settings });
+  };
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        start();
+      }}
+    >
+      <div className="body">
+        <fieldset>
+          <legend>What to train</legend>
+          {Object.entries(KINDS).map(([value, { name, about }]) => (
+            <label key={value} className="check">
+              <input
+                type="radio"
+                name="kind"
+                value={value}
+                checked={value === kind}
+                onChange={() => setKind(value as TrainingKind)}
+              />
+              <span>
+                {name} <span className="hint">{about}</span>
+              </span>
+            </label>
+          ))}
+        </fieldset>
+        <div className="columns">
+          <label>
+            Start from an encoder-decoder
+            <select
+              name="base"
+              required={kind !== "mode"}
+              value={base}
+              onChange={({ target }) => setChosen(target.value)}
+            >
+              <option value="">{kind === "mode" ? "None: random weights" : "Choose one"}</option>
+              {bases.map(({ id, name, is_downloaded }) => (
+                <option key={id} value={id}>
+                  {name}
+                  {!is_downloaded && " (to download)"}
+                </option>
+              ))}
+            </select>
+          </label>
+          <label>
+            Most minutes
+            <input
+              type="number"
+              name="minutes"
+              required
+              min={0.1}
+              step="any"
+              value={Number.isNaN(minutes) ? "" : minutes}
+              onChange={({ target }) => setMinutes(target.valueAsNumber)}
+            />
+          </label>
+          {kind === "mode" && (
+            <label>
+              Size
+              <select
+                name="preset"
+                value={preset}
+                onChange={({ target }) => setPreset(target.value as ModePreset)}
+              >
+                {PRESETS.map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+            </label>
+          )}
+        </div>
+        <Sources files={files} onChange={setFiles} />
+        {failure !== undefined && <Problem message={failure} />}
+      </div>
+      <footer>
+        <span className="hint">
+          {isStopped
+            ? "Stopped. With the same choices it goes on from there."
+            : "You can go on editing meanwhile."}
+        </span>
+        <button className="primary">Train</button>
+      </footer>
+    </form>
+  );
+}
+
+type Files = Pick<Corpus, "files" | "parallel">;
+
+function Sources({
+  files: { files, parallel },
+  onChange,
+}: {
+  files: Files;
+  onChange: (files: Files) => void;
+}): JSX.Element {
+  const names = [...files, ...parallel.flat()].map(fileName);
+  const addBilingual = async (): Promise<void> =>
+    onChange({
+      parallel,
+      files: [...files, ...((await open({ title: "Files to learn from", multiple: true })) ?? [])],
+    });
+  const addParallel = async (): Promise<void> => {
+    const source = await open({ title: "The sources, one a line" });
+    const target = source && (await open({ title: "Their translations" }));
+    if (source && target) onChange({ files, parallel: [...parallel, [source, target]] });
+  };
+  return (
+    <fieldset>
+      <legend>Learn from</legend>
+      <p>
+        <bdi>{names.join(", ") || "The confirmed segments and the memory, with the library’s"}</bdi>
+      </p>
+      <p className="inline">
+        <button type="button" onClick={() => attempt(addBilingual())}>
+          Choose TMX, XLIFF, PO or tables
+        </button>
+        <button type="button" onClick={() => attempt(addParallel())}>
+          Choose two parallel files
+        </button>
+        {names.length > 0 && (
+          <button type="button" onClick={() => onChange({ files: [], parallel: [] })}>
+            Clear
+          </button>
+        )}
+      </p>
+    </fieldset>
+  );
+}
