@@ -94,3 +94,19 @@ fn arms_that_do_not_fit_together_take_turns_once_a_round() {
     // Two rounds, of which the second begins with the arm that the first ended with.
     assert_eq!((job.wait().unwrap().translated, loads), (90, 3));
 }
+
+#[test]
+fn the_doctor_names_a_model_that_has_gone_and_a_folder_that_takes_no_files() {
+    let mut desk = Desk::offline();
+    desk.copy_model("marian", "mine").output("models add mine");
+    assert!(desk.output("doctor").contains("to translate: mine"));
+    std::fs::remove_dir_all(desk.path("mine")).unwrap();
+    desk.write("hub", "a file").environment.push(("HF_HUB_CACHE", "hub/models".into()));
+    let output = desk.run_with("doctor", "");
+    assert!(output.status.code() == Some(1) && output.stderr.ends_with(b"downloads, models\n"), "{output:?}");
+}
+
+#[test]
+fn a_shell_is_told_the_commands_and_their_flags() {
+    assert!(Desk::offline().output("completions bash").contains("--batch-tokens"));
+}

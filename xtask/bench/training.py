@@ -67,7 +67,7 @@ def domain(folder: Path) -> None:
     unseen = [pair for pair in sorted(messages(folder, TRIED).items()) if pair[0] not in taught]
     test = parallel(folder, "test", random.Random(1).sample(unseen, TRIED_LINES))
     files = parallel(folder, "train", list(taught.items()))
-    trained, peak = train(folder, 10, "adapter", "--base", "t5-small", "--parallel", *files, "--to", "de")
+    trained, peak = train(folder, 6, "adapter", "--base", "t5-small", "--parallel", *files, "--to", "de")
     header("Model", "BLEU", "chrF++", "Pairs", "Seen", "Seconds", "Peak MiB", "File, MB")
     row("t5-small", *tried("t5-small", "de", test))
     cost = [trained["examples"], trained["examples_seen"], round(trained["seconds"]), round(peak)]
@@ -87,7 +87,7 @@ def language(folder: Path) -> None:
     pairs, test = mafand("sw", "train"), dev(folder, "sw")
     header("Pairs", "BLEU", "chrF++", "Seen", "Seconds")
     row("copying the source", *scored(*test))
-    for count, minutes in [(100, 1), (1000, 3), (10_000, 8)]:
+    for count, minutes in [(100, 1), (1000, 2), (10_000, 4)]:
         files = parallel(folder, "train", random.Random(1).sample(pairs, count))
         trained, _ = train(
             folder, minutes, "adapter", "--base", "t5-small", "--parallel", *files, "--to", "sw"
@@ -107,7 +107,7 @@ def mode(folder: Path) -> None:
     header("chrF++", *languages, "Parameters", "Seen", "Quality head's accuracy")
     row("Copying the source", *(scored(*dev(folder, code))[1] for code in languages))
     for name, more in [("MoDE", []), ("Dense", ["--dense"])]:
-        trained, _ = train(folder, 8, "mode", *flags, *more)
+        trained, _ = train(folder, 5, "mode", *flags, *more)
         scores = [tried(trained["model"], code, dev(folder, code))[1] for code in languages]
         row(name, *scores, trained["parameters"], trained["examples_seen"], trained["critic_accuracy"])
         for pair, shares in trained["expert_use"]:
@@ -116,7 +116,7 @@ def mode(folder: Path) -> None:
 
 def fusion(folder: Path) -> None:
     pool, output = DATA / "pools/en-de", folder / "output.txt"
-    trained, _ = train(folder, 5, "fusion", pool, "--base", "t5-small", "--to", "de")
+    trained, _ = train(folder, 3, "fusion", pool, "--base", "t5-small", "--to", "de")
     header("Fusion", "Held-out BLEU", "chrF++", "Test BLEU", "chrF++")
     for held_out, fuser in zip(trained["scores"], ["consensus", trained["model"]], strict=True):
         flags = ["--policy", "smartgen", "--effort", 100, "--fuser", fuser, "--cache", CACHE, "-o", output]

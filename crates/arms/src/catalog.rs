@@ -52,6 +52,9 @@ pub struct CatalogModel {
     /// It may be tried on pairs that are not listed.
     #[serde(default)]
     pub has_more_languages: bool,
+    /// It is a chat model, and so has no encoder.
+    #[serde(default)]
+    pub takes_instructions: bool,
     pub verified: Verified,
     known_tokens: Option<String>,
 }

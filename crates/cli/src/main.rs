@@ -1,6 +1,7 @@
 //! `tarjuman`: the workbench on the command line.
 
 mod culture;
+mod doctor;
 mod evaluate;
 mod glossary;
 mod input;
@@ -30,7 +31,8 @@ mod warm_up;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
 /// Translates documents with models on this machine, and learns which of them to trust.
 #[derive(Parser)]
@@ -54,6 +56,11 @@ enum Command {
     Tokenizer(tokenizer::Arguments),
     Privacy(privacy::Arguments),
     Safety(safety::Arguments),
+    Doctor(doctor::Arguments),
+    /// Prints a script that completes commands and flags in a shell
+    Completions {
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -76,6 +83,13 @@ fn main() -> ExitCode {
         Command::Tokenizer(arguments) => arguments.run(),
         Command::Privacy(arguments) => arguments.run(),
         Command::Safety(arguments) => arguments.run(),
+        Command::Doctor(arguments) => arguments.run(),
+        Command::Completions { shell } => {
+            // It would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "tarjuman", &mut script);
+            output::print(script)
+        }
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {

@@ -78,6 +78,11 @@ impl Home {
         Self { folder: folder.into() }
     }
 
+    /// It need not exist yet.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn preferences(&self) -> Result<Preferences> {
         self.read_json("preferences.json")
     }

@@ -17,6 +17,7 @@
 //! ```
 
 mod culture;
+mod doctor;
 mod engine;
 mod error;
 mod home;
@@ -43,6 +44,7 @@ mod training;
 
 pub use arms::{Probe, Server, Verified};
 pub use culture::{CultureExamples, Examination, NoteSearch, Occurrence};
+pub use doctor::Diagnosis;
 pub use engine::Workbench;
 pub use ensemble::{ArmEstimate, ArmValue, Choice, Group, PolicyKind, Preset, Reason, Span, Stop};
 pub use error::{Error, Result};

@@ -5,6 +5,7 @@ import { focusEditor } from "../editor/handle";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
+import { shortName } from "../parts/wording";
 import { Reasons } from "../scores/Reasons";
 import { ScorerNote } from "../scores/ScorerNote";
 import { replace } from "../state/editing";
@@ -31,7 +32,7 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
       {candidates.map(({ arm, text, tags, quality, warnings, reward, own_estimate }, index) => (
         <article key={arm} className="candidate" aria-current={arm === segment.arm}>
           <header>
-            <strong title={arm}>{arm}</strong>
+            <strong title={arm}>{shortName(arm)}</strong>
             {text === segment.target.text && arm === segment.arm ? (
               <span className="hint">in use</span>
             ) : (
@@ -69,7 +70,7 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
         </article>
       ))}
       {untried.map((arm) => (
-        <TryArm key={arm} segment={segment.id} arm={arm} label={`Compare with ${arm}`} />
+        <TryArm key={arm} segment={segment.id} arm={arm} label={`Compare with ${shortName(arm)}`} />
       ))}
       {[...scorers].map((scorer) => (
         <ScorerNote key={scorer} scorer={scorer} document={document} />

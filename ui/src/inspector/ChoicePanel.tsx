@@ -3,7 +3,7 @@ import { Fragment, type JSX } from "react";
 import type { ArmFailure, Choice, Reason } from "../backend/types";
 import { Meter } from "../parts/Meter";
 import { Warnings } from "../parts/Problem";
-import { POLICIES } from "../parts/wording";
+import { POLICIES, shortName } from "../parts/wording";
 
 export const REASONS: Record<Reason, string> = {
   only_arm: "was the only model to choose from.",
@@ -37,7 +37,7 @@ export function ChoicePanel({ choice, failures }: { choice: Choice; failures: Ar
           {choice.arms.map(({ arm, estimate, bonus, pulls, chosen }) => (
             <Fragment key={arm}>
               <tr aria-current={chosen}>
-                <th title={arm}>{arm}</th>
+                <th title={arm}>{shortName(arm)}</th>
                 <td>{estimate?.toFixed(3) ?? "–"}</td>
                 <td>{pulls === 0 ? "–" : `${bonus < 0 ? "−" : "+"}${Math.abs(bonus).toFixed(3)}`}</td>
                 <td>{pulls}</td>

@@ -37,7 +37,7 @@ export function fuses(policy: PolicyKind | null): boolean {
 
 /** A file or a repository goes by the last part of its path. */
 export function shortName(arm: string): string {
-  return fileName(arm.replace(/^file:/, ""));
+  return fileName(arm.replace(/^file:|\.tarjuman-adapter$/g, ""));
 }
 
 export const STATUSES: Record<Status, string> = {

@@ -32,7 +32,7 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
   const settings = useWork((work) => work.settings) ?? defaults;
   const { request: last, failure, isStopped } = useTraining();
   const bases = (useModelList("", "").value ?? []).filter(
-    ({ id, kind, is_encoder }) => !is_encoder && kind !== "server" && !id.includes(".tarjuman-adapter"),
+    (model) => model.is_trainable,
   );
   const [kind, setKind] = useState(last?.kind ?? "adapter");
   const [chosen, setChosen] = useState(last && (last.base ?? ""));
@@ -129,7 +129,7 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
       <footer>
         <span className="hint">
           {isStopped
-            ? "Stopped. With the same choices it goes on from there."
+            ? "Stopped. With the same choices and pairs it goes on from there."
             : "You can go on editing meanwhile."}
         </span>
         <button className="primary">Train</button>

@@ -86,6 +86,11 @@ impl Hub {
     }
 
     /// Whether a gated model could be downloaded.
+    /// Where downloads go. It need not exist yet.
+    pub fn folder(&self) -> &Path {
+        &self.cache
+    }
+
     pub fn has_token(&self) -> bool {
         self.client.as_ref().is_some_and(Client::has_token)
     }

@@ -20,6 +20,10 @@ const PRETRAINING: f64 = 0.15;
 const BETWEEN_CHECKS: f64 = 0.1;
 /// The checks in a row that may fail to improve on the best.
 const PATIENCE: u32 = 3;
+/// Label smoothing raises a model's plain loss by up to this, though it translates better.
+const COST_OF_SMOOTHING: f32 = 0.2;
+/// Checks take no more than this share of a run's time.
+const MOST_CHECKING: f64 = 0.08;
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +77,12 @@ impl Progress {
     /// The place of the best check.
     fn best(&self) -> usize {
         (0..self.held_out.len())
-            .min_by(|&a, &b| self.held_out[a].1.total_cmp(&self.held_out[b].1))
+            .min_by(|&a, &b| self.loss_to_beat(a).total_cmp(&self.loss_to_beat(b)))
             .unwrap_or(0)
+    }
+
+    fn loss_to_beat(&self, check: usize) -> f32 {
+        self.held_out[check].1 + if check == 0 { COST_OF_SMOOTHING } else { 0.0 }
     }
 
     /// Whether any weights have been written.
@@ -182,7 +190,7 @@ impl Learner {
         progress: &mut Progress,
         keep_going: KeepGoing,
     ) -> Result<()> {
-        let (mut tally, mut expert_use) = (Tally::default(), Vec::new());
+        let (mut tally, mut expert_use, started) = (Tally::default(), Vec::new(), Instant::now());
         for mut rest in lessons.held_out.iter().map(Vec::as_slice) {
             while !rest.is_empty() {
                 let batch = fill(rest.iter(), schedule.batch_tokens);
@@ -195,17 +203,20 @@ impl Learner {
         let loss = Some((tally.loss / tally.tokens as f64) as f32)
             .filter(|loss| loss.is_finite())
             .ok_or(Error::Diverged(progress.steps))?;
-        if progress.held_out.get(progress.best()).is_some_and(|(_, best)| loss < *best) {
+        if !progress.held_out.is_empty() && loss < progress.loss_to_beat(progress.best()) {
             self.write(&destination.weights)?;
             progress.expert_use = expert_use;
             progress.critic_accuracy =
                 (tally.spoiled[0] > 0).then(|| tally.spoiled[1] as f32 / tally.spoiled[0] as f32);
         }
         progress.held_out.push((progress.steps, loss));
+        let between = schedule
+            .time
+            .map_or(0.0, |time| started.elapsed().div_duration_f64(time) / MOST_CHECKING)
+            .max(BETWEEN_CHECKS);
         // The last comes at the very end, and none just before that.
-        progress.next_check = Some(progress.share + BETWEEN_CHECKS)
-            .filter(|next| *next < 1.0 - BETWEEN_CHECKS / 2.0)
-            .unwrap_or(1.0);
+        progress.next_check =
+            Some(progress.share + between).filter(|next| *next < 1.0 - between / 2.0).unwrap_or(1.0);
         Ok(())
     }
 }

@@ -37,6 +37,8 @@ pub struct Model {
     pub is_downloaded: bool,
     /// It scores translations, and is no arm.
     pub is_encoder: bool,
+    /// As far as is known without a download, it is an encoder-decoder.
+    pub is_trainable: bool,
     /// For the language pair that was asked about.
     pub is_recommended: bool,
     pub from: Vec<Language>,
@@ -124,6 +126,7 @@ impl Workbench {
             memory_mb: model.memory_mb,
             is_downloaded: self.hub().downloaded(&repository).is_some(),
             is_encoder: model.role != Role::Translator,
+            is_trainable: model.role == Role::Translator && !model.takes_instructions,
             languages: in_words(&from, &to),
             from,
             to,
@@ -146,6 +149,7 @@ impl Workbench {
             id: added.id.clone(),
             kind: ModelKind::Added,
             name: added.id.rsplit(['/', '\\']).next().unwrap_or_default().into(),
+            is_trainable: card.is_none(),
             summary: card.map_or(added.id.clone(), |card| format!("An adapter for {}", card.base)),
             languages: in_words(&from, &to),
             from,

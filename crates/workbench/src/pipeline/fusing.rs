@@ -51,11 +51,18 @@ impl Pipeline<'_> {
     /// Empty without a fusion model.
     fn written_by_model(&self, drafts: &[Draft], keep_going: KeepGoing) -> Result<Vec<Option<String>>> {
         let Some((name, model)) = &self.fuser else { return Ok(Vec::new()) };
+        let corrected = |draft: &Draft, candidate: &Candidate| {
+            let correction = draft.corrected.iter().find(|corrected| corrected.arm == candidate.arm);
+            correction.map_or(candidate.text.clone(), |corrected| corrected.passage.text())
+        };
+        let texts: Vec<Vec<String>> = drafts
+            .iter()
+            .map(|draft| draft.heard_candidates().iter().map(|one| corrected(draft, one)).collect())
+            .collect();
         let cases: Vec<(&str, Vec<&str>)> = drafts
             .iter()
-            .map(|draft| {
-                (&*draft.segment.source.text, draft.heard_candidates().iter().map(|one| &*one.text).collect())
-            })
+            .zip(&texts)
+            .map(|(draft, texts)| (&*draft.segment.source.text, texts.iter().map(String::as_str).collect()))
             .collect();
         model.fuse(self.pool.task(), &cases, keep_going).map_err(Error::model(name))
     }

@@ -53,8 +53,8 @@ pub(super) fn fit(run: &Run, corpus: &Corpus, split: &Split, base: &str, output:
         let model = LocalModel::new(run.workbench.files(base, &source, run.reporter)?)?;
         let id =
             if let ArmSource::Catalog(known) = &source { known.id.clone() } else { added_id(base, &source) };
-        let (mut card, likenesses): (_, Vec<[u32; 2]>);
-        card = AdapterCard::new(&id, &model.files)?;
+        let mut card = AdapterCard::new(&id, &model.files)?;
+        let likenesses: Vec<[u32; 2]>;
         (card.from, card.to, card.fuses) =
             (from.to_string(), to.to_string(), run.request.kind == TrainingKind::Fusion);
         (card.letters, likenesses) = model

@@ -77,12 +77,17 @@ impl<'a> Run<'a> {
 
     /// The one that was asked for, or else the first free or unfinished one in the user's folder.
     pub fn output(&self, stem: &str, ending: &str, checkpoint: fn(&Path) -> PathBuf) -> Result<PathBuf> {
-        let mut paths =
-            (1..).map(|number| self.workbench.home().place("trained", &format!("{stem}-{number}{ending}")));
-        let is_free = |path: &Result<PathBuf>| {
-            path.as_ref().ok().is_none_or(|path| !path.exists() || checkpoint(path).exists())
-        };
-        self.request.output.clone().map(Ok).or_else(|| paths.find(is_free)).unwrap_or(Err(Error::Crashed))
+        if let Some(output) = &self.request.output {
+            return Ok(output.clone());
+        }
+        let mut number = 1;
+        loop {
+            let path = self.workbench.home().place("trained", &format!("{stem}-{number}{ending}"))?;
+            if !path.exists() || checkpoint(&path).exists() {
+                return Ok(path);
+            }
+            number += 1;
+        }
     }
 
     pub fn admit(&self, name: &str) -> Result<ArmSource> {
@@ -90,6 +95,9 @@ impl<'a> Run<'a> {
             ArmSource::Adapter(..) => {
                 Err(Error::Invalid(format!("{name} is an adapter: start from its base model")))
             }
+            ArmSource::Catalog(model) if model.takes_instructions => Err(Error::Invalid(format!(
+                "{name} is not an encoder-decoder, and only those can be trained"
+            ))),
             source => Ok(source),
         }
     }
@@ -145,11 +153,14 @@ impl<'a> Run<'a> {
                 .zip(id)
                 .map(|(project, id)| project.with_store(|store| store.update_training(id, record)))
         };
-        let mut kept = None::<Instant>;
+        let (mut kept, has_checkpoint) = (None::<Instant>, destination.checkpoint.exists());
         let mut report = |progress: &Progress| {
-            if kept.is_none() && progress.steps > 0 {
-                self.reporter
-                    .send(Event::Notice { message: format!("Going on from step {}", progress.steps) });
+            if kept.is_none() && has_checkpoint {
+                let message = match progress.steps {
+                    0 => "It starts anew, as the checkpoint is of other pairs or settings".into(),
+                    steps => format!("Going on from step {steps}"),
+                };
+                self.reporter.send(Event::Notice { message });
             }
             self.reporter.send(event(progress));
             record.progress.clone_from(progress);
@@ -171,7 +182,7 @@ impl<'a> Run<'a> {
         })?;
         if !has_improved {
             return Err(Error::Invalid(format!(
-                "training did not lower the loss on the pairs that were held out, so {name} has no new weights: try more pairs or a lower learning rate"
+                "training only raised the loss on the pairs that were held out, so {name} has no new weights: try more pairs or a lower learning rate"
             )));
         }
         Ok(Trained {
