@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tauri::ipc::Channel;
 use tokio::sync::{Mutex, RwLock};
-use workbench::{Event, Job, JobControl, Project, Workbench};
+use workbench::{Error, ErrorLog, Event, Job, JobControl, Project, Workbench};
 
 /// A job in a stalled download cannot end at once. It has nothing unsaved.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -46,7 +46,11 @@ pub struct Desk {
 
 impl<Cause: Display> From<Cause> for Message {
     fn from(cause: Cause) -> Self {
-        Self(cause.to_string())
+        let message = cause.to_string();
+        if message != Error::Cancelled.to_string() {
+            ErrorLog::add(&message);
+        }
+        Self(message)
     }
 }
 

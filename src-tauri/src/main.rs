@@ -26,6 +26,11 @@ struct Launch {
 }
 
 fn main() -> tauri::Result<()> {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        workbench::ErrorLog::add(&panic.to_string());
+        print(panic);
+    }));
     workbench::set_threads(None);
     let app = tauri::Builder::default()
         .manage(Launch::parse())

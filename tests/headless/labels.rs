@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, column};
+use crate::support::{Desk, column, numbered};
 
 const SHELF: &str = "--project p --from en --to de";
 /// Only people can tell that the first is the worse: the estimate prefers it.
@@ -14,11 +14,11 @@ const ARMS: [(&str, &str); 3] = [
     ("twin", "In der Nacht legte der Pegel # Zentimeter zu."),
 ];
 
-fn lines(pattern: &str, count: u32) -> String {
-    (100..100 + count).map(|number| pattern.replace('#', &number.to_string()) + "\n").collect()
+fn lines(pattern: &str, count: usize) -> String {
+    numbered(pattern, 100..100 + count)
 }
 
-fn translated(count: u32) -> Desk {
+fn translated(count: usize) -> Desk {
     let desk = Desk::new();
     desk.write("in.txt", lines("The river rose by # centimetres last night.", count));
     for (name, pattern) in ARMS {

@@ -5,6 +5,7 @@
 mod bad_input;
 mod comet;
 mod culture;
+mod disks;
 mod documents;
 mod editing;
 mod ensemble;
@@ -14,7 +15,9 @@ mod formats;
 mod glossary;
 mod guards;
 mod jobs;
+mod kills;
 mod labels;
+mod limits;
 mod memory;
 mod models;
 mod parity;

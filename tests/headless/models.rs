@@ -101,7 +101,8 @@ fn the_doctor_names_a_model_that_has_gone_and_a_folder_that_takes_no_files() {
     desk.copy_model("marian", "mine").output("models add mine");
     assert!(desk.output("doctor").contains("to translate: mine"));
     std::fs::remove_dir_all(desk.path("mine")).unwrap();
-    desk.write("hub", "a file").environment.push(("HF_HUB_CACHE", "hub/models".into()));
+    desk.write("hub", "a file");
+    desk.environment.push(("HF_HUB_CACHE", "hub/models".into()));
     let output = desk.run_with("doctor", "");
     assert!(output.status.code() == Some(1) && output.stderr.ends_with(b"downloads, models\n"), "{output:?}");
 }

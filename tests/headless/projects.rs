@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use workbench::{Project, Status};
 
-use crate::support::{Desk, column, fixture, fixture_path};
+use crate::support::{Desk, column, fixture, fixture_path, numbered};
 
 #[test]
 fn edits_survive_undo_a_changed_source_and_other_arms() {
@@ -43,9 +43,7 @@ fn another_arm_can_be_compared_without_changing_the_target() {
 /// The two recorded arms differ in one word, which the estimate hardly sees and the translator minds.
 #[test]
 fn confirmed_edits_change_the_choice_for_later_segments() {
-    let lines = |pattern: &str, count: usize| -> String {
-        (1..=count).map(|number| pattern.replace('#', &number.to_string()) + "\n").collect()
-    };
+    let lines = |pattern, count| numbered(pattern, 1..=count);
     for (liked, other) in [("du", "sie"), ("sie", "du")] {
         let desk = Desk::new();
         desk.write("du", lines("Du hast # neue Briefe.", 40))

@@ -71,6 +71,25 @@ impl Desk {
         command
     }
 
+    /// The command as `"$@"` of a shell script, which `runner` starts.
+    pub fn run_in_script(&self, runner: &[&str], script: &str, arguments: &str) -> Output {
+        let inner = self.command(arguments);
+        let mut command = Command::new("env");
+        command.args(runner).args(["sh", "-c", script, "sh"]).arg(inner.get_program()).args(inner.get_args());
+        command.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.current_dir(self.folder.path()).output().unwrap()
+    }
+
+    /// Passes if there is no such file.
+    pub fn assert_sound(&self, project: &str) {
+        if self.path(project).exists() {
+            let file = rusqlite::Connection::open(self.path(project)).unwrap();
+            let sql = "SELECT integrity_check, (SELECT count(*) FROM pragma_foreign_key_check) FROM pragma_integrity_check";
+            let found: (String, i64) = file.query_row(sql, [], |row| row.try_into()).unwrap();
+            assert_eq!(found, ("ok".into(), 0));
+        }
+    }
+
     pub fn run_with(&self, arguments: &str, input: &str) -> Output {
         let mut command = self.command(arguments);
         let mut child =
@@ -174,4 +193,9 @@ pub fn chat_server(desk: &Desk, name: &str, answer: fn(&str) -> String) -> Recei
         }
     });
     prompts
+}
+
+/// `pattern` on each line, with a number in place of `#`.
+pub fn numbered(pattern: &str, numbers: impl IntoIterator<Item = usize>) -> String {
+    numbers.into_iter().map(|number| pattern.replace('#', &number.to_string()) + "\n").collect()
 }

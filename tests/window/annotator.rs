@@ -71,7 +71,6 @@ fn spans_are_marked_in_right_to_left_text_and_a_ranking_is_undone() {
     let home = TempDir::new().unwrap();
     let project = replay_persian(home.path());
     let window = Window::open(home.path(), &[project.to_str().unwrap()]);
-    window.resize(1366, 768);
     window.wait_for(".row", "");
     window.press_function_key(4);
     window.wait_for("[name=annotator]:focus", "");

@@ -1,10 +1,12 @@
 //! As much of a WebDriver client as the tests need.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -18,12 +20,21 @@ pub const ESCAPE: &str = "\u{E00C}";
 pub const LEFT: &str = "\u{E012}";
 pub const RIGHT: &str = "\u{E014}";
 pub const ENTER: &str = "\u{E007}";
-/// Long enough for the first test to download its models.
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(150);
+
+static AXE: LazyLock<String> = LazyLock::new(|| {
+    fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js"))
+        .unwrap()
+});
+const AUDIT: &str = "axe.run({resultTypes: ['violations'], preload: false}).then(({violations}) => arguments[0](violations
+    .filter(({impact}) => impact === 'serious' || impact === 'critical')
+    .flatMap(({id, nodes}) => nodes.map(node => `${id} ${node.html.slice(0, 120)} ${node.failureSummary}`))))";
 
 pub struct Window {
     driver: Child,
     address: String,
+    /// Of accessibility. They fail the test when the window goes, so that one run shows them all.
+    violations: RefCell<Vec<String>>,
 }
 
 fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
@@ -46,6 +57,21 @@ fn find_window(title: &str) -> Option<String> {
     xdotool(&["search", "--onlyvisible", "--limit", "1", "--name", &format!("^{title}$")])
 }
 
+fn capture(name: &str) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
+    fs::create_dir_all(&folder).unwrap();
+    sleep(Duration::from_millis(400));
+    let mut capture = Command::new("import");
+    capture.args(["-window", &find_window("Tarjuman").unwrap()]).arg(folder.join(format!("{name}.png")));
+    assert!(capture.status().unwrap().success());
+}
+
+/// One of the programs under test. `TARJUMAN_PROGRAMS` names another folder of them, such as `/usr/bin`.
+pub fn program(name: &str) -> PathBuf {
+    let built = || Path::new(env!("CARGO_BIN_EXE_tarjuman-desktop")).with_file_name(name);
+    std::env::var_os("TARJUMAN_PROGRAMS").map_or_else(built, |folder| Path::new(&folder).join(name))
+}
+
 impl Window {
     pub fn open(home: &Path, arguments: &[&str]) -> Self {
         assert!(std::env::var_os("DISPLAY").is_some(), "there is no display: run `cargo xtask test`");
@@ -63,12 +89,17 @@ impl Window {
             .stderr(File::create(home.join("window.log")).unwrap())
             .spawn()
             .unwrap();
-        let mut window = Self { driver, address: format!("http://127.0.0.1:{port}/session") };
-        let program = json!({"binary": env!("CARGO_BIN_EXE_tarjuman-desktop"), "args": arguments});
+        let mut window = Self {
+            driver,
+            address: format!("http://127.0.0.1:{port}/session"),
+            violations: RefCell::default(),
+        };
+        let program = json!({"binary": program("tarjuman-desktop"), "args": arguments});
         let wish = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": program}}});
         let session = eventually("the window", || window.post("", &wish));
         window.address += &format!("/{}", session["sessionId"].as_str().unwrap());
         window.take_keyboard();
+        window.resize(1366, 768);
         window
     }
 
@@ -107,7 +138,6 @@ impl Window {
         self.keys(&[CONTROL, "p"]);
         self.wait_for(".palette input:focus", "");
         self.write(words);
-        self.screenshot("palette");
         self.keys(&[ENTER]);
     }
 
@@ -162,16 +192,24 @@ impl Window {
         self.take_keyboard();
     }
 
+    /// Pictures the screen in light and in dark, and has axe-core check both.
     pub fn screenshot(&self, name: &str) {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
-        fs::create_dir_all(&folder).unwrap();
-        sleep(Duration::from_millis(400));
-        let mut capture = Command::new("import");
-        capture.args(["-window", &find_window("Tarjuman").unwrap()]).arg(folder.join(format!("{name}.png")));
-        assert!(capture.status().unwrap().success());
+        for theme in ["dark", "light"] {
+            let is_dark = theme == "dark";
+            self.evaluate(&format!(
+                "arguments[0](document.documentElement.classList.toggle('dark', {is_dark}))"
+            ));
+            capture(&format!("{name}-{theme}"));
+            let found = self.evaluate(&format!("if (!window.axe) {{ {} }} {AUDIT}", *AXE));
+            let found = found.as_array().unwrap().iter().map(|one| format!("{name}-{theme}: {one}"));
+            self.violations.borrow_mut().extend(found);
+        }
     }
 
-    pub fn resize(&self, width: u32, height: u32) {
+    /// In the page's pixels, of which a dense display has fewer than of its own.
+    fn resize(&self, width: u32, height: u32) {
+        let scale: u32 = std::env::var("GDK_SCALE").map_or(1, |scale| scale.parse().unwrap());
+        let (width, height) = (width * scale, height * scale);
         xdotool(&[
             "windowsize",
             "--sync",
@@ -182,10 +220,16 @@ impl Window {
         .unwrap();
     }
 
-    /// Waits for the Lab's window, and ends its program.
-    pub fn close_lab(&self) {
+    /// Puts it out of the way, as it would take the clicks.
+    pub fn wait_for_lab(&self) -> String {
         let lab = eventually("the Lab", || find_window("Tarjuman Lab"));
-        xdotool(&["windowkill", &lab]).unwrap();
+        xdotool(&["windowmove", &lab, "3000", "0"]).unwrap();
+        self.take_keyboard();
+        lab
+    }
+
+    pub fn close_lab(&self) {
+        xdotool(&["windowkill", &self.wait_for_lab()]).unwrap();
         self.take_keyboard();
     }
 
@@ -201,12 +245,15 @@ impl Window {
 impl Drop for Window {
     fn drop(&mut self) {
         if std::thread::panicking() && find_window("Tarjuman").is_some() {
-            self.screenshot("gave-up");
+            capture(&format!("gave-up-{}", std::thread::current().name().unwrap_or_default()));
         }
         let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
         agent.delete(&self.address).call().ok();
         // The program can outlive its driver, and its window would then take the next test's keyboard.
         Command::new("sh").args(["-c", &format!("kill -KILL -{}", self.driver.id())]).status().ok();
         self.driver.wait().ok();
+        let violations = self.violations.take();
+        violations.iter().for_each(|violation| eprintln!("{violation}"));
+        assert!(violations.is_empty() || std::thread::panicking(), "axe-core found serious faults");
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use tempfile::TempDir;
 use workbench::{PolicyKind, PoolFolder, Project, Replay, Settings, Workbench};
 
-use crate::driver::{CONTROL, ENTER, Window};
+use crate::driver::{CONTROL, ENTER, Window, program};
 use crate::{CURRENT, row};
 
 const NEWS: &str =
@@ -28,7 +28,6 @@ fn a_live_run_shows_every_step_of_a_correction() {
     window.click("dialog select[name=policy] option[value='smartgen++']");
     window.screenshot("group-settings");
     window.click("dialog .primary");
-    window.resize(1366, 768);
     window.wait_for(&row(4, "[data-status=machine]"), "");
     window.wait_for(".rivals", "Brücke");
     window.wait_for(".advisers", "The DQN picked");
@@ -73,13 +72,12 @@ fn a_replay_opens_in_both_windows_and_its_spans_can_be_taken() {
     let picture = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots/lab.png");
     fs::create_dir_all(picture.parent().unwrap()).unwrap();
     fs::remove_file(&picture).ok();
-    let lab = Path::new(env!("CARGO_BIN_EXE_tarjuman-desktop")).with_file_name("tarjuman-lab");
+    let lab = program("tarjuman-lab");
     assert!(Command::new(lab).arg(&project).arg("--png").arg(&picture).status().unwrap().success());
     assert!(fs::read(picture).unwrap().starts_with(b"\x89PNG"));
 
     let window = Window::open(home.path(), &[project.to_str().unwrap()]);
     window.click("[aria-label=Document] option:last-child");
-    window.resize(1366, 768);
     window.wait_for(&format!("{CURRENT} .target"), "دیشب رودخانه قدیمی 200 سانتی‌متر بالا آمد و پل را برد.");
     window.wait_for(".result .origin:nth-of-type(2)", "");
     window.screenshot("side-by-side-rtl");

@@ -7,6 +7,7 @@
 mod annotator;
 mod driver;
 mod ensemble;
+mod faults;
 mod job;
 mod linguist;
 mod models;
@@ -16,7 +17,7 @@ mod training;
 
 use std::fs;
 
-use driver::{CONTROL, ENTER, Window};
+use driver::{CONTROL, ENTER, ESCAPE, Window};
 use tempfile::TempDir;
 
 const CURRENT: &str = ".row[aria-current=true]";
@@ -88,7 +89,13 @@ fn the_sample_shows_the_choice_and_a_second_candidate() {
     window.wait_for(".candidate:nth-of-type(2)", "in use");
     window.click("[aria-label='Theme: system']");
     window.wait_for("html.dark", "");
-    window.screenshot("dark");
+    for (key, name) in [("p", "palette"), ("k", "concordance")] {
+        window.keys(&[CONTROL, key]);
+        window.screenshot(name);
+        window.keys(&[ESCAPE]);
+    }
+    window.press_function_key(1);
+    window.screenshot("keys");
 }
 
 #[test]

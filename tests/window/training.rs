@@ -4,7 +4,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::driver::{CONTROL, ENTER, Window};
+use crate::driver::{CONTROL, ENTER, Window, program};
 use crate::row;
 
 #[test]
@@ -34,7 +34,6 @@ fn a_model_is_adapted_to_a_memory_while_the_translator_edits() {
     });
     fs::write(&memory, format!("en,de\n{}", rows.collect::<String>())).unwrap();
     let window = Window::open(home.path(), &[source.to_str().unwrap()]);
-    window.resize(1366, 768);
     window.click("dialog select[name=Into] option[value=de]");
     window.tick_only("t5-small");
     window.click("dialog .primary");
@@ -62,7 +61,7 @@ fn a_model_is_adapted_to_a_memory_while_the_translator_edits() {
     window.wait_for("dialog .figures", "the adapter");
     window.screenshot("trained");
 
-    let lab = Path::new(env!("CARGO_BIN_EXE_tarjuman-desktop")).with_file_name("tarjuman-lab");
+    let lab = program("tarjuman-lab");
     let (project, picture) = (
         home.path().join("projects/menu.de.tarjuman"),
         Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots/lab-training.png"),

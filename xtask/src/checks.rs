@@ -1,4 +1,4 @@
-//! What CI runs.
+//! What CI runs, and the pictures that its tests take.
 
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
@@ -22,12 +22,28 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
     Ok(cargo(tests).env("PATH", path).run()?)
 }
 
+pub fn screenshots(shell: &Shell) -> Result<()> {
+    setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
+    setup::front_end(shell)?;
+    cargo(cmd!(shell, "cargo build --workspace --all-targets --locked")).run()?;
+    let tests = with_display(shell).args("test --workspace --locked --test window".split(' '));
+    cargo(tests).env("GDK_SCALE", "2").run()?;
+    for name in ["side-by-side", "job-match", "linguist", "spans"] {
+        let [taken, kept] =
+            [format!("target/tmp/screenshots/{name}-light.png"), format!("docs/images/{name}.png")];
+        cmd!(shell, "convert {taken} -resize 1366x +dither -colors 128 -strip {kept}").run()?;
+    }
+    Ok(())
+}
+
 /// `cargo`, with a display of its own.
 pub fn with_display(shell: &Shell) -> Cmd<'_> {
     // Without `-noreset` the display restarts between two tests, while the next window connects.
     match cfg!(target_os = "linux") {
-        true => cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 1440x900x24 -noreset' cargo")
-            .env("GDK_BACKEND", "x11"),
+        true => {
+            cmd!(shell, "xvfb-run --auto-servernum '--server-args=-screen 0 2880x1800x24 -noreset' cargo")
+                .env("GDK_BACKEND", "x11")
+        }
         false => cmd!(shell, "cargo"),
     }
 }
@@ -46,5 +62,9 @@ pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "{python} -m ruff check --quiet").run()?;
     cmd!(shell, "{python} -m ruff format --check --quiet").run()?;
     cmd!(shell, "{python} -m mypy --strict --ignore-missing-imports --no-site-packages xtask/bench").run()?;
-    Ok(cargo(cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings")).run()?)
+    Ok(cargo(cmd!(
+        shell,
+        "cargo clippy --workspace --all-targets --features fuzz/libfuzzer --locked -- -D warnings"
+    ))
+    .run()?)
 }

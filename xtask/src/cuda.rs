@@ -1,7 +1,7 @@
 //! Building for CUDA with conda-forge's toolkit, which needs no GPU and no root.
 
 use anyhow::Result;
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 use crate::setup::{self, cargo};
 
@@ -16,13 +16,16 @@ const TOOLKIT: &[&str] = &[
 ];
 
 pub fn build(shell: &Shell, capability: u16) -> Result<()> {
+    let flags = "--bin tarjuman --features cuda --target-dir target/cuda";
+    Ok(cargo_build(shell, capability)?.args(flags.split(' ')).run()?)
+}
+
+pub fn cargo_build(shell: &Shell, capability: u16) -> Result<Cmd<'_>> {
     let toolkit = setup::conda(shell, "cuda-toolkit", TOOLKIT)?;
     let root = toolkit.join("targets/x86_64-linux");
-    let build =
-        cmd!(shell, "cargo build --release --locked --bin tarjuman --features cuda --target-dir target/cuda")
-            .env("PATH", setup::path_with([toolkit.join("bin")])?)
-            .env("LIBRARY_PATH", std::env::join_paths([root.join("lib"), root.join("lib/stubs")])?)
-            .env("CUDA_COMPUTE_CAP", capability.to_string())
-            .env("CUDA_ROOT", root);
-    Ok(cargo(build).run()?)
+    Ok(cargo(cmd!(shell, "cargo build --release --locked"))
+        .env("PATH", setup::path_with([toolkit.join("bin")])?)
+        .env("LIBRARY_PATH", std::env::join_paths([root.join("lib"), root.join("lib/stubs")])?)
+        .env("CUDA_COMPUTE_CAP", capability.to_string())
+        .env("CUDA_ROOT", root))
 }

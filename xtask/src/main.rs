@@ -3,11 +3,16 @@
 mod bench;
 mod checks;
 mod cuda;
+mod fuzz;
+mod notices;
+mod package;
 mod setup;
 
 use anyhow::Result;
 use clap::Parser;
 use xshell::{Shell, cmd};
+
+const PROGRAMS: [&str; 3] = ["--package=tarjuman", "--package=tarjuman-desktop", "--package=tarjuman-lab"];
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -16,6 +21,12 @@ enum Task {
     Start,
     /// Installs what is missing, and builds the programs into target/release
     Build,
+    /// Makes this system's installer in target/package
+    Package {
+        /// A second .deb too, for NVIDIA GPUs. It needs micromamba, and no GPU
+        #[arg(long)]
+        cuda: bool,
+    },
     /// Installs what is missing, and runs all tests
     Test {
         /// Only the Rust tests whose names contain this
@@ -23,6 +34,16 @@ enum Task {
     },
     /// Runs the formatters' checks, the linters and the type checker
     Lint,
+    /// Runs the window's tests on a dense display, and renews the manual's pictures from theirs
+    Screenshots,
+    /// Fuzzes the parsers
+    Fuzz {
+        /// [default: all]
+        parsers: Vec<String>,
+        /// For each
+        #[arg(long, default_value_t = 60)]
+        seconds: u32,
+    },
     /// Measures speed, memory and BLEU beside the peers; see docs/performance.md
     Bench {
         /// Some of: speed, bleu, start, encoder, shapes, pipeline, metrics, qe, damage, detect, reward, qe-cost,
@@ -57,6 +78,9 @@ fn main() -> Result<()> {
         Task::Bench { parts } => bench::run(&shell, &parts),
         Task::Eval { flags } => bench::evaluate(&shell, &flags),
         Task::Cuda { capability } => cuda::build(&shell, capability),
+        Task::Package { cuda } => package::build(&shell, cuda),
+        Task::Screenshots => checks::screenshots(&shell),
+        Task::Fuzz { parsers, seconds } => fuzz::run(&shell, &parsers, seconds),
         Task::Lint => checks::lint(&shell),
     }
 }
@@ -65,9 +89,5 @@ fn build(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, setup::FOR_BUILDING)?;
     setup::front_end(shell)?;
     let gpu = setup::gpu_feature(shell).map(|feature| format!("--features={feature}"));
-    Ok(setup::cargo(cmd!(
-        shell,
-        "cargo build --release --locked -p tarjuman -p tarjuman-desktop -p tarjuman-lab {gpu...}"
-    ))
-    .run()?)
+    Ok(setup::cargo(cmd!(shell, "cargo build --release --locked {PROGRAMS...} {gpu...}")).run()?)
 }

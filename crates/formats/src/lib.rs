@@ -40,7 +40,7 @@ pub use exchange::{
 };
 pub use format::Format;
 pub use label_files::{LabelFormat, read_labels, write_label_rows, write_labels};
-pub use limits::{MOST_BYTES, MOST_SEGMENTS};
+pub use limits::{MOST_BYTES, MOST_SEGMENTS, check_list_size};
 pub use sheet::Columns;
 pub use skeleton::{Filling, Skeleton};
 pub use table::{Table, read_lines};

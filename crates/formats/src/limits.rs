@@ -19,6 +19,11 @@ pub(crate) const MOST_ELEMENTS: usize = 8_000_000;
 /// In one segment.
 pub(crate) const MOST_TAGS: usize = 1000;
 
+/// Spares reading a memory or a glossary whose size is known.
+pub fn check_list_size(bytes: u64) -> Result<(), Error> {
+    if bytes > MOST_LIST_BYTES { Err(Error::beyond(MOST_LIST_BYTES >> 20, "MiB")) } else { Ok(()) }
+}
+
 pub(crate) fn read(input: impl Read, most_bytes: u64) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     match input.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 {

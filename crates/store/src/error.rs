@@ -28,6 +28,14 @@ pub enum Error {
     Unmergeable,
     #[error(transparent)]
     Tags(#[from] text::InvalidTags),
+    #[error("the disk is full, so this change was not saved; all that came before it is")]
+    DiskFull,
+    #[error("it cannot be opened for writing: check that its folder exists, and that neither is read-only")]
+    ReadOnly,
+    #[error("the disk is full or failing, so this change was not saved ({0})")]
+    Disk(rusqlite::Error),
+    #[error("it has an older format, and no backup can be made before upgrading it: {0}")]
+    Backup(std::io::Error),
     #[error("{0}")]
     Sqlite(rusqlite::Error),
 }
@@ -36,6 +44,9 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Self::Foreign,
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => Self::ReadOnly,
+            Some(ErrorCode::SystemIoFailure) => Self::Disk(error),
             _ => Self::Sqlite(error),
         }
     }

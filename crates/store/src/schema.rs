@@ -1,5 +1,6 @@
 //! The format version, and the migrations that lead to it.
 
+use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -25,12 +26,13 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) fn prepare(connection: &mut Connection, may_create: bool, migrations: &[&str]) -> Result<()> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
     // Nothing is written, not even the journal mode, until the file is known to be ours.
-    let found = version(connection, may_create, migrations)?;
-    if found < migrations.len() {
-        back_up(connection, found)?;
+    if version(connection, may_create, migrations)? < migrations.len() {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Another process may have migrated the file meanwhile.
         let found = version(&transaction, may_create, migrations)?;
+        if let Some(path) = transaction.path().filter(|_| (1..migrations.len()).contains(&found)) {
+            back_up(path, found)?;
+        }
         for migration in &migrations[found..] {
             transaction.execute_batch(migration)?;
         }
@@ -64,13 +66,16 @@ fn version(connection: &Connection, may_create: bool, migrations: &[&str]) -> Re
     }
 }
 
-fn back_up(connection: &Connection, version: usize) -> Result<()> {
-    let Some(path) = connection.path().filter(|_| version > 0) else { return Ok(()) };
+/// The caller holds the write lock. The copy gets its name only once it is whole.
+fn back_up(path: &str, version: usize) -> Result<()> {
     let backup = format!("{path}.format-{version}.bak");
-    if !Path::new(&backup).exists() {
-        connection.execute("VACUUM INTO ?", [backup])?;
+    let draft = format!("{backup}.part");
+    fs::remove_file(&draft).ok();
+    if let Err(cause) = Connection::open(path)?.execute("VACUUM INTO ?", [&draft]) {
+        fs::remove_file(&draft).ok();
+        return Err(cause.into());
     }
-    Ok(())
+    fs::rename(draft, backup).map_err(Error::Backup)
 }
 
 /// SQLite's own busy timeout does not cover a change of journal mode.

@@ -145,9 +145,12 @@ fn a_migration_is_backed_up_and_is_applied_whole_or_not_at_all() {
     };
     assert!(migrate("CREATE TABLE extras (text); nonsense").is_err());
     assert_eq!(Store::open(&path, false, SCORER).unwrap().segments(1).unwrap().len(), 1);
+    let backup = folder.path().join(format!("project.format-{FORMAT_VERSION}.bak"));
+    for stale in [backup.clone(), backup.with_added_extension("part")] {
+        std::fs::write(stale, "cut short").unwrap();
+    }
     migrate("CREATE TABLE extras (text)").unwrap();
     assert!(matches!(Store::open(&path, false, SCORER), Err(Error::Newer(_))));
-    let backup = folder.path().join(format!("project.format-{FORMAT_VERSION}.bak"));
     assert_eq!(Store::open(&backup, false, SCORER).unwrap().segments(1).unwrap().len(), 1);
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::models::Rules;
-use crate::{Error, ModelKind, Result, Settings, Workbench};
+use crate::{Error, ErrorLog, ModelKind, Result, Settings, Workbench};
 
 /// Enough for a project and a small model.
 const LEAST_FREE_MB: u64 = 1000;
@@ -25,6 +25,7 @@ impl Workbench {
             ("memory", Rules::read(self).map(|rules| format!("models may use {} MB", rules.memory_mb))),
             ("your folder", room_in(self.home().folder())),
             ("downloads", room_in(self.hub().folder())),
+            ("the window's log", Ok(ErrorLog::path().display().to_string())),
             ("models", self.downloaded_models()),
         ];
         let diagnosis = |(subject, finding): (_, Result<String>)| Diagnosis {

@@ -70,8 +70,13 @@ pub struct Sample {
 impl Home {
     /// `TARJUMAN_HOME`, or else the system's place for a program's data.
     pub fn from_environment() -> Self {
-        let chosen = std::env::var_os("TARJUMAN_HOME").filter(|folder| !folder.is_empty());
-        Self::at(chosen.map_or_else(|| dirs::data_dir().unwrap_or_default().join("tarjuman"), PathBuf::from))
+        Self::at(
+            Self::chosen_folder().unwrap_or_else(|| dirs::data_dir().unwrap_or_default().join("tarjuman")),
+        )
+    }
+
+    pub(crate) fn chosen_folder() -> Option<PathBuf> {
+        std::env::var_os("TARJUMAN_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from)
     }
 
     pub fn at(folder: impl Into<PathBuf>) -> Self {

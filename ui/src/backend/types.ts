@@ -743,6 +743,10 @@ access_page: string | null, download_mb: number, memory_mb: number, is_downloade
  */
 is_encoder: boolean,
 /**
+ * As far as is known without a download, it is an encoder-decoder.
+ */
+is_trainable: boolean,
+/**
  * For the language pair that was asked about.
  */
 is_recommended: boolean, from: Array<Language>, to: Array<Language>,

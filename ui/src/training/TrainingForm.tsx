@@ -31,9 +31,7 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
   const { defaults } = useStartup();
   const settings = useWork((work) => work.settings) ?? defaults;
   const { request: last, failure, isStopped } = useTraining();
-  const bases = (useModelList("", "").value ?? []).filter(
-    (model) => model.is_trainable,
-  );
+  const bases = (useModelList("", "").value ?? []).filter((model) => model.is_trainable);
   const [kind, setKind] = useState(last?.kind ?? "adapter");
   const [chosen, setChosen] = useState(last && (last.base ?? ""));
   const [preset, setPreset] = useState(last?.preset ?? "desktop");

@@ -28,6 +28,7 @@ export const Row = memo(function Row({
   const segment = useWork((work) => work.segments[index]);
   const isCurrent = useWork((work) => work.current === index);
   const draft = useWork((work) => segment && work.drafts.get(segment.id));
+  const isUnsaved = useWork((work) => draft !== undefined && work.saveFailure !== null);
   const isTranslating = useWork((work) => work.job !== null);
   const query = useWork((work) => work.review.query);
   const find = useCallback(
@@ -101,6 +102,7 @@ export const Row = memo(function Row({
       </div>
       <div className="state" role="cell">
         {estimate && <Score estimate={estimate} />}
+        {isUnsaved && <span className="badge unsaved">Unsaved</span>}
         {segment.filled_from && !draft && status !== "confirmed" && (
           <span className="badge" title={FILLED_FROM[segment.filled_from].about}>
             {FILLED_FROM[segment.filled_from].name}

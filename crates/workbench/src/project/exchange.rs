@@ -52,7 +52,10 @@ pub struct Imported {
 
 impl ResourceFile {
     pub fn read(resource: Resource, path: &Path, from: &Language, to: &Language) -> Result<Self> {
-        Self::from_reader(resource, path, File::open(path).map_err(Error::file(path))?, from, to)
+        let file = File::open(path).map_err(Error::file(path))?;
+        formats::check_list_size(file.metadata().map_err(Error::file(path))?.len())
+            .map_err(|cause| Error::Source { name: path.display().to_string(), cause })?;
+        Self::from_reader(resource, path, file, from, to)
     }
 
     /// `path` names it, and gives its format.

@@ -4,18 +4,22 @@
 //! `retraining` fits both to a project's labels. The rest scores and trains on the user's files.
 
 mod cache;
+mod contest;
 mod files;
 mod judge;
 mod pairs;
 mod pool;
 mod ranker;
+mod ranker_training;
 mod references;
 mod report;
+mod rescoring;
 mod retraining;
 mod scorers;
 mod training;
 
 pub(crate) use cache::cached;
+pub use contest::Contest;
 pub(crate) use files::read_columns;
 pub use files::{Lines, Pairs};
 pub(crate) use judge::Judge;
@@ -25,6 +29,6 @@ pub(crate) use ranker::Ranker;
 pub use ranker::RewardTraining;
 pub use references::{Comparison, Difference, Figure};
 pub use report::{ArmFigures, ScoreReport};
-pub use retraining::{Contest, Retrained};
+pub use retraining::Retrained;
 pub(crate) use scorers::Scorers;
 pub use training::{QeTraining, train_languages};

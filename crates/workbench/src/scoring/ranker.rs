@@ -1,26 +1,18 @@
-//! A project's reward model, and what keeps it and the post-edit rewards up to date.
+//! A project's reward model, as the pipeline ranks with it.
 
-use std::collections::HashMap;
-
-use arms::Role;
 use metrics::Resamples;
-use nn::Backend;
-use quality::{Entry, Estimate, Example, Phrasebook, RewardModel};
+use quality::{Entry, Phrasebook, RewardModel};
 use serde::{Deserialize, Serialize};
-use store::{Reviewed, ReviewedCandidate, Scope, Segment, Snapshot, Status};
+use store::{Reviewed, ReviewedCandidate, Scope, Segment, Status};
 use ts_rs::TS;
 
 use super::Judge;
-use super::judge::with_progress;
-use crate::job::Reporter;
-use crate::{Candidate, Error, Fusion, Job, Project, Result, Workbench};
+use crate::{Candidate, Fusion, Project, Result};
 
 pub(super) const MOST_REFERENCES: u32 = 2000;
-const LEAST_EXAMPLES: usize = 20;
-/// The model is trained again when its examples have changed by one in this many.
-const CHANGE_SHARE: u32 = 5;
+pub(super) const LEAST_EXAMPLES: usize = 20;
 /// Among the snapshots of policies.
-const NAME: &str = "reward model";
+pub(super) const NAME: &str = "reward model";
 
 /// Each accuracy is the share of pairs of candidates that a ranker puts in the order of their BLEU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -43,99 +35,6 @@ pub(crate) struct Ranker {
     pub model: RewardModel,
     pub phrasebook: Phrasebook,
     pub fusion_loses: bool,
-}
-
-impl Workbench {
-    /// Trains the reward model of the document's language pair and domain on the confirmed segments, and lets
-    /// an installed COMET model score them.
-    pub fn train_reward_model(&self, project: &Project, document: i64) -> Job<RewardTraining> {
-        let (workbench, project) = (self.clone(), project.clone());
-        Job::spawn(move |reporter| {
-            let (scope, backend) = (
-                project.document(document)?.scope(),
-                Self::backend(&project.settings(document)?.unwrap_or_default())?,
-            );
-            let reviewed = project.with_store(|store| store.reviewed(&scope, MOST_REFERENCES))?;
-            workbench.rescore(&project, &scope, &reviewed, &backend, reporter)?;
-            if let found @ ..LEAST_EXAMPLES = examples(&reviewed).count() {
-                return Err(Error::Invalid(format!(
-                    "the reward model needs {LEAST_EXAMPLES} confirmed segments that several models translated, and there are {found}"
-                )));
-            }
-            let mut judge = Judge::open(&workbench, None, (&scope.from, &scope.to), &backend, reporter)?;
-            project.apply_retraining(&scope.pair(), &mut judge, reporter)?;
-            train(&project, &scope, &reviewed, &judge, reporter)
-        })
-    }
-
-    /// Does both if enough has been confirmed since the last time.
-    pub(crate) fn learn_from_reviews(
-        &self,
-        project: &Project,
-        scope: &Scope,
-        judge: &Judge,
-        backend: &Backend,
-        reporter: &Reporter,
-    ) -> Result<()> {
-        let reviewed = project.with_store(|store| store.reviewed(scope, MOST_REFERENCES))?;
-        self.rescore(project, scope, &reviewed, backend, reporter)?;
-        let count = examples(&reviewed).count();
-        let is_fresh = |last: RewardTraining| {
-            last.scorer == judge.scorer()
-                && last.segments.abs_diff(count as u32) * CHANGE_SHARE < last.segments
-        };
-        if count >= LEAST_EXAMPLES && !Ranker::last_training(project, scope)?.is_some_and(is_fresh) {
-            train(project, scope, &reviewed, judge, reporter)?;
-        }
-        Ok(())
-    }
-
-    /// A confirmation cannot wait for a model, so it is scored with chrF first.
-    fn rescore(
-        &self,
-        project: &Project,
-        scope: &Scope,
-        reviewed: &[Reviewed],
-        backend: &Backend,
-        reporter: &Reporter,
-    ) -> Result<()> {
-        let Some(found) = self.installed_comet(Role::Metric, &scope.from, &scope.to)? else { return Ok(()) };
-        let scorer = format!("0.4 BLEU + 0.6 {} (v1)", found.name);
-        let all =
-            reviewed.iter().flat_map(|one| one.candidates.iter().map(|candidate| (&one.segment, candidate)));
-        let waiting: Vec<_> =
-            all.filter(|(_, candidate)| candidate.scorer.as_ref() != Some(&scorer)).collect();
-        let Some(comet) =
-            self.load_optional_comet(Some(found).filter(|_| !waiting.is_empty()), backend, reporter)?
-        else {
-            return Ok(());
-        };
-        let done = with_progress(&waiting, reporter, |some| {
-            let rows: Vec<_> = some
-                .iter()
-                .map(|(segment, candidate)| {
-                    (&*segment.source.text, &*candidate.text, Some(&*segment.target.text))
-                })
-                .collect();
-            let scores = comet.score(&rows, &|| reporter.keep_going())?.into_iter().zip(some).map(
-                |(score, &(segment, candidate))| {
-                    (
-                        segment,
-                        candidate.id,
-                        quality::reference_score(
-                            &candidate.text,
-                            &segment.target.text,
-                            Some(score.clamp(0.0, 1.0).into()),
-                        ),
-                    )
-                },
-            );
-            project
-                .with_store(|store| store.rescore(&scorer, &scores.collect::<Vec<_>>()))
-                .map(|()| vec![(); some.len()])
-        });
-        done.map(drop)
-    }
 }
 
 impl Ranker {
@@ -195,83 +94,6 @@ pub(super) fn rivals(reviewed: &Reviewed) -> Vec<&ReviewedCandidate> {
     rivals
 }
 
-fn examples(reviewed: &[Reviewed]) -> impl Iterator<Item = &Reviewed> {
-    reviewed.iter().filter(|one| rivals(one).len() > 1 && text::has_words(&one.segment.source.text))
-}
-
-fn phrasebook(reviewed: &[Reviewed]) -> Phrasebook {
+pub(super) fn phrasebook(reviewed: &[Reviewed]) -> Phrasebook {
     Phrasebook::new(reviewed.iter().map(|one| one.segment.target.text.as_str()))
-}
-
-fn train(
-    project: &Project,
-    scope: &Scope,
-    reviewed: &[Reviewed],
-    judge: &Judge,
-    reporter: &Reporter,
-) -> Result<RewardTraining> {
-    let (estimates, phrasebook) = (estimates(project, reviewed, judge, reporter)?, phrasebook(reviewed));
-    let example = |one: &Reviewed| {
-        let (source, reference, rivals) = (&*one.segment.source.text, &*one.segment.target.text, rivals(one));
-        let entries: Vec<Entry> = rivals
-            .iter()
-            .map(|rival| Entry {
-                arm: &rival.arm,
-                text: &rival.text,
-                estimate: &estimates[&(source, &*rival.text)],
-            })
-            .collect();
-        Example::new(
-            &entries,
-            (reference, &estimates[&(source, reference)]),
-            rivals.iter().position(|rival| rival.is_shown),
-            &phrasebook,
-        )
-    };
-    let examples: Vec<Example> = examples(reviewed).map(example).collect();
-    let examples: Vec<&Example> = examples.iter().collect();
-    let [trained, untrained, estimate_alone] = [
-        RewardModel::cross_validate(&examples),
-        RewardModel::default().accuracy(&examples),
-        RewardModel::estimate_alone().accuracy(&examples),
-    ]
-    .map(|accuracy| accuracy.share());
-    let training = RewardTraining {
-        segments: examples.len() as u32,
-        scorer: judge.scorer(),
-        trained,
-        untrained,
-        estimate_alone,
-        is_in_use: trained > untrained,
-    };
-    let snapshot = Snapshot { state: (&training, RewardModel::train(&examples)), last_reward: 0 };
-    project.with_store(|store| store.save_snapshot(scope, NAME, &snapshot))?;
-    Ok(training)
-}
-
-/// By source and translation, of the examples' candidates and references. The project caches new ones.
-fn estimates<'a>(
-    project: &Project,
-    reviewed: &'a [Reviewed],
-    judge: &Judge,
-    reporter: &Reporter,
-) -> Result<HashMap<(&'a str, &'a str), Estimate>> {
-    let (mut known, mut missing, scorer) = (HashMap::new(), Vec::new(), judge.scorer());
-    for one in examples(reviewed) {
-        let stored =
-            rivals(one).into_iter().map(|rival| (&rival.text, Estimate::deserialize(&rival.quality).ok()));
-        for (text, estimate) in stored.chain([(&one.segment.target.text, None)]) {
-            let pair = (one.segment.source.text.as_str(), text.as_str());
-            match estimate.filter(|estimate| estimate.scorer == scorer) {
-                Some(estimate) => _ = known.insert(pair, estimate),
-                None if known.contains_key(&pair) => {}
-                None => missing.push(pair),
-            }
-        }
-    }
-    let mut judge = judge.clone();
-    judge.cache.get_or_insert_with(|| project.clone());
-    let new = judge.estimate_all(&missing, reporter)?;
-    known.extend(missing.into_iter().zip(new));
-    Ok(known)
 }

@@ -5,22 +5,18 @@
 
 use std::sync::Arc;
 
-use labels::{Measure, Verdict};
-use quality::{Entry, Estimate, Evidence, Example, Phrasebook, RewardModel, Tuning};
+use quality::{RewardModel, Tuning};
 use serde::{Deserialize, Serialize};
-use store::{Judged, Pair, Scope, Snapshot};
+use store::{Pair, Scope, Snapshot};
 use text::Language;
 use ts_rs::TS;
 
+use super::contest::{Case, Contest, LEAST_HELD_OUT, LEAST_TRAINED_ON, rank, tune};
 use super::{Judge, Ranker};
 use crate::job::Reporter;
 use crate::project::{domain_named, pair};
 use crate::{Error, Job, Project, Result, Settings, Workbench};
 
-/// One source in this many is held out. It is always the same ones, so that no earlier model has seen them.
-const HELD_OUT: u64 = 5;
-const LEAST_TRAINED_ON: usize = 20;
-const LEAST_HELD_OUT: usize = 5;
 const MOST_KEPT: usize = 10;
 /// Among the snapshots of policies.
 const NAME: &str = "retrainings on labels";
@@ -38,17 +34,6 @@ pub struct Retrained {
     pub is_outdated: bool,
 }
 
-/// The scorer in use against a new one, on labels that neither has seen.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[non_exhaustive]
-pub struct Contest {
-    pub trained_on: u32,
-    pub held_out: u32,
-    pub old: f64,
-    pub new: f64,
-    pub is_adopted: bool,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Retraining {
     /// The last label by then, and a hash of those that stood.
@@ -60,14 +45,6 @@ struct Retraining {
     /// Those that were in use after it, whether they were new or not. The tuning has its scorer's name.
     tuning: Option<(String, Tuning)>,
     reward_model: Option<RewardModel>,
-}
-
-/// A verdict, with the candidates that it is on and what the scorer sees in it.
-struct Case {
-    verdict: Verdict,
-    judged: Vec<Judged>,
-    estimate: Estimate,
-    evidence: Evidence,
 }
 
 impl Workbench {
@@ -246,82 +223,4 @@ fn retrain(
         tuning,
         reward_model,
     })
-}
-
-impl Case {
-    fn is_held_out(&self) -> bool {
-        (knowledge::hash(&self.verdict.source).cast_unsigned() >> 16).is_multiple_of(HELD_OUT)
-    }
-
-    fn seen(&self) -> ([&str; 2], &Estimate, &Evidence) {
-        ([&self.verdict.source, &self.verdict.text], &self.estimate, &self.evidence)
-    }
-
-    fn score(&self, tuning: Option<&Tuning>) -> f64 {
-        tuning.map_or(self.estimate.score, |tuning| tuning.score(self.seen()))
-    }
-}
-
-impl Contest {
-    fn new(trained_on: usize, held_out: usize, [old, new]: [f64; 2]) -> Self {
-        Self { trained_on: trained_on as u32, held_out: held_out as u32, old, new, is_adopted: new > old }
-    }
-}
-
-fn tune(cases: &[Case], old: Option<&Tuning>) -> Option<(Contest, Tuning)> {
-    let (held_out, lessons): (Vec<&Case>, Vec<&Case>) = cases
-        .iter()
-        .filter(|case| case.verdict.measure == Measure::Score)
-        .partition(|case| case.is_held_out());
-    let examples: Vec<_> = lessons.iter().map(|case| (case.seen(), case.verdict.value)).collect();
-    let new = (lessons.len() >= LEAST_TRAINED_ON && held_out.len() >= LEAST_HELD_OUT)
-        .then(|| Tuning::train(&examples))??;
-    let correlation = |tuning| {
-        metrics::pearson(
-            &held_out.iter().map(|case| (case.score(tuning), case.verdict.value)).collect::<Vec<_>>(),
-        )
-    };
-    Some((Contest::new(lessons.len(), held_out.len(), [old, Some(&new)].map(correlation)), new))
-}
-
-/// Both models are given the estimates that will be in use.
-fn rank(
-    cases: &[Case],
-    tuning: Option<&Tuning>,
-    old: &RewardModel,
-    phrasebook: &Phrasebook,
-) -> Option<(Contest, RewardModel)> {
-    let (mut cases, mut sides): (Vec<&Case>, [Vec<Example>; 2]) =
-        (cases.iter().collect(), Default::default());
-    cases.sort_by_key(|case| (&case.verdict.source, case.verdict.measure));
-    let groups = cases
-        .chunk_by(|a, b| (&a.verdict.source, a.verdict.measure) == (&b.verdict.source, b.verdict.measure));
-    for rivals in
-        groups.filter(|rivals| rivals.iter().any(|one| one.verdict.value != rivals[0].verdict.value))
-    {
-        let mut estimates: Vec<Estimate> = rivals.iter().map(|case| case.estimate.clone()).collect();
-        estimates.iter_mut().zip(rivals).for_each(|(estimate, case)| estimate.score = case.score(tuning));
-        let entries = rivals.iter().zip(&estimates).map(|(case, estimate)| Entry {
-            arm: case.judged.first().map_or("", |one| &one.arm),
-            text: &case.verdict.text,
-            estimate,
-        });
-        let merits = rivals.iter().map(|case| case.verdict.value).collect();
-        sides[usize::from(rivals[0].is_held_out())].push(Example::labelled(
-            &entries.collect::<Vec<_>>(),
-            merits,
-            &phrasebook.without(None),
-        ));
-    }
-    let [lessons, held_out] = sides.each_ref().map(|examples| examples.iter().collect::<Vec<_>>());
-    let new = (lessons.len() >= LEAST_TRAINED_ON && held_out.len() >= LEAST_HELD_OUT)
-        .then(|| RewardModel::train(&lessons))?;
-    Some((
-        Contest::new(
-            lessons.len(),
-            held_out.len(),
-            [old, &new].map(|model| model.accuracy(&held_out).share()),
-        ),
-        new,
-    ))
 }

@@ -1,0 +1,9 @@
+//! `cargo xtask fuzz` runs it, with `PARSER` set.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").unwrap_or_default());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzz::feed(&PARSER, bytes));
