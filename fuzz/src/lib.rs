@@ -33,8 +33,11 @@ pub fn feed(parser: &str, bytes: &[u8]) {
 fn as_word_file(body: &[u8]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    archive.start_file("word/document.xml", stored).unwrap();
-    archive.write_all(body).unwrap();
+    let types = r#"<Types><Override PartName="/a.xml" ContentType="word.main+xml"/></Types>"#;
+    for (name, content) in [("[Content_Types].xml", types.as_bytes()), ("a.xml", body)] {
+        archive.start_file(name, stored).unwrap();
+        archive.write_all(content).unwrap();
+    }
     archive.finish().unwrap().into_inner()
 }
 

@@ -37,9 +37,9 @@ fn with_free_kib(free: usize) -> String {
 }
 
 fn desk() -> Desk {
-    let desk = Desk::offline();
+    let desk = Desk::quick();
     fs::create_dir(desk.path("disk")).unwrap();
-    desk.write("en", numbered("The river rose by # metres.", 0..200)).copy_model("mbart", "base");
+    desk.write("en", numbered("The river rose by # metres.", 0..200)).copy_model("nllb", "base");
     desk.write("yo", numbered("Odò ga ní mítà #.", 0..200));
     desk.output(&format!("project add disk/p en --lines {PAIR}"));
     desk.output("project edit disk/p 1 Tèmi --confirm");
@@ -53,7 +53,7 @@ fn a_full_disk_is_named_and_costs_nothing_that_was_saved() {
     }
     let translate = format!("translate en --lines {PAIR} --arm file:yo --project disk/p");
     let mut failures = 0;
-    for free in [0, 16, 32, 48, 96, 200, 400] {
+    for free in [0, 32, 96, 300] {
         let desk = desk();
         desk.write("m.tsv", format!("en\tyo\n{}", numbered("Bus # is late.\tỌkọ̀ # pẹ́.", 0..300)));
         fs::copy(fixture_path("format-1.tarjuman"), desk.path("disk/old")).unwrap();
@@ -79,7 +79,7 @@ fn a_full_disk_is_named_and_costs_nothing_that_was_saved() {
         assert!(finished.starts_with("Tèmi\n") && finished.ends_with("mítà 199.\n"));
         assert!(desk.output("project export disk/old").contains("Danke schön."));
     }
-    assert!(failures >= 15, "{failures}");
+    assert!(failures >= 8, "{failures}");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn input_past_a_limit_is_refused_within_the_cap() {
         File::create(desk.path(name)).unwrap().set_len(8 << 30).unwrap();
     }
     let mut bomb = zip::ZipWriter::new(File::create(desk.path("bomb.docx")).unwrap());
-    bomb.start_file("word/document.xml", SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+    bomb.start_file("[Content_Types].xml", SimpleFileOptions::default().compression_level(Some(1))).unwrap();
     io::copy(&mut io::repeat(b' ').take(257 << 20), &mut bomb).unwrap();
     bomb.finish().unwrap().flush().unwrap();
     desk.write("many.txt", "a\n".repeat(500_001))

@@ -26,6 +26,14 @@ impl Desk {
         desk
     }
 
+    /// One that scores with the small encoder, which is quick to load, and asks for no download.
+    pub fn quick() -> Self {
+        model("minilm");
+        let mut desk = Self::new();
+        desk.environment = vec![("HF_HUB_OFFLINE", "1".into()), ("TARJUMAN_ENCODER", "minilm".into())];
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

@@ -139,8 +139,7 @@ fn a_mode_model_follows_the_retrieved_note_and_not_without_it() {
 #[test]
 fn a_fusion_model_becomes_the_default_only_where_it_beats_consensus() {
     let desk = desk();
-    let mut live = Desk::new();
-    live.environment.push(("XDG_CACHE_HOME", desk.path("cache").to_str().unwrap().into()));
+    let live = Desk::new();
     let at = |name: &str| desk.path(name).display().to_string();
     let pool = |candidates: [String; 3]| {
         fs::create_dir_all(desk.path("pool/systems")).unwrap();
