@@ -59,8 +59,8 @@ impl Desk {
         Ok(self.project.lock().await.clone().ok_or("no project is open")?)
     }
 
-    /// Ends the old project's jobs first, so that it closes as one complete file.
-    pub async fn replace_project(&self, project: Option<Project>) {
+    /// Ends the old project's jobs first, so that it closes as one complete file. Returns it.
+    pub async fn replace_project(&self, project: Option<Project>) -> Option<Project> {
         self.controls
             .lock()
             .await
@@ -68,7 +68,7 @@ impl Desk {
             .filter(|(kind, _)| **kind != JobKind::Models)
             .for_each(|(_, job)| job.cancel());
         tokio::time::timeout(PATIENCE, self.running.write()).await.ok();
-        *self.project.lock().await = project;
+        std::mem::replace(&mut *self.project.lock().await, project)
     }
 
     pub async fn with_project<T: Send + 'static>(

@@ -142,7 +142,10 @@ fn main() -> tauri::Result<()> {
         .build(tauri::generate_context!())?;
     app.run(|app, event| {
         if let RunEvent::Exit = event {
-            tauri::async_runtime::block_on(app.state::<Desk>().replace_project(None));
+            let last = tauri::async_runtime::block_on(app.state::<Desk>().replace_project(None));
+            if let Some(Err(cause)) = last.map(workbench::Project::close) {
+                workbench::ErrorLog::add(&cause.to_string());
+            }
         }
     });
     Ok(())

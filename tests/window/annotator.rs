@@ -3,11 +3,8 @@ use std::path::Path;
 use tempfile::TempDir;
 use workbench::{Assignment, Project};
 
-use crate::driver::{CONTROL, ENTER, ESCAPE, LEFT, SHIFT, TAB, Window};
+use crate::driver::{CONTROL, ENTER, ESCAPE, LEFT, RIGHT, SHIFT, TAB, Window};
 use crate::ensemble::replay_persian;
-
-/// The references of the replay agree with another arm.
-const PREFERRED: &str = "جاده";
 
 fn leader(project: &Path) -> String {
     Project::open(project).unwrap().standings(1).unwrap().remove(0).arm
@@ -22,11 +19,11 @@ fn press(window: &Window, keys: &str) {
     keys.chars().for_each(|key| window.keys(&[&key.to_string()]));
 }
 
-fn score(window: &Window, done: u32) {
+fn score(window: &Window, done: u32, preferred: &str) {
     window.wait_for(".tally", &format!("{done} done"));
     window.wait_for(".offer input:focus", "");
     for offer in offers(window) {
-        press(window, &format!("{}{ENTER}", if offer.contains(PREFERRED) { 95 } else { 10 }));
+        press(window, &format!("{}{ENTER}", if offer.contains(preferred) { 95 } else { 10 }));
     }
 }
 
@@ -35,14 +32,16 @@ fn a_batch_is_labelled_by_keyboard_alone_and_changes_the_policy_s_choice() {
     let home = TempDir::new().unwrap();
     let (project, batch) = (replay_persian(home.path()), home.path().join("river.tarjuman-batch"));
     Project::open(&project).unwrap().export_batch(1, &Assignment::default(), 12, &batch).unwrap();
-    assert!(!leader(&project).ends_with("road"));
+    // Each arm has a word of its own. Which of them leads depends on the encoder.
+    let mut rivals = [("road", "جاده"), ("brook", "جوی")].into_iter();
+    let (underdog, word) = rivals.find(|(arm, _)| !leader(&project).ends_with(arm)).unwrap();
 
     for answers in [0..2, 2..12] {
         let window = Window::open(home.path(), &[batch.to_str().unwrap()]);
         window.wait_for("[name=annotator]:focus", "");
         press(&window, if answers.start == 0 { "ada" } else { "" });
         press(&window, ENTER);
-        answers.clone().for_each(|done| score(&window, done));
+        answers.clone().for_each(|done| score(&window, done, word));
         window.wait_for(".tally", &format!("{} done", answers.end));
         window.screenshot(&format!("batch-{}", answers.end));
         window.quit();
@@ -57,9 +56,9 @@ fn a_batch_is_labelled_by_keyboard_alone_and_changes_the_policy_s_choice() {
     window.answer_file_dialog("Merge batches", &batch);
     window.wait_for(".desk", "Added 12 labels");
     window.screenshot("label-files");
-    assert!(leader(&project).ends_with("road"));
+    assert!(leader(&project).ends_with(underdog));
     window.keys(&[CONTROL, "2"]);
-    window.wait_for(".results", "road is the best");
+    window.wait_for(".results", &format!("{underdog} is the best"));
     window.screenshot("label-results");
     window.keys(&[CONTROL, "3"]);
     window.click(".log .entry");
@@ -74,7 +73,7 @@ fn spans_are_marked_in_right_to_left_text_and_a_ranking_is_undone() {
     window.wait_for(".row", "");
     window.press_function_key(4);
     window.wait_for("[name=annotator]:focus", "");
-    press(&window, &format!("ada{TAB}{LEFT}"));
+    press(&window, &format!("ada{TAB}{RIGHT}{RIGHT}"));
     window.screenshot("assignment");
     press(&window, ENTER);
     window.wait_for(".marker .text:focus", "");

@@ -20,7 +20,7 @@ pub const ESCAPE: &str = "\u{E00C}";
 pub const LEFT: &str = "\u{E012}";
 pub const RIGHT: &str = "\u{E014}";
 pub const ENTER: &str = "\u{E007}";
-const PATIENCE: Duration = Duration::from_secs(150);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 static AXE: LazyLock<String> = LazyLock::new(|| {
     fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js"))
@@ -197,7 +197,7 @@ impl Window {
         for theme in ["dark", "light"] {
             let is_dark = theme == "dark";
             self.evaluate(&format!(
-                "arguments[0](document.documentElement.classList.toggle('dark', {is_dark}))"
+                "document.documentElement.classList.toggle('dark', {is_dark}); requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
             ));
             capture(&format!("{name}-{theme}"));
             let found = self.evaluate(&format!("if (!window.axe) {{ {} }} {AUDIT}", *AXE));

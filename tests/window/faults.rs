@@ -89,7 +89,7 @@ fn markup_stays_text_and_the_page_can_do_no_more_than_it_needs() {
     let window = Window::open(home.path(), &[project.to_str().unwrap()]);
     window.wait_for(&row(1, " .source"), markup);
     let refused = window.evaluate(&format!(
-        "const refused = [document.images.length];
+        "const refused = [document.querySelectorAll('[onerror]').length];
         addEventListener('securitypolicyviolation', event => refused.push(event.effectiveDirective));
         document.body.insertAdjacentHTML('beforeend', '{markup}');
         __TAURI_INTERNALS__.invoke('plugin:window|set_title', {{value: 'x'}}).catch(() => refused.push('capability'));

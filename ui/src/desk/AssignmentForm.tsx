@@ -62,7 +62,7 @@ export function TaskFields({
               onChange={() => onChange({ ...assignment, task: task as LabelTask })}
             />
             <span>
-              {name} <span className="hint">{about}</span>
+              <strong>{name}.</strong> <span className="hint">{about}</span>
             </span>
           </label>
         ))}

@@ -87,7 +87,7 @@ function Opinion({
   isChosen?: boolean;
 }): JSX.Element {
   return (
-    <td aria-selected={isChosen}>
+    <td aria-current={isChosen}>
       {isChosen && <Check aria-label="Picked" />}
       {value?.toFixed(2) ?? "new"}
       {doubt > 0 && typeof value === "number" && <small> ±{doubt.toFixed(2)}</small>}

@@ -15,7 +15,7 @@ export const REASONS: Record<Reason, string> = {
 };
 
 export function ChoicePanel({ choice, failures }: { choice: Choice; failures: ArmFailure[] }): JSX.Element {
-  const chosen = choice.arms.filter((arm) => arm.chosen).map(({ arm }) => arm);
+  const chosen = choice.arms.filter((arm) => arm.chosen).map(({ arm }) => shortName(arm));
   return (
     <section className="choice">
       <h3>

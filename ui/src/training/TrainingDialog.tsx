@@ -44,10 +44,11 @@ function Running({ doing }: { doing: JobEvent }): JSX.Element {
         <div className="inline doing">
           <Progress doing={doing} />
         </div>
-        {doing.kind === "training" && (
+        {doing.kind === "training" && doing.held_out_loss !== null && (
           <p>
-            Loss {doing.loss?.toFixed(2) ?? "–"}, and {doing.held_out_loss?.toFixed(2) ?? "–"} on the pairs
-            that are held out. Lower is better.
+            The loss is {doing.held_out_loss.toFixed(2)} on the pairs that are held out
+            {doing.loss !== null && `, and ${doing.loss.toFixed(2)} on those that it learns from`}. Lower is
+            better.
           </p>
         )}
       </div>

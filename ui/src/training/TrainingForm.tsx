@@ -121,7 +121,13 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
             </label>
           )}
         </div>
-        <Sources files={files} onChange={setFiles} />
+        <Sources
+          files={files}
+          onChange={(chosen) => {
+            setFiles(chosen);
+            useTraining.setState({ failure: undefined });
+          }}
+        />
         {failure !== undefined && <Problem message={failure} />}
       </div>
       <footer>

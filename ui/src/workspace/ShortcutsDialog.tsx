@@ -6,7 +6,7 @@ import { Modal } from "../parts/Modal";
 export function ShortcutsDialog(): JSX.Element {
   return (
     <Modal title="Keys" isWide>
-      <div className="body key-groups">
+      <div className="body key-groups" tabIndex={0}>
         {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
           <section key={group}>
             <h3>{group}</h3>

@@ -78,6 +78,14 @@ impl Project {
         Ok(Self { path: path.map(Into::into), store: Arc::new(Mutex::new(store)), attached: Arc::default() })
     }
 
+    /// For a program that is ending: leaves one complete file even if a job is slow to stop. Every clone is
+    /// empty from then on.
+    pub fn close(self) -> Result<()> {
+        self.with_store(|store| Store::in_memory(SCORER).map(|empty| *store = empty))?;
+        *self.attached.lock().unwrap_or_else(PoisonError::into_inner) = Default::default();
+        Ok(())
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
