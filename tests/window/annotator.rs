@@ -58,7 +58,7 @@ fn a_batch_is_labelled_by_keyboard_alone_and_changes_the_policy_s_choice() {
     window.screenshot("label-files");
     assert!(leader(&project).ends_with(underdog));
     window.keys(&[CONTROL, "2"]);
-    window.wait_for(".results", &format!("{underdog} is the best"));
+    window.wait_for(".results tbody tr:first-child", &format!("{underdog}95.0"));
     window.screenshot("label-results");
     window.keys(&[CONTROL, "3"]);
     window.click(".log .entry");

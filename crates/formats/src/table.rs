@@ -65,6 +65,12 @@ impl Table {
 
     /// The header is the first line that names all of one of the `layouts`.
     pub(crate) fn of_lines(lines: &[String], layouts: &[&[&str]]) -> Result<Self, Error> {
+        // Excel for Mac can end its rows with a carriage return alone.
+        if let [only] = lines
+            && only.contains('\r')
+        {
+            return Self::of_lines(&only.split('\r').map(String::from).collect::<Vec<_>>(), layouts);
+        }
         let readings = (0..lines.len().min(MOST_LINES_BEFORE_HEADER))
             .flat_map(|at| [b'\t', b';', b','].map(|mark| (at, mark)));
         let headers = readings.map(|(at, mark)| {
@@ -80,7 +86,11 @@ impl Table {
         let mut table = Self { header, rows: Vec::new() };
         needed.iter().try_for_each(|name| table.place(name).map(drop))?;
         let is_quoted = mark != b'\t' || lines[at].starts_with('"');
-        for (line, cells) in records(&lines[at + 1..].join("\n"), mark, is_quoted) {
+        let is_spaced = lines[at].split(char::from(mark)).skip(1).all(|name| name.starts_with(' '));
+        for (line, mut cells) in records(&lines[at + 1..].join("\n"), mark, is_quoted) {
+            for cell in cells.iter_mut().skip(1).filter(|cell| is_spaced && cell.starts_with(' ')) {
+                cell.remove(0);
+            }
             let filled = cells.iter().rposition(|cell| !cell.trim().is_empty());
             match filled {
                 None => {}
@@ -199,6 +209,7 @@ mod tests {
         for file in [
             "source\ttranslation\n\"Go\"; now\tGit\nStop\t\n",
             "\u{FEFF}Scores, May\r\n\r\n Translation \tid\tSOURCE\r\nGit\t1\t\"Go\"; now\t\r\n\t\t\r\n\t2\tStop",
+            "source, translation\r\"\"\"Go\"\"; now\", Git\rStop,\r",
             "Source;Translation\n\"\"\"Go\"\"; now\";Git\n;\nStop;\n",
             "\"source\",\"translation\"\n\"\"\"Go\"\"; now\",\"Git\"\n\"Stop\",\"\"\n",
         ] {
