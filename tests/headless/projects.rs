@@ -135,6 +135,28 @@ fn a_project_of_format_2_keeps_its_scores_beside_those_of_a_new_scorer() {
 }
 
 #[test]
+fn a_project_of_format_6_opens_with_its_resources_labels_and_training() {
+    let desk = Desk::offline();
+    std::fs::copy(fixture_path("format-6.tarjuman"), desk.path("p")).unwrap();
+    assert_eq!(desk.output("project export p"), "# Odò\n\nIlé náà *kéré* gan-an. Ẹ ṣeun.\n");
+    assert_eq!(
+        column(&desk.json("project segments p --json"), "status"),
+        ["machine", "confirmed", "machine"]
+    );
+    assert!(desk.output("project show p 2").contains("Ask the client."));
+    assert_eq!(desk.json("memory search Good_morning. --project p --json")[0][0]["target"], "Ẹ káàárọ̀.");
+    assert_eq!(desk.json("glossary search The_river --project p --json")[0][0]["target"], "odò");
+    assert!(desk.output("culture list --project p").contains("a piece of cake"));
+    assert_eq!(column(&desk.json("labels export --project p"), "annotator"), ["test", "test"]);
+    assert!(desk.output("project charts p").contains("training a,Loss"));
+    let (file, manual) =
+        (rusqlite::Connection::open(desk.path("p")).unwrap(), include_str!("../../docs/schema.md"));
+    for example in manual.split("```sql").skip(1) {
+        file.prepare(example.split(';').next().unwrap()).unwrap();
+    }
+}
+
+#[test]
 fn a_text_is_translated_once_for_each_model_and_settings() {
     let desk = Desk::new();
     let model = fixture_path("models/nllb");

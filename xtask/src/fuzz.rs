@@ -48,7 +48,7 @@ pub fn run(shell: &Shell, names: &[String], seconds: u32) -> Result<()> {
         }
         // The parsers have no unsafe code, so a sanitizer would only slow them, and ask for a nightly compiler.
         let fuzzer = cmd!(shell, "cargo fuzz run --dev --sanitizer none --features libfuzzer --target-dir target/fuzz parsers {corpus}")
-            .args(["--", "-timeout=10", "-verbosity=0", "-print_final_stats=1"])
+            .args(["--", "-timeout=10", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"])
             .args([format!("-max_total_time={seconds}"), format!("-artifact_prefix=target/fuzz/{name}-")])
             .envs([("PARSER", *name), ("CARGO_PROFILE_DEV_OPT_LEVEL", "1")]);
         failed.extend(cargo(fuzzer).run().is_err().then_some(*name));

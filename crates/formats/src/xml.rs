@@ -38,15 +38,18 @@ pub(crate) fn parse_with<'a>(
     content: &'a str,
     mut take: impl FnMut(&Element<'a>) -> Result<bool, Error>,
 ) -> Result<Element<'a>, Error> {
-    let mut reader = Reader::from_str(content);
+    // The reader would skip a second byte-order mark without counting it.
+    let markup = content.trim_start_matches('\u{FEFF}');
+    let mut reader = Reader::from_str(markup);
+    let at = |position: u64| content.len() - markup.len() + position as usize;
     // Each open element, with the number of elements that were held before it.
     let (mut open, mut held, mut root): (Vec<(Element, usize)>, usize, Option<Element>) = Default::default();
     loop {
-        let start = reader.buffer_position() as usize;
+        let start = at(reader.buffer_position());
         let event = reader
             .read_event()
-            .map_err(|cause| Error::damaged(content, start.max(reader.error_position() as usize), cause))?;
-        let place = start..reader.buffer_position() as usize;
+            .map_err(|cause| Error::damaged(content, start.max(at(reader.error_position())), cause))?;
+        let place = start..at(reader.buffer_position());
         if let Event::Start(tag) | Event::Empty(tag) = &event {
             open.push((Element::new(content, place.clone(), tag)?, held));
             held += 1;

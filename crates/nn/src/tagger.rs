@@ -31,6 +31,9 @@ struct Labels {
     id2label: BTreeMap<usize, String>,
 }
 
+/// Its bytes, and how likely it is to be part of a name.
+type Token = (Range<usize>, f32);
+
 impl NameTagger {
     pub fn load(folder: &Path, backend: &Backend, keep_going: KeepGoing) -> Result<Self> {
         let files = ModelFiles::open(folder)?;
@@ -56,12 +59,8 @@ impl NameTagger {
         })
     }
 
-    /// For each text, the bytes of each token, and how likely it is to be part of a name.
-    pub fn probabilities(
-        &self,
-        texts: &[&str],
-        keep_going: KeepGoing,
-    ) -> Result<Vec<Vec<(Range<usize>, f32)>>> {
+    /// For each text.
+    pub fn probabilities(&self, texts: &[&str], keep_going: KeepGoing) -> Result<Vec<Vec<Token>>> {
         let ([start, end], mut windows, mut labelled) = (self.tokenizer.frame()?, Vec::new(), Vec::new());
         for (owner, text) in texts.iter().enumerate() {
             let (tokens, spans) = self.tokenizer.locate(text)?;

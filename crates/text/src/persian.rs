@@ -8,12 +8,13 @@ use regex::{Captures, Regex};
 use crate::{TaggedText, code_points, placeholders};
 
 /// Finds the span to change, as its group if it has any, and says what it becomes.
-struct Rule(Regex, fn(&str) -> String);
+struct Rule(Regex, Change);
+
+type Change = fn(&str) -> String;
 
 static RULES: LazyLock<[Rule; 6]> = LazyLock::new(|| {
     let rule = |pattern: &str, change| Rule(Regex::new(pattern).expect("the pattern is valid"), change);
-    let (half_space, nothing): (fn(&str) -> String, fn(&str) -> String) =
-        (|_| "\u{200C}".into(), |_| String::new());
+    let (half_space, nothing): (Change, Change) = (|_| "\u{200C}".into(), |_| String::new());
     [
         rule("[يىك]", |letter| if letter == "ك" { "ک" } else { "ی" }.into()),
         // A code such as A4 keeps its digits.

@@ -202,8 +202,9 @@ mod tests {
 
     #[test]
     fn personal_data_is_found_in_any_digits_and_dates_and_amounts_are_not() {
+        let marks = regex::Regex::new(r"[a-z]\[|\]").unwrap();
         for (tag, marked) in CASES {
-            let mut text = regex::Regex::new(r"[a-z]\[|\]").unwrap().replace_all(marked, "").into_owned();
+            let mut text = marks.replace_all(marked, "").into_owned();
             for Secret { place, kind } in veil(tag).secrets(&text).into_iter().rev() {
                 text.replace_range(place.clone(), &format!("{}[{}]", &kind.to_string()[..1], &text[place]));
             }
