@@ -143,7 +143,7 @@ fn a_project_of_format_6_opens_with_its_resources_labels_and_training() {
         column(&desk.json("project segments p --json"), "status"),
         ["machine", "confirmed", "machine"]
     );
-    assert!(desk.output("project show p 2").contains("Ask the client."));
+    assert!(desk.output("project comment p 2").contains("Ask the client."));
     assert_eq!(desk.json("memory search Good_morning. --project p --json")[0][0]["target"], "Ẹ káàárọ̀.");
     assert_eq!(desk.json("glossary search The_river --project p --json")[0][0]["target"], "odò");
     assert!(desk.output("culture list --project p").contains("a piece of cake"));

@@ -63,7 +63,7 @@ def key_hash(text: str) -> int:
 
 
 def scale(folder: Path) -> None:
-    """The real idioms, and others made of their words, with real notes' vectors that have some signs turned."""
+    """The real idioms, and others made of their words, whose vectors are real ones with signs turned."""
     draw, real = random.Random(1), table("culture/fa-idioms.tsv")
     words = [word for concept, _ in real for word in concept.split() if word != "یا"]
     made: dict[str, None] = {}
