@@ -75,7 +75,8 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tarjuman"));
         command.args(arguments.split(' ').map(|argument| argument.replace('_', " ")));
         command.current_dir(self.folder.path()).env("TARJUMAN_HOME", self.path("home"));
-        command.envs(self.environment.iter().cloned());
+        // Another test has the other core.
+        command.env("RAYON_NUM_THREADS", "1").envs(self.environment.iter().cloned());
         command
     }
 

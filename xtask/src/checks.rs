@@ -17,9 +17,13 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
         eprintln!("SKIPPED: LaBSE cannot be downloaded, so it is not tested. MiniLM scores in its place.");
         shell.set_var("TARJUMAN_ENCODER", "minilm");
     }
-    let tests = with_display(shell).args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter);
-    let path = setup::path_with_llama_server(shell)?;
-    Ok(cargo(tests).env("PATH", path).run()?)
+    let flags = ["test", "--workspace", "--locked", "--no-fail-fast"];
+    // Two at a time, as loading a model keeps only one core busy.
+    let headless = cargo(cmd!(shell, "cargo {flags...} --lib --test headless").args(&filter))
+        .envs([("PATH", setup::path_with_llama_server(shell)?), ("RUST_TEST_THREADS", "2".into())])
+        .run();
+    let window = cargo(with_display(shell).args(flags).args(["--test", "window"]).args(&filter)).run();
+    Ok(headless.and(window)?)
 }
 
 pub fn screenshots(shell: &Shell) -> Result<()> {
