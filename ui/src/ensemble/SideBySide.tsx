@@ -37,8 +37,8 @@ export function SideBySide({ document }: { document: DocumentInfo }): JSX.Elemen
             <Advisers segment={value.segment.id} trace={trace} />
           </div>
           <div key={`rivals ${value.segment.id}`}>
-            {resources}
             <Rivals segment={value.segment} candidates={trace.candidates} document={document} />
+            {resources}
           </div>
           <div key={`result ${value.segment.id}`}>
             <Result segment={value.segment} trace={trace} language={document.to} />
