@@ -73,6 +73,8 @@ pub struct Output {
     pub text: String,
     pub looped: bool,
     pub cut_off: bool,
+    /// The model has no token for a character that it meant to write.
+    pub lost_characters: bool,
     /// Placeholders that the model dropped, and whose place is therefore a guess.
     pub guessed: Vec<String>,
     /// The mean over its tokens, where the arm knows it.

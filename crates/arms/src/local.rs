@@ -199,6 +199,7 @@ impl Arm for LocalArm {
                 Ok(Written {
                     text: frame.read(&generated.tokens, passage.text)?,
                     ending: generated.ending,
+                    lost_characters: frame.loses_characters(&generated.tokens),
                     log_probability: Some(generated.log_probability),
                     own_estimate: own_estimates.next(),
                 })

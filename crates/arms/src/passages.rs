@@ -13,6 +13,7 @@ const MOST_PIECE_TOKENS: usize = 96;
 pub(crate) struct Written {
     pub text: String,
     pub ending: Ending,
+    pub lost_characters: bool,
     pub log_probability: Option<f32>,
     pub own_estimate: Option<f32>,
 }
@@ -54,6 +55,7 @@ pub(crate) fn translate(
             text: restored.text,
             looped: ended(Ending::Looped),
             cut_off: ended(Ending::CutOff),
+            lost_characters: pieces.iter().any(|piece| piece.lost_characters),
             guessed: restored.guessed,
             log_probability: mean(|piece| piece.log_probability),
             own_estimate: mean(|piece| piece.own_estimate),

@@ -49,6 +49,7 @@ pub enum Flag {
     AddedOffence {
         words: Vec<String>,
     },
+    LostCharacters,
 }
 
 impl Flag {
@@ -62,9 +63,10 @@ impl Flag {
             Self::MissingNumbers { numbers } | Self::ChangedNumbers { numbers } => {
                 0.85_f64.powi(numbers.len().min(3) as i32)
             }
-            Self::GuessedPlaceholders { .. } | Self::MissingTerms { .. } | Self::ForbiddenTerms { .. } => {
-                0.85
-            }
+            Self::GuessedPlaceholders { .. }
+            | Self::MissingTerms { .. }
+            | Self::ForbiddenTerms { .. }
+            | Self::LostCharacters => 0.85,
         }
     }
 }
@@ -77,6 +79,7 @@ impl fmt::Display for Flag {
             Self::WrongScript => ("the translation is in the wrong script", &[]),
             Self::Looped => ("the model began to repeat itself and was stopped", &[]),
             Self::CutOff => ("the model ran on too long and was cut off", &[]),
+            Self::LostCharacters => ("the model left out a letter or sign that it cannot write", &[]),
             Self::TooShort => ("the translation is much shorter than the source", &[]),
             Self::TooLong => ("the translation is much longer than the source", &[]),
             Self::MissingNumbers { numbers } => ("numbers are missing: ", numbers),

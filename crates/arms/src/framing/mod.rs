@@ -206,6 +206,10 @@ impl Frame<'_> {
         }
     }
 
+    pub fn loses_characters(&self, tokens: &[u32]) -> bool {
+        self.tokenizer.loses_characters(tokens)
+    }
+
     /// The translation in what the model wrote for `source`.
     pub fn read(&self, tokens: &[u32], source: &str) -> Result<String> {
         let text = self.tokenizer.decode(tokens)?;

@@ -132,7 +132,13 @@ impl ServerArm {
         let choice = &answer["choices"][0];
         if let Some(content) = choice["message"]["content"].as_str().filter(|_| status.is_success()) {
             let ending = if choice["finish_reason"] == "length" { Ending::CutOff } else { Ending::Finished };
-            return Ok(Written { text: content.into(), ending, log_probability: None, own_estimate: None });
+            return Ok(Written {
+                text: content.into(),
+                ending,
+                lost_characters: false,
+                log_probability: None,
+                own_estimate: None,
+            });
         }
         let said = answer["error"]["message"]
             .as_str()

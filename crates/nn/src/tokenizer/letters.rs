@@ -30,6 +30,15 @@ impl Tokenizer {
         Ok(self.number(&format!("1{letter}"), is_output)?.iter().any(|(_, id)| id.is_none()))
     }
 
+    /// Whether the decoder wrote the unknown token, which [`Self::decode`] leaves out.
+    pub fn loses_characters(&self, output: &[u32]) -> bool {
+        let unknown = match &self.kind {
+            Kind::Pieces(pieces) => pieces.unknown_output(),
+            Kind::Whole(_) => self.id("<unk>"),
+        };
+        unknown.is_some_and(|unknown| output.contains(&unknown))
+    }
+
     /// Each token's text, with its id unless it is unknown.
     fn number(&self, text: &str, is_output: bool) -> Result<Vec<(String, Option<u32>)>> {
         if let Kind::Pieces(pieces) = &self.kind {

@@ -115,6 +115,10 @@ impl Pieces {
         splitter.split(text).iter().map(|piece| (piece.to_string(), vocabulary.id_of_text(piece))).collect()
     }
 
+    pub fn unknown_output(&self) -> Option<u32> {
+        self.output_side().1.id("<unk>")
+    }
+
     fn output_side(&self) -> (&SentencePiece, &Vocabulary) {
         (
             self.target_splitter.as_ref().unwrap_or(&self.splitter),

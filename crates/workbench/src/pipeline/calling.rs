@@ -225,6 +225,7 @@ pub(super) fn decoding_flags(output: &Output) -> Vec<Flag> {
     let flags = [
         (output.looped, Flag::Looped),
         (output.cut_off, Flag::CutOff),
+        (output.lost_characters, Flag::LostCharacters),
         (!output.guessed.is_empty(), guessed),
     ];
     flags.into_iter().filter_map(|(applies, flag)| applies.then_some(flag)).collect()
