@@ -1,16 +1,19 @@
 //! Sentence vectors, as LaBSE (<https://arxiv.org/abs/2007.01852>) and other Sentence-BERT models make them,
 //! and the states of the tokens on the way there.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use candle_core::{DType, Tensor};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::checkpoint::Checkpoint;
 use crate::length_order::{in_sorted_batches, rows_of};
 use crate::model::{Stack, Weights};
 use crate::ops::Linear;
-use crate::{Backend, KeepGoing, ModelFiles, Result, Tokenizer, families};
+use crate::{Backend, KeepGoing, ModelFiles, Result, Tokenizer, cache, families};
 
 /// LaBSE's own limit, less the two tokens of the frame. A longer text is read in windows.
 const WINDOW: usize = 254;
@@ -26,6 +29,8 @@ pub struct SentenceEncoder {
     depths: [usize; 3],
     /// LaBSE projects its first token. A model without a projection takes the mean of all.
     projection: Option<Linear>,
+    /// For these weights, on this device and in this precision.
+    measurements: Option<PathBuf>,
 }
 
 /// What one pass makes of a text.
@@ -58,7 +63,22 @@ impl SentenceEncoder {
             width: spec.width,
             depths: [spec.layers / 2, spec.layers * 2 / 3, spec.layers],
             projection: dense.exists().then(projection).transpose()?,
+            measurements: backend
+                .cache_folder(checkpoint.fingerprint)
+                .map(|folder| folder.join(format!("{}-{}", backend.device(), backend.precision))),
         })
+    }
+
+    /// Keeps the outcome for later runs. `recipe` must change whenever the way of measuring does.
+    pub fn measure_once<T: Serialize + DeserializeOwned>(
+        &self,
+        recipe: impl Hash,
+        measure: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Some(folder) = &self.measurements else { return measure() };
+        let mut hasher = DefaultHasher::new();
+        recipe.hash(&mut hasher);
+        cache::read_or_make(&folder.join(format!("{:016x}.json", hasher.finish())), measure)
     }
 
     pub fn width(&self) -> usize {

@@ -6,6 +6,7 @@
 
 mod adapter;
 mod backend;
+mod cache;
 mod chat;
 mod checkpoint;
 mod comet;

@@ -2,10 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::fs;
-use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
 
 use candle_core::Tensor;
 use candle_core::quantized::{GgmlDType, QMatMul, QTensor};
@@ -14,7 +11,7 @@ use crate::checkpoint::{Checkpoint, Stored};
 use crate::kernels::int8::Packed;
 use crate::ops::{Linear, Matrix, Norm};
 use crate::spec::{NormKind, StackSpec};
-use crate::{Backend, Error, KeepGoing, Precision, Result};
+use crate::{Backend, Error, KeepGoing, Precision, Result, cache};
 
 /// Part of a cached file's name. Change it with the layout of [`Packed`].
 const CACHE_FORMAT: &str = "int8-1";
@@ -136,8 +133,7 @@ impl<'a> Weights<'a> {
         }
         let converted =
             Packed::convert(outputs, inputs, |rows| Ok(stacked(parts, rows)?.flatten_all()?.to_vec1()?))?;
-        // The cache only saves time, so a full disk is no reason to stop.
-        let is_saved = path.as_ref().is_some_and(|path| save(path, converted.bytes()).is_ok());
+        let is_saved = path.as_ref().is_some_and(|path| cache::save(path, converted.bytes()).is_ok());
         Ok(is_saved.then(cached).flatten().unwrap_or(converted))
     }
 }
@@ -154,13 +150,4 @@ fn stacked(parts: &[&Stored], rows: Range<usize>) -> Result<Tensor> {
         first += part.row_count();
     }
     Ok(Tensor::cat(&pieces, 0)?)
-}
-
-fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file.persist(path).map(drop)?)
 }

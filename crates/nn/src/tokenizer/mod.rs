@@ -6,6 +6,7 @@ mod letters;
 mod pieces;
 mod sentencepiece;
 mod vocabulary;
+mod whole;
 mod word_piece;
 
 use std::borrow::Cow;
@@ -18,7 +19,6 @@ pub use self::languages::LanguageList;
 use self::letters::Letters;
 use self::pieces::Pieces;
 pub use self::sentencepiece::SentencePiece;
-use crate::error::InFile;
 use crate::{Error, ModelFiles, Result};
 
 const WHOLE_TOKENIZER: &str = "tokenizer.json";
@@ -47,7 +47,7 @@ impl Tokenizer {
 
     /// From a `tokenizer.json`.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::new(Kind::Whole(tokenizers::Tokenizer::from_file(path).in_file(path)?.into()))
+        Self::new(Kind::Whole(whole::read(path)?.into()))
     }
 
     fn new(mut kind: Kind) -> Result<Self> {

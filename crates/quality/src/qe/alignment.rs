@@ -3,13 +3,16 @@
 use std::array::from_fn;
 
 use nn::{KeepGoing, SentenceEncoder};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::reading::{Reading, Word, dot};
 use crate::linear::mean;
 
+const PAIRS: &str = include_str!("../../../../models/qe/yardstick.toml");
+
 /// The similarities that an encoder gives to unrelated sentences and to translations: of words at each depth,
 /// and last of sentence vectors.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Yardstick {
     unrelated: [f32; 4],
     translated: [f32; 4],
@@ -44,13 +47,16 @@ pub(super) struct Match {
 impl Yardstick {
     const RAW: Self = Self { unrelated: [0.0; 4], translated: [1.0; 4] };
 
-    pub fn measure(encoder: &SentenceEncoder, keep_going: KeepGoing) -> nn::Result<Self> {
+    pub fn of(encoder: &SentenceEncoder, keep_going: KeepGoing) -> nn::Result<Self> {
+        encoder.measure_once((PAIRS, env!("CARGO_PKG_VERSION")), || Self::measure(encoder, keep_going))
+    }
+
+    fn measure(encoder: &SentenceEncoder, keep_going: KeepGoing) -> nn::Result<Self> {
         #[derive(Deserialize)]
         struct File {
             pairs: Vec<[String; 2]>,
         }
-        let file: File = toml::from_str(include_str!("../../../../models/qe/yardstick.toml"))
-            .expect("the pairs are valid");
+        let file: File = toml::from_str(PAIRS).expect("the pairs are valid");
         let texts: Vec<&str> = file.pairs.iter().flatten().map(String::as_str).collect();
         let readings = Reading::of_all(encoder, &texts, keep_going)?;
         let pairs = readings.as_chunks::<2>().0;

@@ -63,7 +63,7 @@ impl<'a> Pair<'a> {
 impl Estimator {
     /// `name` is the encoder's.
     pub fn new(name: &str, encoder: SentenceEncoder, keep_going: KeepGoing) -> nn::Result<Self> {
-        Ok(Self { name: name.into(), yardstick: Yardstick::measure(&encoder, keep_going)?, encoder })
+        Ok(Self { name: name.into(), yardstick: Yardstick::of(&encoder, keep_going)?, encoder })
     }
 
     /// The name of the estimates that the shipped head makes with this encoder.

@@ -1,0 +1,42 @@
+//! Reading a `tokenizer.json`. The library is several times quicker if it is told the kind of vocabulary.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use tokenizers::models::unigram::Unigram;
+use tokenizers::models::wordpiece::WordPiece;
+use tokenizers::{
+    DecoderWrapper, Model, ModelWrapper, NormalizerWrapper, PostProcessorWrapper, PreTokenizerWrapper,
+    Tokenizer, TokenizerImpl,
+};
+
+use crate::Result;
+use crate::error::InFile;
+
+type Of<M> = TokenizerImpl<M, NormalizerWrapper, PreTokenizerWrapper, PostProcessorWrapper, DecoderWrapper>;
+
+#[derive(Deserialize)]
+struct Outline {
+    model: ModelOutline,
+}
+
+#[derive(Deserialize)]
+struct ModelOutline {
+    r#type: Option<String>,
+}
+
+pub(super) fn read(path: &Path) -> Result<Tokenizer> {
+    let bytes = std::fs::read(path).in_file(path)?;
+    let Outline { model } = serde_json::from_slice(&bytes).in_file(path)?;
+    let parse = match model.r#type.as_deref() {
+        Some("WordPiece") => parse::<WordPiece>,
+        Some("Unigram") => parse::<Unigram>,
+        _ => parse::<ModelWrapper>,
+    };
+    parse(&bytes).in_file(path)
+}
+
+fn parse<M: Model + DeserializeOwned + Into<ModelWrapper>>(bytes: &[u8]) -> serde_json::Result<Tokenizer> {
+    serde_json::from_slice::<Of<M>>(bytes).map(Tokenizer::from)
+}
