@@ -115,7 +115,7 @@ fn an_instruction_model_gets_a_note_as_data() {
 #[test]
 fn persian_idioms_are_found_and_training_lowers_the_held_out_loss() {
     let Some(folder) = public_data("culture") else { return };
-    let (desk, read) = (Desk::new(), |name| std::fs::read_to_string(folder.join(name)).unwrap());
+    let (desk, read) = (Desk::quick(), |name| std::fs::read_to_string(folder.join(name)).unwrap());
     let (idioms, examples) = (read("fa-idioms.tsv"), read("fa-train.tsv"));
     let examples: Vec<&str> = examples.lines().take(201).collect();
     let (sentences, concepts): (Vec<&str>, Vec<&str>) =

@@ -9,7 +9,7 @@ use crate::support::{Desk, column, fixture, fixture_path, numbered};
 
 #[test]
 fn edits_survive_undo_a_changed_source_and_other_arms() {
-    let desk = Desk::new();
+    let desk = Desk::quick_with_t5();
     let translate = "translate in.txt --from en --to de --project p";
     desk.write("in.txt", "The house is small.\nThank you.\n").output(&format!("{translate} --arm t5-small"));
     desk.output("project edit p 2 Danke_scho\u{308}n. --confirm");
@@ -31,7 +31,7 @@ fn edits_survive_undo_a_changed_source_and_other_arms() {
 
 #[test]
 fn another_arm_can_be_compared_without_changing_the_target() {
-    let desk = Desk::new();
+    let desk = Desk::quick_with_t5();
     desk.write("in.txt", "The house is small.\n")
         .output("translate in.txt --from en --to de --project p --arm copy");
     let shown = desk.output("project compare p 1 --arm t5-small");
@@ -64,7 +64,7 @@ fn confirmed_edits_change_the_choice_for_later_segments() {
 
 #[test]
 fn every_policy_finds_the_arm_that_translates() {
-    let desk = Desk::new();
+    let desk = Desk::quick_with_t5();
     desk.write("in.txt", fixture("english.txt").lines().take(30).collect::<Vec<_>>().join("\n"));
     desk.output("translate in.txt --from en --to de --lines --arm t5-small -o good.txt");
     for policy in ["ucb", "thompson", "linucb", "neural-linucb", "all"] {
@@ -78,7 +78,7 @@ fn every_policy_finds_the_arm_that_translates() {
 
 #[test]
 fn a_killed_run_continues_where_it_stopped() {
-    let desk = Desk::new();
+    let desk = Desk::quick_with_t5();
     let translate = "translate in.txt --from en --to de --lines --arm t5-small --batch 2 --project p";
     let mut run = desk
         .write("in.txt", fixture("english.txt"))
@@ -158,7 +158,7 @@ fn a_project_of_format_6_opens_with_its_resources_labels_and_training() {
 
 #[test]
 fn a_text_is_translated_once_for_each_model_and_settings() {
-    let desk = Desk::new();
+    let desk = Desk::quick();
     let model = fixture_path("models/nllb");
     desk.write("a.txt", "The house is small.\nThank you.\n".repeat(40));
     let translate = |flags: &str| {

@@ -48,7 +48,7 @@ fn a_bandit_finds_the_best_system_with_no_model_and_no_test_reference() {
 
 #[test]
 fn a_seed_gives_one_run_whether_or_not_it_is_kept() {
-    let desk = with_pool(Desk::new());
+    let desk = with_pool(Desk::quick());
     for (index, flags) in ["smartgen++", "smartgen --preset paper --k 2 --reward qe"].iter().enumerate() {
         let run = |more: &str| {
             (
@@ -81,7 +81,7 @@ fn a_seed_gives_one_run_whether_or_not_it_is_kept() {
 
 #[test]
 fn a_warm_up_teaches_the_project_before_its_first_document() {
-    let desk = with_pool(Desk::new());
+    let desk = with_pool(Desk::quick());
     let arms = "--from en --to de --project p --arm file:early --arm file:close";
     let place = |part: &str| {
         ["early", "close"].map(|arm| desk.write(arm, desk.read(&format!("en-de/{part}/systems/{arm}.txt"))))
@@ -104,7 +104,7 @@ fn a_warm_up_teaches_the_project_before_its_first_document() {
 #[test]
 fn the_table_sets_a_policy_beside_the_best_system_and_the_oracle() {
     let lines =
-        with_pool(Desk::new()).json("evaluate en-de --seeds 2 --only smartgen,_default,_reference --json");
+        with_pool(Desk::quick()).json("evaluate en-de --seeds 2 --only smartgen,_default,_reference --json");
     assert_eq!(column(&lines, "name"), ["best single system", "oracle", "smartgen, default, reference"]);
     assert!(
         lines[0]["leads"][0]["value"] == 0.0 && lines[2]["leads"][0]["low"].as_f64() > Some(0.0),

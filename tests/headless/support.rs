@@ -34,6 +34,12 @@ impl Desk {
         desk
     }
 
+    /// The same, with t5-small at hand.
+    pub fn quick_with_t5() -> Self {
+        model("t5-small");
+        Self::quick()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
