@@ -126,8 +126,13 @@ impl Tuning {
             .zip(examples)
             .map(|(values, ((texts, ..), _))| tuning.row(values, *texts))
             .collect();
-        let targets: Vec<f32> = examples.iter().map(|(_, score)| *score as f32 - level).collect();
-        tuning.weights = ridge::fit(&rows, &targets, tuning.centres.len() + WORD_PLACES, PENALTY);
+        // Only the estimate's errors are learned, so that a few labels leave it nearly as it was.
+        let own_weight = if tuning.scales[0] > 0.0 { tuning.scales[0].recip() } else { 0.0 };
+        let error =
+            |(row, (_, score)): (&Row, &(Case, f64))| *score as f32 - level - own_weight * row.dense[0];
+        let errors: Vec<f32> = rows.iter().zip(examples).map(error).collect();
+        tuning.weights = ridge::fit(&rows, &errors, tuning.centres.len() + WORD_PLACES, PENALTY);
+        tuning.weights[0] += own_weight;
         Some(tuning)
     }
 
