@@ -57,7 +57,8 @@ impl Flag {
     pub(crate) fn factor(&self) -> f64 {
         match self {
             Self::Empty => 0.0,
-            Self::Untranslated | Self::WrongScript | Self::WrongLanguage { .. } => 0.2,
+            // Below a right translation even in a language that the encoder hardly knows, such as Sorani.
+            Self::Untranslated | Self::WrongScript | Self::WrongLanguage { .. } => 0.05,
             Self::Looped | Self::CutOff | Self::Repeats | Self::AddedOffence { .. } => 0.4,
             Self::TooShort | Self::TooLong | Self::WrongPlaceholders { .. } | Self::WrongTags { .. } => 0.7,
             Self::MissingNumbers { numbers } | Self::ChangedNumbers { numbers } => {
