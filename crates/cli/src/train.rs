@@ -30,7 +30,7 @@ enum Action {
         #[command(flatten)]
         shelf: Shelf,
     },
-    /// Trains the head of the built-in quality estimate; the defaults make the shipped one
+    /// Trains the head of the built-in quality estimate; the defaults make the one that is shipped for any encoder
     Qe {
         /// A folder with qe/PAIR/train.tsv and postedit/PAIR/train.tsv
         data: PathBuf,

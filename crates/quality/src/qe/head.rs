@@ -1,16 +1,26 @@
 //! The trained part of the estimator. `models/qe/README.md` is its card.
 
-use std::sync::LazyLock;
-
 use serde::{Deserialize, Serialize};
 
 use super::reading::Word;
 use crate::linear::{Feature, Linear};
 use crate::{Estimate, Mark};
 
-static SHIPPED: LazyLock<Head> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../../models/qe/head.json")).expect("the head is valid")
-});
+/// A head that is built in.
+pub(super) struct Shipped {
+    /// Part of the name of its estimates. Raise it when the head changes.
+    pub version: u32,
+    json: &'static str,
+}
+
+impl Shipped {
+    pub fn for_encoder(name: &str) -> Self {
+        match name {
+            "LaBSE" => Self { version: 3, json: include_str!("../../../../models/qe/labse.json") },
+            _ => Self { version: 2, json: include_str!("../../../../models/qe/head.json") },
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Head {
@@ -31,8 +41,9 @@ pub(super) struct Marker {
 }
 
 impl Head {
-    pub fn shipped() -> &'static Self {
-        &SHIPPED
+    /// For the encoder of this name.
+    pub fn shipped(encoder: &str) -> Self {
+        serde_json::from_str(Shipped::for_encoder(encoder).json).expect("the head is valid")
     }
 
     /// Takes the arm's mean log-probability for this translation, less what is usual for the arm.

@@ -20,6 +20,7 @@ use text::Language;
 use self::alignment::Yardstick;
 use self::features::Features;
 pub use self::head::Head;
+use self::head::Shipped;
 pub use self::links::Links;
 pub use self::measured::Measured;
 pub use self::reading::Reading;
@@ -68,7 +69,7 @@ impl Estimator {
 
     /// The name of the estimates that the shipped head makes with this encoder.
     pub fn scorer_with(encoder: &str) -> String {
-        format!("{encoder} + built-in QE (v2)")
+        format!("{encoder} + built-in QE (v{})", Shipped::for_encoder(encoder).version)
     }
 
     /// Of a sentence vector.
