@@ -9,6 +9,8 @@ use crate::TaggedText;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Brief {
+    /// What identifies the unit across versions of its file. It is empty where the file has none.
+    pub id: String,
     /// For the translator.
     pub notes: Vec<String>,
     /// Equal sources with different contexts need different translations, as the forms of a plural do.

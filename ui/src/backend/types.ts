@@ -464,6 +464,10 @@ words: number, confirmed_words: number, editing_seconds: number, };
 
 export type Brief = {
 /**
+ * What identifies the unit across versions of its file. It is empty where the file has none.
+ */
+id: string,
+/**
  * For the translator.
  */
 notes: Array<string>,

@@ -41,6 +41,13 @@ impl Grid {
         top.find_map(|(index, _)| Some((index, self.column(index, &is_wanted)?)))
     }
 
+    /// The first row that is more than a title.
+    pub fn first_full_row(&self) -> Option<usize> {
+        let widest = self.rows.iter().map(Vec::len).max().unwrap_or(0);
+        let filled = |row: &Vec<Field>| row.iter().filter(|field| !field.text.trim().is_empty()).count();
+        self.rows.iter().position(|row| filled(row) >= widest.min(2))
+    }
+
     /// `is_wanted` is given each name in lower case.
     pub fn column(&self, header: usize, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
         self.rows[header].iter().position(|field| is_wanted(&field.text.trim().to_lowercase()))

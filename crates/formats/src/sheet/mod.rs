@@ -1,12 +1,14 @@
 //! CSV and TSV documents: some columns are translated in place, or one into another.
 
 mod cells;
+mod keys;
 
 use serde::{Deserialize, Serialize};
 use text::{Brief, Language};
 use ts_rs::TS;
 
 pub(crate) use self::cells::{Field, Grid};
+use self::keys::Keys;
 use crate::builder::Unit;
 use crate::inline::{self, Inline};
 use crate::skeleton::Writer;
@@ -46,19 +48,25 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
         if builder.reading.format == Format::Tsv { &['\t'] } else { &[',', ';', '\t'] },
     )?;
     let choice = Choice::new(&grid, builder)?;
+    let keys = Keys::find(&grid, &choice);
     for row in &grid.rows[choice.first_row..] {
         let is_chosen = |column| choice.sources.as_ref().is_none_or(|sources| sources.contains(&column));
-        for (_, field) in row.iter().enumerate().filter(|&(column, field)| {
+        for (column, field) in row.iter().enumerate().filter(|&(column, field)| {
             is_chosen(column) && text::has_words(&field.text) && !field.text.starts_with('=')
         }) {
             let is_quoted = field.place.len() > field.text.len();
             let writer =
                 Writer::Cell(Cell { delimiter: grid.delimiter, is_quoted, sign: field.text.chars().next() });
+            let id = keys.as_ref().map(|keys| keys.id(row, column)).unwrap_or_default();
+            let brief = Brief { id, ..Brief::default() };
             match choice.target {
-                Some(target) => add_unit(builder, template, (field, row), (target, grid.delimiter), writer)?,
+                Some(target) => {
+                    add_unit(builder, template, (field, row), (target, grid.delimiter), writer, brief)?
+                }
                 None => {
                     let (lead, inlines, trail) = inline::trim(vec![Inline::Text(field.text.clone())]);
                     let cut = builder.sentences(&[vec![lead], inlines, vec![trail]].concat(), |_| true);
+                    builder.brief(builder.next_slots(cut.sentences.len()), &brief);
                     builder.paragraph(template, field.place.clone(), cut, writer)?;
                 }
             }
@@ -73,6 +81,7 @@ fn add_unit(
     (source, row): (&Field, &[Field]),
     (column, delimiter): (usize, char),
     writer: Writer,
+    brief: Brief,
 ) -> Result<(), Error> {
     let (target, end) = (row.get(column), row.last().map_or(0, |last| last.place.end));
     let text = |field: &Field| vec![Inline::Text(field.text.clone())];
@@ -80,7 +89,7 @@ fn add_unit(
         source: text(source),
         target: target.map(text).unwrap_or_default(),
         is_confirmed: false,
-        brief: Brief::default(),
+        brief,
     };
     let place = target.map_or(end..end, |target| target.place.clone());
     let reference = builder.units(vec![unit], vec![String::new(); 2], template.get(place.clone()), writer)?;
@@ -134,6 +143,11 @@ impl Choice {
         }
     }
 
+    /// The row that names the columns, if any does.
+    fn header_row(&self, grid: &Grid) -> Option<usize> {
+        self.first_row.checked_sub(1).or_else(|| grid.first_full_row())
+    }
+
     fn by_header(grid: &Grid, builder: &Builder, target: Option<usize>) -> Self {
         let is_source = |name: &str| {
             matches!(name, "source" | "source text") || names_language(name, &builder.reading.from)
@@ -143,10 +157,7 @@ impl Choice {
                 || builder.to().is_some_and(|to| names_language(name, to))
         };
         // Further down, or in a title, the name of a language is only text.
-        let widest = grid.rows.iter().map(Vec::len).max().unwrap_or(0);
-        let filled = |row: &Vec<Field>| row.iter().filter(|field| !field.text.trim().is_empty()).count();
-        let header = grid.rows.iter().position(|row| filled(row) >= widest.min(2));
-        match header.and_then(|row| Some((row, grid.column(row, is_source)?))) {
+        match grid.first_full_row().and_then(|row| Some((row, grid.column(row, is_source)?))) {
             Some((row, source)) => {
                 let target = target.or(grid.column(row, is_target).filter(|&target| target != source));
                 Self { first_row: row + 1, sources: Some(vec![source]), target }

@@ -76,7 +76,7 @@ fn trados_segments_have_their_own_states() {
     let document =
         parse(file("<mrk mtype=\"seg\" mid=\"1\"/> <mrk mtype=\"seg\" mid=\"2\"/>", ""), Format::Xliff, "tr")
             .unwrap();
-    assert!(document.briefs[&1].is_locked && !document.briefs.contains_key(&0));
+    assert!(document.briefs[&1].is_locked && !document.briefs[&0].is_locked);
     assert_eq!(
         String::from_utf8(translate(&document, &["Bir.", ""], true)).unwrap(),
         file(

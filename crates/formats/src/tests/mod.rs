@@ -1,6 +1,7 @@
 mod bilingual;
 mod docx;
 mod exchange;
+mod ids;
 mod markup;
 mod plain;
 

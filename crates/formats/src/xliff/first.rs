@@ -2,7 +2,7 @@
 
 use text::Brief;
 
-use super::{Reader, has_text, inlines};
+use super::{Reader, has_text, inlines, segment_id};
 use crate::Error;
 use crate::builder::Unit;
 use crate::xml::{Element, Node, with_attribute};
@@ -35,6 +35,7 @@ impl Reader<'_, '_, '_> {
                 is_confirmed: !self.is_foreign
                     && trados("conf").map_or(is_confirmed, |level| CONFIRMED_IN_TRADOS.contains(&level)),
                 brief: Brief {
+                    id: segment_id(&brief.id, mid.as_deref(), units.len(), slots.len()),
                     is_locked: brief.is_locked || trados("locked") == Some("true"),
                     ..brief.clone()
                 },

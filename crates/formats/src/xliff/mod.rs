@@ -20,6 +20,8 @@ struct Reader<'a, 'reading, 'file> {
     template: &'a mut Template<'file>,
     /// Whether the file's translations are in another language than the target.
     is_foreign: bool,
+    /// What the ids of this file's units begin with. It is empty in a document of one file.
+    id_prefix: String,
     ids: HashSet<String>,
     /// Where each unit lies whose id an earlier one has.
     repeated: Vec<(String, usize)>,
@@ -31,14 +33,25 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
     if root.name != "xliff" {
         return Err(Error::foreign("XLIFF", format!("its root element is <{}>", root.name)));
     }
-    let mut reader =
-        Reader { builder, template, is_foreign: false, ids: HashSet::new(), repeated: Vec::new() };
+    let mut reader = Reader {
+        builder,
+        template,
+        is_foreign: false,
+        id_prefix: String::new(),
+        ids: HashSet::new(),
+        repeated: Vec::new(),
+    };
     let is_second = root.attribute("version").is_some_and(|version| version.starts_with('2'));
     if is_second {
         reader.set_language(&root, "trgLang");
     }
+    let has_several_files = root.all("file").nth(1).is_some();
     for file in root.all("file") {
         reader.ids.clear();
+        reader.id_prefix = match first_attribute(file, ["original", "id"]) {
+            Some(name) if has_several_files => format!("{name}/"),
+            _ => String::new(),
+        };
         match reader.builder.to().filter(|to| !reader.is_foreign && to.direction() == Direction::Rtl) {
             _ if !is_second => reader.set_language(file, "target-language"),
             Some(_) => reader
@@ -93,7 +106,9 @@ impl Reader<'_, '_, '_> {
         let notes =
             element.child("notes").unwrap_or(element).all("note").map(|note| note.text().trim().to_owned());
         let counts_letters = element.attribute("size-unit") == Some("char");
+        let name = first_attribute(element, [if element.name == "unit" { "name" } else { "resname" }, "id"]);
         let brief = Brief {
+            id: name.map(|name| format!("{}{name}", self.id_prefix)).unwrap_or_default(),
             notes: notes.filter(|note| !note.is_empty()).collect(),
             is_locked,
             most_letters: element
@@ -150,6 +165,20 @@ impl Reader<'_, '_, '_> {
         let (slots, own) = (self.builder.next_slots(count), element.raw_start_tag());
         let reference = self.builder.by_status(slots, own, tag(own, false), tag(own, true));
         self.template.replace(element.head(), reference);
+    }
+}
+
+/// The value of the first of these attributes that is not empty.
+fn first_attribute<'a>(element: &'a Element, names: [&str; 2]) -> Option<&'a str> {
+    names.into_iter().filter_map(|name| element.attribute(name)).find(|value| !value.is_empty())
+}
+
+/// The id of the segment at `index` among a unit's `count`. One without an id of its own has its number.
+fn segment_id(unit_id: &str, own_id: Option<&str>, index: usize, count: usize) -> String {
+    match own_id {
+        _ if count == 1 || unit_id.is_empty() => unit_id.into(),
+        Some(own_id) => format!("{unit_id}#{own_id}"),
+        None => format!("{unit_id}#{}", index + 1),
     }
 }
 

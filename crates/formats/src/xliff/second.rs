@@ -2,7 +2,7 @@
 
 use text::Brief;
 
-use super::{Reader, has_text, inlines};
+use super::{Reader, has_text, inlines, segment_id};
 use crate::Error;
 use crate::builder::Unit;
 use crate::xml::{Element, with_attribute};
@@ -11,6 +11,8 @@ impl Reader<'_, '_, '_> {
     pub(super) fn read_segments(&mut self, unit: &Element, brief: &Brief) -> Result<(), Error> {
         // The spans that markers in the unit have begun, each with whether it is to be left alone.
         let mut marked: Vec<(&str, bool)> = Vec::new();
+        let count = unit.all("segment").filter(|part| part.child("source").is_some_and(has_text)).count();
+        let slots = self.builder.next_slots(count);
         for part in unit.elements() {
             let Some(source) = part.child("source") else { continue };
             let is_locked = marked.last().map_or(brief.is_locked, |(_, is_locked)| *is_locked);
@@ -28,12 +30,14 @@ impl Reader<'_, '_, '_> {
                 with_attribute(&tag, "state", Some(if is_confirmed { "reviewed" } else { "translated" }))
             });
             let target = part.child("target");
+            let index = self.builder.next_slots(1).start - slots.start;
+            let id = segment_id(&brief.id, part.attribute("id"), index, count);
             let unit = Unit {
                 source: inlines(source),
                 target: target.map(inlines).unwrap_or_default(),
                 is_confirmed: !self.is_foreign
                     && matches!(part.attribute("state"), Some("reviewed" | "final")),
-                brief: Brief { is_locked, ..brief.clone() },
+                brief: Brief { id, is_locked, ..brief.clone() },
             };
             self.place_target(
                 source,
