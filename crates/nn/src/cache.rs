@@ -1,5 +1,5 @@
 //! What takes long to work out from a model's weights is kept on the disk. It only saves time, so a full disk
-//! is no reason to stop.
+//! is no reason to stop. Every file ends in a checksum, and one that fails it is made again in its place.
 
 use std::fs;
 use std::io::{self, Write};
@@ -7,14 +7,30 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use twox_hash::XxHash3_64;
 
 use crate::Result;
+
+const CHECKSUM_BYTES: usize = 8;
+
+/// The file's name is the seed, so that the sound content of another file does not pass.
+fn checksum(path: &Path, content: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    let seed = XxHash3_64::oneshot(path.file_name().unwrap_or_default().as_encoded_bytes());
+    XxHash3_64::oneshot_with_seed(seed, content).to_le_bytes()
+}
+
+/// What was saved at `path`, given the bytes that are there now. `None` if they are damaged.
+pub(crate) fn verified<'a>(path: &Path, bytes: &'a [u8]) -> Option<&'a [u8]> {
+    let (content, stored) = bytes.split_last_chunk::<CHECKSUM_BYTES>()?;
+    (*stored == checksum(path, content)).then_some(content)
+}
 
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
+    file.write_all(&checksum(path, bytes))?;
     file.as_file().sync_all()?;
     Ok(file.persist(path).map(drop)?)
 }
@@ -23,7 +39,9 @@ pub(crate) fn read_or_make<T: Serialize + DeserializeOwned>(
     path: &Path,
     make: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    if let Some(kept) = fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+    if let Some(kept) =
+        fs::read(path).ok().and_then(|bytes| serde_json::from_slice(verified(path, &bytes)?).ok())
+    {
         return Ok(kept);
     }
     let made = make()?;
@@ -45,6 +63,13 @@ mod tests {
         assert_eq!(read_or_make(&path, || Ok(2f32)).unwrap(), 1.0 / 3.0);
         fs::write(&path, "[0.").unwrap();
         assert_eq!(read_or_make(&path, || Ok(2f32)).unwrap(), 2.0);
+        let mut bytes = fs::read(&path).unwrap();
+        bytes[0] = b'7';
+        fs::write(&path, bytes).unwrap();
+        assert_eq!(read_or_make(&path, || Ok(4f32)).unwrap(), 4.0);
+        let other = folder.path().join("other");
+        fs::copy(&path, &other).unwrap();
+        assert_eq!(read_or_make(&other, || Ok(5f32)).unwrap(), 5.0);
         assert_eq!(read_or_make(&path.join("unwritable"), || Ok(3f32)).unwrap(), 3.0);
     }
 }

@@ -7,10 +7,10 @@ use std::path::Path;
 use candle_core::Tensor;
 use memmap2::{Mmap, MmapMut};
 
-use crate::Result;
 use crate::kernels::Rows;
 use crate::kernels::math::{ROUNDER, fold, larger};
 use crate::kernels::threads::for_each_row;
+use crate::{Result, cache};
 
 /// The outputs that are computed together.
 pub(crate) const PANEL: usize = 32;
@@ -66,19 +66,16 @@ impl Packed {
         })
     }
 
-    /// Maps a file that holds [`Self::bytes`], if it is there and whole.
+    /// Maps a file in which [`Self::bytes`] were cached, if it is there and undamaged.
     pub fn map(path: &Path, outputs: usize, inputs: usize) -> Option<Self> {
         // SAFETY: such a file is moved into place complete, and is never written again.
         let bytes = unsafe { Mmap::map(&File::open(path).ok()?) }.ok()?;
-        (bytes.len() == outputs.div_ceil(PANEL) * panel_bytes(inputs)).then_some(Self {
-            bytes,
-            outputs,
-            inputs,
-        })
+        (cache::verified(path, &bytes)?.len() == outputs.div_ceil(PANEL) * panel_bytes(inputs))
+            .then_some(Self { bytes, outputs, inputs })
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.bytes[..self.panel_count() * panel_bytes(self.inputs)]
     }
 
     #[inline(always)]
