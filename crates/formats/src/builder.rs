@@ -44,20 +44,6 @@ impl<'a> Builder<'a> {
         [to, self.reading.from.direction()].contains(&Direction::Rtl).then_some(to)
     }
 
-    /// Whether the file's translations, which it says are in `declared`, are in another language than the
-    /// target. If so, the user is told.
-    pub fn is_foreign(&mut self, declared: Option<&str>) -> bool {
-        let declared = declared.and_then(|tag| tag.parse::<Language>().ok());
-        let other = declared.filter(|declared| self.to().is_some_and(|to| !to.is_same_language(declared)));
-        let warn = |other: Language| {
-            self.warnings.push(format!(
-                "has translations into {}, which are kept, but not as confirmed",
-                other.name()
-            ));
-        };
-        other.map(warn).is_some()
-    }
-
     pub fn sentences(&self, inlines: &[Inline], may_repeat: fn(&str) -> bool) -> Cut {
         Cutter { language: Some(&self.reading.from), may_repeat }.cut(inlines)
     }

@@ -9,7 +9,7 @@ use crate::inline::{self, Inline, Paragraph};
 use crate::limits::MOST_DEPTH;
 use crate::skeleton::Writer;
 use crate::xml::{self, attribute_place, with_attribute};
-use crate::{Builder, Error, Template};
+use crate::{Builder, Error, Template, declared};
 
 const INLINE: &str = "a abbr b bdi bdo big cite data del dfn em font i ins label mark q rb rp rt ruby s small span strike strong sub sup time u";
 /// Within a sentence, these stand as words.
@@ -132,7 +132,10 @@ impl Reader<'_, '_, '_> {
         if !is_kept {
             self.translate_attributes(tag, &name, place.clone())?;
         }
-        let markup = self.directed(&name, self.template.get(place.clone()));
+        let mut markup = self.directed(&name, self.template.get(place.clone()));
+        if !is_kept {
+            markup = self.with_target_language(tag, markup);
+        }
         self.template.replace(place, markup.clone());
         match name.as_str() {
             "br" => self.paragraph.push(Inline::LineBreak(markup)),
@@ -199,6 +202,21 @@ impl Reader<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Where an element declares the source language, its translation declares the target.
+    fn with_target_language(&self, tag: &StartTag<usize>, mut markup: String) -> String {
+        let from = &self.builder.reading.from;
+        let Some(to) = self.builder.to().filter(|&to| to != from) else { return markup };
+        let is_header =
+            attribute(tag, "http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("content-language"));
+        for name in ["lang", "xml:lang"].into_iter().chain(is_header.then_some("content")) {
+            let language = attribute(tag, name).and_then(|value| declared::parse(&value));
+            if language.is_some_and(|language| language.is_same_language(from)) {
+                markup = with_attribute(&markup, name, Some(to.tag()));
+            }
+        }
+        markup
     }
 
     fn directed(&mut self, name: &str, mut tag: String) -> String {

@@ -7,6 +7,7 @@
 
 mod builder;
 mod cutting;
+mod declared;
 mod docx;
 mod encoding;
 mod error;

@@ -36,6 +36,9 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
         line_ending: plain::line_ending(content).into(),
     };
     let lines: Vec<Range<usize>> = plain::line_spans(content).collect();
+    if cue.is_vtt {
+        declare_language(builder, template, &lines);
+    }
     let line = |index: usize| lines.get(index).map_or("", |span| &content[span.clone()]);
     let is_number = |index| !line(index).is_empty() && line(index).bytes().all(|byte| byte.is_ascii_digit());
     let is_heading =
@@ -77,6 +80,20 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
             "a subtitle file",
             if cue.is_vtt { "it does not begin with WEBVTT" } else { "it has no cue with its times" },
         ))
+    }
+}
+
+/// Sets the `Language:` line of a WebVTT header, if it has one.
+fn declare_language(builder: &Builder, template: &mut Template, lines: &[Range<usize>]) {
+    let (Some(to), content) = (builder.to(), template.content) else { return };
+    for span in lines.iter().take_while(|&span| !span.is_empty() && !TIMING.is_match(&content[span.clone()]))
+    {
+        if let Some((name, value)) = content[span.clone()].split_once(':')
+            && name.eq_ignore_ascii_case("language")
+            && !value.parse().is_ok_and(|declared| to.matches(&declared))
+        {
+            template.replace(span.clone(), format!("{name}: {to}"));
+        }
     }
 }
 

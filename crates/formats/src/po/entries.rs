@@ -30,6 +30,21 @@ impl Entry {
         !self.is_header() && self.translations.iter().any(|(_, text)| !text.is_empty())
     }
 
+    /// The value of a field of the header, unless it is empty.
+    pub fn field(&self, name: &str) -> Option<&str> {
+        let mut lines = self.translations.first()?.1.lines();
+        lines
+            .find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim()))
+            .filter(|value| !value.is_empty())
+    }
+
+    /// The entry's line of flags, if it needs one.
+    pub fn flags_line(&self, is_fuzzy: bool, line_ending: &str) -> String {
+        let others = self.flags.iter().map(String::as_str).filter(|&flag| flag != "fuzzy");
+        let flags: Vec<&str> = is_fuzzy.then_some("fuzzy").into_iter().chain(others).collect();
+        if flags.is_empty() { String::new() } else { format!("#, {}{line_ending}", flags.join(", ")) }
+    }
+
     fn read_comment(&mut self, line: &str, whole: Range<usize>) {
         match line[1..].split_at_checked(1) {
             Some((",", flags)) => {

@@ -1,6 +1,7 @@
 //! gettext's PO files. An entry is a segment, and a plural one has a segment for each form of the target language.
 
 mod entries;
+mod foreign;
 mod plurals;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use self::plurals::Plurals;
 use crate::builder::Unit;
 use crate::inline::Inline;
 use crate::skeleton::Writer;
-use crate::{Builder, Error, Template, plain};
+use crate::{Builder, Error, Template, declared, plain};
 
 /// No language has more.
 const MOST_FORMS: usize = 10;
@@ -43,15 +44,32 @@ struct Reader<'a, 'reading, 'file> {
     line_ending: &'static str,
     plurals: &'static Plurals,
     forms: usize,
-    is_foreign: bool,
 }
 
 pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(), Error> {
-    let entries = entries::parse(template.content)?;
+    let content = template.content;
+    let entries = entries::parse(content)?;
+    let header = entries.iter().find(|entry| entry.is_header());
+    let Some(language) = header.and_then(|header| header.field("Language")).and_then(declared::parse) else {
+        return read(builder, template, &entries);
+    };
+    if entries.iter().any(Entry::is_translated) {
+        builder.warn_of_translations(&language);
+    }
+    if !builder.is_foreign(&language) {
+        return read(builder, template, &entries);
+    }
+    let cleared = foreign::without_translations(content, &entries);
+    let mut inner = Template::new(&cleared);
+    read(builder, &mut inner, &entries::parse(&cleared)?)?;
+    template.replace(0..content.len(), inner.finish());
+    Ok(())
+}
+
+fn read(builder: &mut Builder, template: &mut Template, entries: &[Entry]) -> Result<(), Error> {
     let (plurals, line_ending) = (Plurals::of(builder.to()), plain::line_ending(template.content));
-    let mut reader =
-        Reader { builder, template, line_ending, plurals, forms: plurals.examples.len(), is_foreign: false };
-    reader.read_header(&entries);
+    let mut reader = Reader { builder, template, line_ending, plurals, forms: plurals.examples.len() };
+    reader.read_header(entries);
     entries
         .iter()
         .filter(|entry| entry.id.as_ref().is_some_and(|id| !id.trim().is_empty()))
@@ -59,29 +77,32 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
 }
 
 impl Reader<'_, '_, '_> {
-    /// A file's own language and plural rule stand, if it has translations that rest on them.
+    /// A file's own language and plural rule stand if its translations rest on them, unless it names another region.
     fn read_header(&mut self, entries: &[Entry]) {
         let header = entries.iter().find(|entry| entry.is_header());
         let old = header.map_or("", |header| &header.translations[0].1);
-        let field = |name: &str| {
-            old.lines()
-                .find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim()))
-                .filter(|value| !value.is_empty())
-        };
+        let field = |name: &str| header?.field(name);
         let has_translations = entries.iter().any(Entry::is_translated);
-        self.is_foreign = has_translations && self.builder.is_foreign(field("Language"));
+        let language = field("Language").and_then(declared::parse);
+        let is_other_region =
+            self.builder.to().zip(language).is_some_and(|(to, language)| !to.covers(&language));
         let own_forms = field("Plural-Forms")
             .and_then(|rule| rule.split_once("nplurals")?.1.split(['=', ';']).nth(1)?.trim().parse().ok());
         let own_forms = own_forms.filter(|forms| (1..=MOST_FORMS).contains(forms));
         let keeps_rule = self.builder.to().is_none()
-            || self.is_foreign
             || has_translations && own_forms == Some(self.forms)
             || entries.iter().any(|entry| entry.plural.is_some() && entry.is_translated());
-        let own_forms = own_forms.filter(|_| keeps_rule);
+        // Translated forms fit another region's rule only if it has as many.
+        let takes_new_rule = is_other_region && own_forms == Some(self.forms);
+        let own_forms = own_forms.filter(|_| keeps_rule && !takes_new_rule);
         self.forms = own_forms.unwrap_or(self.forms);
         let Some(to) = self.builder.to() else { return };
         let fields = [
-            ("Language", to.tag().replace('-', "_"), has_translations && field("Language").is_some()),
+            (
+                "Language",
+                to.tag().replace('-', "_"),
+                has_translations && field("Language").is_some() && !is_other_region,
+            ),
             ("MIME-Version", "1.0".into(), has_translations || field("MIME-Version").is_some()),
             (
                 "Content-Type",
@@ -96,7 +117,10 @@ impl Reader<'_, '_, '_> {
             (
                 "Plural-Forms",
                 self.plurals.header(),
-                own_forms.is_some() || has_translations && entries.iter().all(|entry| entry.plural.is_none()),
+                own_forms.is_some()
+                    || has_translations
+                        && !takes_new_rule
+                        && entries.iter().all(|entry| entry.plural.is_none()),
             ),
         ];
         let mut lines: Vec<String> = old.lines().map(String::from).collect();
@@ -112,8 +136,10 @@ impl Reader<'_, '_, '_> {
             _ if fields.iter().all(|(.., stands)| *stands) => {}
             Some(header) => {
                 self.template.replace(header.translations[0].0.clone(), message);
-                self.template
-                    .replace(header.flags_place.clone().unwrap_or_default(), self.flags(header, false));
+                self.template.replace(
+                    header.flags_place.clone().unwrap_or_default(),
+                    header.flags_line(false, self.line_ending),
+                );
             }
             None => self.template.replace(0..0, ["msgid \"\"", &message, "", ""].join(self.line_ending)),
         }
@@ -123,7 +149,8 @@ impl Reader<'_, '_, '_> {
         let forms = if entry.plural.is_some() { self.forms } else { 1 };
         let (slots, flags_place) =
             (self.builder.next_slots(forms), entry.flags_place.clone().unwrap_or_default());
-        let (draft, confirmed) = (self.flags(entry, true), self.flags(entry, false));
+        let (draft, confirmed) =
+            (entry.flags_line(true, self.line_ending), entry.flags_line(false, self.line_ending));
         let flags =
             self.builder.by_status(slots, &self.template.content[flags_place.clone()], draft, confirmed);
         self.template.replace(flags_place, flags);
@@ -184,19 +211,12 @@ impl Reader<'_, '_, '_> {
                 .map(|(_, text)| Inline::Text(text.clone()))
                 .into_iter()
                 .collect(),
-            is_confirmed: !entry.is_fuzzy() && !self.is_foreign,
+            is_confirmed: !entry.is_fuzzy(),
             brief,
         }
     }
 
     fn message(&self, keyword: String) -> Message {
         Message { keyword, line_ending: self.line_ending.into() }
-    }
-
-    /// The entry's line of flags, if it needs one.
-    fn flags(&self, entry: &Entry, is_fuzzy: bool) -> String {
-        let others = entry.flags.iter().map(String::as_str).filter(|&flag| flag != "fuzzy");
-        let flags: Vec<&str> = is_fuzzy.then_some("fuzzy").into_iter().chain(others).collect();
-        if flags.is_empty() { String::new() } else { format!("#, {}{}", flags.join(", "), self.line_ending) }
     }
 }

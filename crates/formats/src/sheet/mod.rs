@@ -2,6 +2,7 @@
 
 mod cells;
 mod keys;
+mod languages;
 
 use serde::{Deserialize, Serialize};
 use text::{Brief, Language};
@@ -9,6 +10,7 @@ use ts_rs::TS;
 
 pub(crate) use self::cells::{Field, Grid};
 use self::keys::Keys;
+pub(crate) use self::languages::names_language;
 use crate::builder::Unit;
 use crate::inline::{self, Inline};
 use crate::skeleton::Writer;
@@ -48,6 +50,7 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
         if builder.reading.format == Format::Tsv { &['\t'] } else { &[',', ';', '\t'] },
     )?;
     let choice = Choice::new(&grid, builder)?;
+    choice.check_target_language(&grid, builder)?;
     let keys = Keys::find(&grid, &choice);
     for row in &grid.rows[choice.first_row..] {
         let is_chosen = |column| choice.sources.as_ref().is_none_or(|sources| sources.contains(&column));
@@ -98,14 +101,8 @@ fn add_unit(
     Ok(())
 }
 
-/// Whether a column's name, in lower case, is a language's tag or has its English name.
-pub(crate) fn names_language(name: &str, language: &Language) -> bool {
-    let english = language.name().to_lowercase();
-    name.split(|mark: char| !mark.is_alphabetic()).any(|word| word == english)
-        && name.split_whitespace().count() <= 3
-        || name.len() <= 10
-            && name.to_lowercase().starts_with(language.code())
-            && name.parse().is_ok_and(|named| language.matches(&named))
+fn names_source(name: &str, from: &Language) -> bool {
+    matches!(name, "source" | "source text") || names_language(name, from)
 }
 
 impl Choice {
@@ -148,10 +145,27 @@ impl Choice {
         self.first_row.checked_sub(1).or_else(|| grid.first_full_row())
     }
 
-    fn by_header(grid: &Grid, builder: &Builder, target: Option<usize>) -> Self {
-        let is_source = |name: &str| {
-            matches!(name, "source" | "source text") || names_language(name, &builder.reading.from)
+    /// A column cannot be declared anew: whatever reads the table looks for it by its name.
+    fn check_target_language(&self, grid: &Grid, builder: &Builder) -> Result<(), Error> {
+        let (Some(row), Some(target), Some(to)) = (self.header_row(grid), self.target, builder.to()) else {
+            return Ok(());
         };
+        // With columns that were chosen by number, the first row may be text.
+        let is_header = self.first_row > 0
+            || grid.column(row, |name| names_source(name, &builder.reading.from)).is_some();
+        let column = grid.rows[row].get(target).map_or("", |field| field.text.trim());
+        match languages::other_language(&column.to_lowercase(), to) {
+            Some(named) if is_header => Err(Error::OtherLanguage {
+                column: column.into(),
+                named: format!("{} ({named})", named.name()),
+                to: format!("{} ({to})", to.name()),
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    fn by_header(grid: &Grid, builder: &Builder, target: Option<usize>) -> Self {
+        let is_source = |name: &str| names_source(name, &builder.reading.from);
         let is_target = |name: &str| {
             matches!(name, "target" | "target text" | "translation")
                 || builder.to().is_some_and(|to| names_language(name, to))

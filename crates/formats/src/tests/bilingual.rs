@@ -62,7 +62,7 @@ fn states_notes_and_locks_are_read_and_a_repeated_id_is_only_a_warning() {
         [(1, true)]
     );
     let foreign = parse(&file, Format::Xliff, "sw").unwrap();
-    assert!(foreign.warnings[0].contains("into Turkish") && !foreign.existing()[&1].is_confirmed);
+    assert!(foreign.warnings[0].contains("into Turkish") && foreign.existing().is_empty());
 }
 
 #[test]

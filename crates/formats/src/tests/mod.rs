@@ -2,6 +2,7 @@ mod bilingual;
 mod docx;
 mod exchange;
 mod ids;
+mod languages;
 mod markup;
 mod plain;
 

@@ -32,8 +32,8 @@ impl Reader<'_, '_, '_> {
             units.push(Unit {
                 source: inlines(source),
                 target: target.map(inlines).unwrap_or_default(),
-                is_confirmed: !self.is_foreign
-                    && trados("conf").map_or(is_confirmed, |level| CONFIRMED_IN_TRADOS.contains(&level)),
+                is_confirmed: trados("conf")
+                    .map_or(is_confirmed, |level| CONFIRMED_IN_TRADOS.contains(&level)),
                 brief: Brief {
                     id: segment_id(&brief.id, mid.as_deref(), units.len(), slots.len()),
                     is_locked: brief.is_locked || trados("locked") == Some("true"),

@@ -2,6 +2,7 @@
 
 mod content;
 mod first;
+mod foreign;
 mod second;
 
 use std::collections::HashSet;
@@ -13,18 +14,13 @@ use crate::builder::Unit;
 use crate::error::line_of;
 use crate::skeleton::Writer;
 use crate::xml::{self, Element, with_attribute};
-use crate::{Builder, Error, Template};
+use crate::{Builder, Error, Template, declared};
 
 struct Reader<'a, 'reading, 'file> {
     builder: &'a mut Builder<'reading>,
     template: &'a mut Template<'file>,
-    /// Whether the file's translations are in another language than the target.
-    is_foreign: bool,
     /// What the ids of this file's units begin with. It is empty in a document of one file.
     id_prefix: String,
-    ids: HashSet<String>,
-    /// Where each unit lies whose id an earlier one has.
-    repeated: Vec<(String, usize)>,
 }
 
 pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(), Error> {
@@ -33,60 +29,62 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
     if root.name != "xliff" {
         return Err(Error::foreign("XLIFF", format!("its root element is <{}>", root.name)));
     }
-    let mut reader = Reader {
-        builder,
-        template,
-        is_foreign: false,
-        id_prefix: String::new(),
-        ids: HashSet::new(),
-        repeated: Vec::new(),
-    };
+    let cleared = foreign::without_foreign(builder, content, &root);
+    warn_of_repeated_ids(builder, content, &root);
+    let Some(cleared) = cleared else { return read(builder, template, &root) };
+    drop(root);
+    let mut inner = Template::new(&cleared);
+    read(builder, &mut inner, &xml::parse(&cleared)?)?;
+    template.replace(0..content.len(), inner.finish());
+    Ok(())
+}
+
+fn read(builder: &mut Builder, template: &mut Template, root: &Element) -> Result<(), Error> {
+    let mut reader = Reader { builder, template, id_prefix: String::new() };
     let is_second = root.attribute("version").is_some_and(|version| version.starts_with('2'));
     if is_second {
-        reader.set_language(&root, "trgLang");
+        reader.set_language(root, "trgLang");
     }
     let has_several_files = root.all("file").nth(1).is_some();
     for file in root.all("file") {
-        reader.ids.clear();
         reader.id_prefix = match first_attribute(file, ["original", "id"]) {
             Some(name) if has_several_files => format!("{name}/"),
             _ => String::new(),
         };
-        match reader.builder.to().filter(|to| !reader.is_foreign && to.direction() == Direction::Rtl) {
-            _ if !is_second => reader.set_language(file, "target-language"),
-            Some(_) => reader
-                .template
-                .replace(file.head(), with_attribute(file.raw_start_tag(), "trgDir", Some("rtl"))),
-            None => {}
+        if !is_second {
+            reader.set_language(file, "target-language");
+        } else if reader.builder.to().is_some_and(|to| to.direction() == Direction::Rtl) {
+            reader.template.replace(file.head(), with_attribute(file.raw_start_tag(), "trgDir", Some("rtl")));
         }
         reader.visit(file, false)?;
     }
-    if let Some((id, at)) = reader.repeated.first() {
-        let (count, line) = (reader.repeated.len(), line_of(content, *at));
+    Ok(())
+}
+
+fn warn_of_repeated_ids(builder: &mut Builder, content: &str, root: &Element) {
+    let mut repeated = Vec::new();
+    for file in root.all("file") {
+        let mut ids = HashSet::new();
+        for unit in file.find(&|element| matches!(element.name, "trans-unit" | "unit")) {
+            if let Some(id) = unit.attribute("id").filter(|&id| !ids.insert(id)) {
+                repeated.push((id, unit.outer.start));
+            }
+        }
+    }
+    if let Some((id, at)) = repeated.first() {
+        let (count, line) = (repeated.len(), line_of(content, *at));
         builder.warnings.push(format!(
             "repeats the id of a unit ({count} in all, the first \"{id}\" in line {line}); every unit is kept"
         ));
     }
-    builder.warnings.dedup();
-    Ok(())
 }
 
 impl Reader<'_, '_, '_> {
     fn set_language(&mut self, element: &Element, attribute: &str) {
-        let declared = element.attribute(attribute);
-        let is_filled = |source: &Element, target: &Element| {
-            !target.text().trim().is_empty() && target.text() != source.text()
-        };
-        let has_translation = |unit: &Element| {
-            unit.child("source")
-                .zip(unit.child("target"))
-                .is_some_and(|(source, target)| is_filled(source, target))
-        };
-        self.is_foreign = !element.find(&has_translation).is_empty() && self.builder.is_foreign(declared);
-        let is_declared = |to: &text::Language| {
-            declared.and_then(|tag| tag.parse().ok()).is_some_and(|declared| to.matches(&declared))
-        };
-        if let Some(to) = self.builder.to().filter(|to| !self.is_foreign && !is_declared(to)) {
+        let declared = element.attribute(attribute).and_then(declared::parse);
+        if let Some(to) =
+            self.builder.to().filter(|to| !declared.is_some_and(|declared| to.matches(&declared)))
+        {
             self.template
                 .replace(element.head(), with_attribute(element.raw_start_tag(), attribute, Some(to.tag())));
         }
@@ -99,9 +97,6 @@ impl Reader<'_, '_, '_> {
                 .elements()
                 .filter(|child| matches!(child.name, "body" | "group" | "trans-unit" | "unit"));
             return inner.try_for_each(|child| self.visit(child, is_locked));
-        }
-        if let Some(id) = element.attribute("id").filter(|&id| !self.ids.insert(id.into())) {
-            self.repeated.push((id.into(), element.outer.start));
         }
         let notes =
             element.child("notes").unwrap_or(element).all("note").map(|note| note.text().trim().to_owned());
@@ -129,11 +124,7 @@ impl Reader<'_, '_, '_> {
         let new =
             || with_attribute(&format!("<{}target>", source.prefix), "xml:space", source.attribute("space"));
         let tag = target.map_or_else(new, Element::start_tag);
-        match self
-            .builder
-            .to()
-            .filter(|_| !self.is_foreign && target.is_some_and(|target| target.attribute("lang").is_some()))
-        {
+        match self.builder.to().filter(|_| target.is_some_and(|target| target.attribute("lang").is_some())) {
             // The file's own tag for the language holds for it.
             Some(_) => with_attribute(&tag, "xml:lang", None),
             None => tag,

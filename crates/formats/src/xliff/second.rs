@@ -35,8 +35,7 @@ impl Reader<'_, '_, '_> {
             let unit = Unit {
                 source: inlines(source),
                 target: target.map(inlines).unwrap_or_default(),
-                is_confirmed: !self.is_foreign
-                    && matches!(part.attribute("state"), Some("reviewed" | "final")),
+                is_confirmed: matches!(part.attribute("state"), Some("reviewed" | "final")),
                 brief: Brief { id, is_locked, ..brief.clone() },
             };
             self.place_target(
