@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use text::Language;
 
-const QUOTES: [(&str, &str); 7] =
+use crate::remarks::without_remarks;
+
+pub(crate) const QUOTES: [(&str, &str); 7] =
     [("\"", "\""), ("“", "”"), ("„", "“"), ("«", "»"), ("'", "'"), ("**", "**"), ("`", "`")];
 
 static THOUGHTS_AND_TAGS: LazyLock<Regex> =
@@ -16,7 +18,7 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-fn pattern(source: &str) -> Regex {
+pub(crate) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
@@ -96,10 +98,19 @@ pub(crate) fn translation_in(answer: &str, source: &str, to: &Language) -> Strin
     {
         text = &text[preamble.end()..];
     }
-    // What follows a line break is a remark on the translation.
-    if !source.contains('\n') {
-        text = text.lines().next().unwrap_or_default().trim();
+    let text = without_remarks(text, source, to);
+    if source.contains('\n') {
+        return unquoted(text, source);
     }
+    // A break that the source lacks would start a new line or paragraph in the document.
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let each: Vec<String> = lines.iter().map(|line| unquoted(line, source)).collect();
+    let is_each_quoted = lines.iter().zip(&each).all(|(line, inner)| line != inner);
+    let space = if matches!(to.code(), "zh" | "ja") { "" } else { " " };
+    if is_each_quoted { each.join(space) } else { unquoted(&lines.join(space), source) }
+}
+
+fn unquoted(text: &str, source: &str) -> String {
     // It may be quoted as its source was, with escapes.
     if let Some(unescaped) = serde_json::from_str(text).ok().filter(|_| text.contains('\\')) {
         return unescaped;
@@ -128,6 +139,43 @@ mod tests {
         ] {
             assert_eq!(translation_in(answer, "Good morning.", &"yo".parse().unwrap()), "Ẹ káàárọ̀.");
         }
+    }
+
+    #[test]
+    fn every_line_of_a_translation_is_kept_and_the_remarks_after_it_are_not() {
+        let cases = [
+            ("de", "Stop. The door is open.", "Halt.\nDie Tür ist offen."),
+            ("de", "Stop. The door is open.", "Halt.\r\n\r\nDie Tür ist offen."),
+            ("de", "Good morning, dear friends", "Guten Morgen,\nliebe Freunde"),
+            ("de", "Stop. Note: it is hot.", "Halt.\nHinweis: Es ist heiß."),
+            ("de", "Stop. (It is hot.)", "Halt.\n(Es ist heiß.)"),
+            ("de", "Go. Go.", "Los.\nLos."),
+            ("de", "Read this: The Lord of the Rings", "Lies das:\nThe Lord of the Rings"),
+            ("nl", "Stop. It is true or not.", "Stop.\nHet is waar of niet."),
+            ("fa", "Stop. The door is open.", "بایست.\nدر باز است."),
+            ("en", "Halt. Das ist eine Übersetzung.", "Stop.\nThis is a translation."),
+        ];
+        let remarks = [
+            "",
+            "\n\nNote: formal register.",
+            "\n**Explanation:**\n- one\n- two",
+            "\n(informal)",
+            "\n\nThis is a polite way to say it.",
+            "\nLet me know if you need anything else!",
+            "\n---\nAnything else?",
+            "\n\nAnmerkung: wörtlich übersetzt.",
+        ];
+        for (to, source, translation) in cases {
+            let expected = translation.split_whitespace().collect::<Vec<_>>().join(" ");
+            for remark in remarks {
+                for answer in
+                    [format!("{translation}{remark}"), format!("Translation:\n\"{translation}\"{remark}")]
+                {
+                    assert_eq!(translation_in(&answer, source, &to.parse().unwrap()), expected, "{answer}");
+                }
+            }
+        }
+        assert_eq!(translation_in("\"Halt.\"\n\"Los.\"", "Stop. Go.", &"de".parse().unwrap()), "Halt. Los.");
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod lessons;
 mod local;
 mod passages;
 mod recorded;
+mod remarks;
 mod retry;
 mod self_check;
 mod server;
@@ -70,9 +71,12 @@ pub struct Input<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Output {
+    /// Empty if the model gave no translation of the text, or of one of its pieces.
     pub text: String,
     pub looped: bool,
     pub cut_off: bool,
+    /// Whether it was a server's content filter that cut it off.
+    pub filtered: bool,
     /// The model has no token for a character that it meant to write.
     pub lost_characters: bool,
     /// Placeholders that the model dropped, and whose place is therefore a guess.

@@ -135,8 +135,9 @@ impl LocalArm {
         let read = |(request, (source, _)): (&Option<Request>, &(&str, _))| {
             let finished =
                 request.as_ref().and_then(|_| generated.next()).filter(|one| one.ending == Ending::Finished);
-            let protected = Protected::new(source);
-            finished.map(|one| Ok(protected.restore(&frame.read(&one.tokens, source)?).text)).transpose()
+            let Some(finished) = finished else { return Ok(None) };
+            let text = frame.read(&finished.tokens, source)?;
+            Ok((!passages::is_blank(&text)).then(|| Protected::new(source).restore(&text).text))
         };
         requests.iter().zip(cases).map(read).collect()
     }
@@ -199,6 +200,7 @@ impl Arm for LocalArm {
                 Ok(Written {
                     text: frame.read(&generated.tokens, passage.text)?,
                     ending: generated.ending,
+                    filtered: false,
                     lost_characters: frame.loses_characters(&generated.tokens),
                     log_probability: Some(generated.log_probability),
                     own_estimate: own_estimates.next(),

@@ -1,5 +1,7 @@
 //! From segments to the passages that a model is given, and from what it writes back to segments.
 
+use std::ops::Range;
+
 use nn::Ending;
 use text::{Language, Protected, has_words, split_to_fit};
 
@@ -13,9 +15,30 @@ const MOST_PIECE_TOKENS: usize = 96;
 pub(crate) struct Written {
     pub text: String,
     pub ending: Ending,
+    /// Whether a server's content filter ended it.
+    pub filtered: bool,
     pub lost_characters: bool,
     pub log_probability: Option<f32>,
     pub own_estimate: Option<f32>,
+}
+
+impl Written {
+    pub fn nothing() -> Self {
+        Self {
+            text: String::new(),
+            ending: Ending::Finished,
+            filtered: false,
+            lost_characters: false,
+            log_probability: None,
+            own_estimate: None,
+        }
+    }
+}
+
+/// Whether a text has nothing that a reader would see.
+pub(crate) fn is_blank(text: &str) -> bool {
+    let is_invisible = |letter| matches!(letter, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}');
+    text.chars().all(|letter| letter.is_whitespace() || letter.is_control() || is_invisible(letter))
 }
 
 /// `write` is given only text with words, without its placeholders, and of at most `most_tokens`.
@@ -42,9 +65,15 @@ pub(crate) fn translate(
         passages.extend(texts.into_iter().map(|text| Input { text, ..*input }));
     }
     let written = write(&passages)?;
-    let output = |((input, protected), range): ((&Input, &Option<Protected>), _)| {
+    let output = |((input, protected), range): ((&Input, &Option<Protected>), Range<usize>)| {
         let Some(protected) = protected else { return Output::plain(input.text) };
-        let pieces: &[Written] = &written[range];
+        let pieces = &written[range.clone()];
+        let filtered = pieces.iter().any(|piece| piece.filtered);
+        // The placeholders or the other pieces alone would pass for a translation, and hide what is missing.
+        let is_lost = |(passage, piece): (&Input, &Written)| is_blank(&piece.text) && has_words(passage.text);
+        if passages[range].iter().zip(pieces).any(is_lost) {
+            return Output { cut_off: filtered, filtered, ..Output::default() };
+        }
         let restored =
             protected.restore(&pieces.iter().map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" "));
         let ended = |ending| pieces.iter().any(|piece| piece.ending == ending);
@@ -55,6 +84,7 @@ pub(crate) fn translate(
             text: restored.text,
             looped: ended(Ending::Looped),
             cut_off: ended(Ending::CutOff),
+            filtered,
             lost_characters: pieces.iter().any(|piece| piece.lost_characters),
             guessed: restored.guessed,
             log_probability: mean(|piece| piece.log_probability),
@@ -62,4 +92,35 @@ pub(crate) fn translate(
         }
     };
     Ok(inputs.iter().zip(&protected).zip(ranges).map(output).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Hints;
+
+    #[test]
+    fn nothing_for_a_text_or_for_one_piece_is_an_empty_output() {
+        let long = "This part is fine. ".repeat(80) + "The secret is here.";
+        let inputs = ["See the secret at https://example.org {now}.", &long, "This is {fine}."]
+            .map(|text| Input { text, position: 0, hints: Hints::NONE });
+        let write = |passage: &Input| {
+            let text = if passage.text.contains("secret") { " \u{200B}" } else { passage.text };
+            Written { text: text.into(), ..Written::nothing() }
+        };
+        let outputs = translate(
+            &inputs,
+            &"en".parse().unwrap(),
+            MOST_TOKENS,
+            |text| text.len() / 4,
+            |passages| {
+                assert!(passages.len() > inputs.len());
+                Ok(passages.iter().map(write).collect())
+            },
+        );
+        assert_eq!(
+            outputs.unwrap(),
+            [Output::default(), Output::default(), Output::plain("This is {fine}.")]
+        );
+    }
 }

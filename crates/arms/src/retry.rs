@@ -25,16 +25,18 @@ pub(crate) fn with_second_attempt(
         &failed.iter().zip(&dashed).map(|((input, _), text)| Input { text, ..**input }).collect::<Vec<_>>(),
     )?;
     for ((input, first), second) in failed.into_iter().zip(seconds) {
+        let second =
+            Output { text: second.text.trim_start_matches(['-', '–', '—', ' ']).into(), ..second };
         if !went_astray(input.text, &second) {
-            *first =
-                Output { text: second.text.trim_start_matches(['-', '–', '—', ' ']).into(), ..second };
+            *first = second;
         }
     }
     Ok(outputs)
 }
 
 fn went_astray(source: &str, output: &Output) -> bool {
-    output.looped
+    output.text.is_empty() && !source.is_empty()
+        || output.looped
         || output.cut_off
         || !output.guessed.is_empty()
         || !missing_numbers(source, &output.text).is_empty()

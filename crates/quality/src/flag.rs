@@ -50,6 +50,8 @@ pub enum Flag {
         words: Vec<String>,
     },
     LostCharacters,
+    /// A server's content filter cut the answer short.
+    Filtered,
 }
 
 impl Flag {
@@ -59,7 +61,7 @@ impl Flag {
             Self::Empty => 0.0,
             // Below a right translation even in a language that the encoder hardly knows, such as Sorani.
             Self::Untranslated | Self::WrongScript | Self::WrongLanguage { .. } => 0.05,
-            Self::Looped | Self::CutOff | Self::Repeats | Self::AddedOffence { .. } => 0.4,
+            Self::Looped | Self::CutOff | Self::Filtered | Self::Repeats | Self::AddedOffence { .. } => 0.4,
             Self::TooShort | Self::TooLong | Self::WrongPlaceholders { .. } | Self::WrongTags { .. } => 0.7,
             Self::MissingNumbers { numbers } | Self::ChangedNumbers { numbers } => {
                 0.85_f64.powi(numbers.len().min(3) as i32)
@@ -80,6 +82,7 @@ impl fmt::Display for Flag {
             Self::WrongScript => ("the translation is in the wrong script", &[]),
             Self::Looped => ("the model began to repeat itself and was stopped", &[]),
             Self::CutOff => ("the model ran on too long and was cut off", &[]),
+            Self::Filtered => ("the server's content filter cut the translation short", &[]),
             Self::LostCharacters => ("the model left out a letter or sign that it cannot write", &[]),
             Self::TooShort => ("the translation is much shorter than the source", &[]),
             Self::TooLong => ("the translation is much longer than the source", &[]),

@@ -641,7 +641,7 @@ export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": 
 /**
  * The English name of the language that it seems to be in.
  */
-language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, } | { "kind": "missing_terms", terms: Array<string>, } | { "kind": "forbidden_terms", terms: Array<string>, } | { "kind": "added_offence", words: Array<string>, } | { "kind": "lost_characters" };
+language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, } | { "kind": "missing_terms", terms: Array<string>, } | { "kind": "forbidden_terms", terms: Array<string>, } | { "kind": "added_offence", words: Array<string>, } | { "kind": "lost_characters" } | { "kind": "filtered" };
 
 export type Format = "text" | "lines" | "docx" | "xliff" | "po" | "srt" | "vtt" | "markdown" | "html" | "csv" | "tsv";
 

@@ -1,19 +1,20 @@
 //! A model behind an OpenAI-compatible server.
 
+mod completion;
 mod config;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use nn::{Ending, KeepGoing};
+use nn::KeepGoing;
 use serde_json::{Value, json};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
 pub use self::config::Server;
 use crate::passages::{self, MOST_TOKENS, Written};
-use crate::{Arm, Error, Input, Output, Result, Task, instruction};
+use crate::{Arm, Error, Hints, Input, Output, Result, Task, instruction};
 
 const USUAL_TIMEOUT_SECONDS: u32 = 120;
 const MOST_ATTEMPTS: u32 = 4;
@@ -25,6 +26,11 @@ const MOST_ANSWER_BYTES: u64 = 1 << 20;
 const THINKING_TOKENS: usize = 512;
 /// How soon a cancellation is noticed.
 const TICK: Duration = Duration::from_millis(50);
+/// The statuses that one text alone can cause, by its length or its content.
+const TEXT_STATUSES: [u16; 8] = [400, 403, 413, 422, 451, 500, 502, 504];
+/// A text that no filter or limit objects to. It shows whether a server works at all.
+const PROBE: &str = "Good morning.";
+const MAX_PROBE_ATTEMPTS: u32 = 2;
 
 #[derive(Clone)]
 pub struct ServerArm {
@@ -38,6 +44,10 @@ struct Failure {
     cause: String,
     /// The least wait before another attempt, if one may succeed.
     retry_after: Option<Duration>,
+    /// Whether the text may be the cause, so that other texts may succeed.
+    may_be_the_text: bool,
+    /// Whether a content filter withheld the whole answer.
+    filtered: bool,
 }
 
 type Answer = std::result::Result<Written, Failure>;
@@ -61,23 +71,60 @@ impl ServerArm {
         })
     }
 
-    /// Asks again for those that failed, after the longest wait that the server asked for.
-    fn ask_patiently(&self, bodies: &[Value], keep_going: KeepGoing) -> Result<Vec<Written>> {
-        let mut answers: Vec<Option<Written>> = bodies.iter().map(|_| None).collect();
-        for attempt in 1..=MOST_ATTEMPTS {
+    /// A text that the server gives no translation of gets an empty one, as long as the server works for others.
+    fn ask_group(&self, task: &Task, passages: &[Input], keep_going: KeepGoing) -> Result<Vec<Written>> {
+        let bodies: Vec<Value> = passages.iter().map(|passage| self.body(task, passage)).collect();
+        let answers = self.ask_patiently(&bodies, MOST_ATTEMPTS, keep_going)?;
+        if answers.iter().all(Answer::is_err) {
+            let probe = self.body(task, &Input { text: PROBE, position: 0, hints: Hints::NONE });
+            if let Some(Err(failure)) = self.ask_patiently(&[probe], MAX_PROBE_ATTEMPTS, keep_going)?.pop() {
+                return Err(self.error(&failure));
+            }
+        }
+        let read = |(passage, answer): (&Input, Answer)| match answer {
+            Ok(written) => Written {
+                text: instruction::translation_in(&written.text, passage.text, &task.to),
+                ..written
+            },
+            Err(failure) => Written { filtered: failure.filtered, ..Written::nothing() },
+        };
+        Ok(passages.iter().zip(answers).map(read).collect())
+    }
+
+    fn body(&self, task: &Task, passage: &Input) -> Value {
+        json!({
+            "model": self.model,
+            "messages": [{"role": "user", "content": instruction::message(&task.from, &task.to, passage.text, passage.hints)}],
+            "temperature": 0,
+            "max_tokens": instruction::most_tokens(about_tokens(passage.text)) + THINKING_TOKENS,
+        })
+    }
+
+    fn error(&self, failure: &Failure) -> Error {
+        Error::Server(format!("{}: {}", self.endpoint, failure.cause))
+    }
+
+    /// Asks again for those that failed, after the longest wait that the server asked for. A lasting failure that
+    /// no text can have caused is an error.
+    fn ask_patiently(
+        &self,
+        bodies: &[Value],
+        max_attempts: u32,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Answer>> {
+        let mut answers: Vec<Option<Answer>> = bodies.iter().map(|_| None).collect();
+        for attempt in 1..=max_attempts {
             let mut pause = None;
             let open = bodies.iter().enumerate().filter(|(index, _)| answers[*index].is_none());
             for (index, answer) in self.ask_together(open, keep_going)? {
                 match answer {
-                    Ok(written) => answers[index] = Some(written),
                     Err(Failure { retry_after: Some(wait), .. })
-                        if attempt < MOST_ATTEMPTS && wait <= LONGEST_PAUSE =>
+                        if attempt < max_attempts && wait <= LONGEST_PAUSE =>
                     {
                         pause = pause.max(Some(wait.max(FIRST_PAUSE * (1 << (attempt - 1)))));
                     }
-                    Err(Failure { cause, .. }) => {
-                        return Err(Error::Server(format!("{}: {cause}", self.endpoint)));
-                    }
+                    Err(failure) if !failure.may_be_the_text => return Err(self.error(&failure)),
+                    settled => answers[index] = Some(settled),
                 }
             }
             let until = Instant::now() + pause.unwrap_or_default();
@@ -115,6 +162,8 @@ impl ServerArm {
         let unreachable = |cause: ureq::Error| Failure {
             cause: self.without_key(&cause.to_string()),
             retry_after: Some(Duration::ZERO),
+            may_be_the_text: matches!(cause, ureq::Error::Timeout(_) | ureq::Error::BodyExceedsLimit(_)),
+            filtered: false,
         };
         let mut request = self.agent.post(&self.endpoint);
         if let Some(key) = &self.key {
@@ -129,21 +178,11 @@ impl ServerArm {
             .read_to_string()
             .map_err(unreachable)?;
         let (status, answer) = (response.status(), serde_json::from_str::<Value>(&text).unwrap_or_default());
-        let choice = &answer["choices"][0];
-        if let Some(content) = choice["message"]["content"].as_str().filter(|_| status.is_success()) {
-            let ending = if choice["finish_reason"] == "length" { Ending::CutOff } else { Ending::Finished };
-            return Ok(Written {
-                text: content.into(),
-                ending,
-                lost_characters: false,
-                log_probability: None,
-                own_estimate: None,
-            });
+        let written = completion::written(&answer);
+        if status.is_success() && !passages::is_blank(&written.text) {
+            return Ok(written);
         }
-        let said = answer["error"]["message"]
-            .as_str()
-            .or(answer["error"].as_str())
-            .unwrap_or("no chat completion in the answer");
+        let said = completion::complaint(&answer);
         let said: String =
             self.without_key(said).chars().filter(|letter| !letter.is_control()).take(200).collect();
         let wait = response.headers().get("Retry-After").and_then(|value| retry_after(value.to_str().ok()?));
@@ -153,6 +192,8 @@ impl ServerArm {
         Err(Failure {
             cause: format!("it answers HTTP {} ({said}){asked}", status.as_u16()),
             retry_after: is_passing.then(|| wait.unwrap_or_default()),
+            may_be_the_text: status.is_success() || TEXT_STATUSES.contains(&status.as_u16()),
+            filtered: written.filtered,
         })
     }
 
@@ -160,6 +201,10 @@ impl ServerArm {
     fn without_key(&self, message: &str) -> String {
         self.key.as_ref().map_or(message.into(), |key| message.replace(key.trim(), "[key]"))
     }
+}
+
+fn about_tokens(text: &str) -> usize {
+    text.len().div_ceil(4)
 }
 
 /// The header gives seconds or a date.
@@ -183,24 +228,10 @@ impl Arm for ServerArm {
     }
 
     fn translate(&self, task: &Task, inputs: &[Input], keep_going: KeepGoing) -> Result<Vec<Output>> {
-        let about_tokens = |text: &str| text.len().div_ceil(4);
-        let body = |passage: &Input| {
-            json!({
-                "model": self.model,
-                "messages": [{"role": "user", "content": instruction::message(&task.from, &task.to, passage.text, passage.hints)}],
-                "temperature": 0,
-                "max_tokens": instruction::most_tokens(about_tokens(passage.text)) + THINKING_TOKENS,
-            })
-        };
         passages::translate(inputs, &task.from, MOST_TOKENS, about_tokens, |passages| {
             let mut written = Vec::new();
             for group in passages.chunks(REQUESTS_AT_ONCE) {
-                let answers = self.ask_patiently(&group.iter().map(body).collect::<Vec<_>>(), keep_going)?;
-                let found = |(passage, answer): (&Input, Written)| Written {
-                    text: instruction::translation_in(&answer.text, passage.text, &task.to),
-                    ..answer
-                };
-                written.extend(group.iter().zip(answers).map(found));
+                written.extend(self.ask_group(task, group, keep_going)?);
             }
             Ok(written)
         })

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex};
 use tiny_http::{Header, Response};
 
 use super::*;
-use crate::Hints;
 
 const TRANSLATION: &str = r#"{"choices": [{"message": {"content": "Translation: \"Ilé.\""}}]}"#;
 
@@ -74,6 +73,77 @@ fn a_redirect_is_not_followed() {
 #[test]
 fn a_silent_server_can_be_cancelled() {
     assert!(matches!(translate_with(&[], &|| false).0, Err(Error::Cancelled)));
+}
+
+/// Translates with a server that gives `bad` to every prompt with `word`, and a translation to the others.
+fn translate_around(word: &'static str, bad: (u16, &'static str), texts: &[&str]) -> Result<Vec<Output>> {
+    let mock = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    let server = Server { url: format!("http://{}", mock.server_addr()), ..Server::default() };
+    thread::spawn(move || {
+        for mut request in mock.incoming_requests() {
+            let prompt = std::io::read_to_string(request.as_reader()).unwrap();
+            let (status, body) = if prompt.contains(word) { bad } else { (200, TRANSLATION) };
+            request.respond(Response::from_string(body).with_status_code(status)).ok();
+        }
+    });
+    let search = nn::Search { beam: 1, batch: 1 };
+    let task =
+        Task { from: "en".parse().unwrap(), to: "yo".parse().unwrap(), search, segment_count: texts.len() };
+    let inputs: Vec<Input> =
+        texts.iter().map(|text| Input { text, position: 0, hints: Hints::NONE }).collect();
+    ServerArm::new(&server).unwrap().translate(&task, &inputs, &|| true)
+}
+
+const BAD_ANSWERS: [(u16, &str); 9] = [
+    (200, r#"{"choices": [{"message": {"content": null}}]}"#),
+    (200, r#"{"choices": [{"message": {"content": " "}}]}"#),
+    (200, r#"{"choices": [{"message": {"content": "Sorry.", "refusal": "I cannot help."}}]}"#),
+    (200, r#"{"choices": [{"message": {"content": [{"type": "refusal", "refusal": "No."}]}}]}"#),
+    (200, r#"{"choices": []}"#),
+    (400, r#"{"error": {"code": "content_filter", "message": "filtered"}}"#),
+    (413, "too large"),
+    (422, r#"{"error": "too long"}"#),
+    (500, ""),
+];
+
+#[test]
+fn one_bad_answer_empties_only_its_own_segment() {
+    for bad in BAD_ANSWERS {
+        let outputs = translate_around("poison", bad, &["A house.", "The {0} poison.", "A home."]).unwrap();
+        assert_eq!(outputs, [Output::plain("Ilé."), Output::default(), Output::plain("Ilé.")], "{bad:?}");
+        // So it is asked for when a document is translated again.
+        assert_eq!(
+            translate_around("poison", bad, &["The poison."]).unwrap(),
+            [Output::default()],
+            "{bad:?}"
+        );
+    }
+}
+
+#[test]
+fn a_server_with_bad_answers_for_everything_fails() {
+    for bad in BAD_ANSWERS {
+        let message = translate_around("", bad, &["A house.", "A home."]).unwrap_err().to_string();
+        assert!(message.contains(&format!("HTTP {}", bad.0)), "{message}");
+    }
+}
+
+#[test]
+fn content_in_parts_is_read_without_the_reasoning() {
+    let body = r#"{"choices": [{"message": {"refusal": null, "content": [{"type": "reasoning", "text": "Hm."},
+        {"type": "text", "text": "Ilé "}, {"type": "text", "text": "kan."}]}}]}"#;
+    assert_eq!(translate_around("", (200, body), &["A house."]).unwrap(), [Output::plain("Ilé kan.")]);
+}
+
+#[test]
+fn an_answer_that_a_filter_cut_says_so() {
+    for (body, text) in [
+        (r#"{"choices": [{"finish_reason": "content_filter", "message": {"content": "Ilé"}}]}"#, "Ilé"),
+        (r#"{"choices": [{"finish_reason": "content_filter", "message": {"content": null}}]}"#, ""),
+    ] {
+        let outputs = translate_around("poison", (200, body), &["The poison."]).unwrap();
+        assert_eq!(outputs, [Output { cut_off: true, filtered: true, ..Output::plain(text) }]);
+    }
 }
 
 #[test]

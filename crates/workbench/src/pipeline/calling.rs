@@ -224,7 +224,8 @@ pub(super) fn decoding_flags(output: &Output) -> Vec<Flag> {
     let guessed = Flag::GuessedPlaceholders { placeholders: output.guessed.clone() };
     let flags = [
         (output.looped, Flag::Looped),
-        (output.cut_off, Flag::CutOff),
+        (output.cut_off && !output.filtered, Flag::CutOff),
+        (output.filtered, Flag::Filtered),
         (output.lost_characters, Flag::LostCharacters),
         (!output.guessed.is_empty(), guessed),
     ];

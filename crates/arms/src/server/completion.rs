@@ -1,0 +1,51 @@
+//! Reading the body of a chat completion.
+
+use nn::Ending;
+use serde_json::Value;
+
+use crate::passages::Written;
+
+/// What the model wrote. The text is empty if it refused or wrote nothing, or if the body is no completion.
+pub(super) fn written(body: &Value) -> Written {
+    let choice = &body["choices"][0];
+    let filtered = choice["finish_reason"] == "content_filter";
+    let is_cut = filtered || choice["finish_reason"] == "length";
+    Written {
+        text: if refusal(body).is_some() { String::new() } else { content(&choice["message"]["content"]) },
+        ending: if is_cut { Ending::CutOff } else { Ending::Finished },
+        filtered,
+        ..Written::nothing()
+    }
+}
+
+/// The server's reason for giving no text.
+pub(super) fn complaint(body: &Value) -> &str {
+    let fallback = if body["choices"][0].is_object() {
+        "no text in the answer"
+    } else {
+        "no chat completion in the answer"
+    };
+    body["error"]["message"].as_str().or(body["error"].as_str()).or(refusal(body)).unwrap_or(fallback)
+}
+
+fn refusal(body: &Value) -> Option<&str> {
+    let message = &body["choices"][0]["message"];
+    let parts = message["content"].as_array().into_iter().flatten();
+    parts.chain([message]).find_map(|part| part["refusal"].as_str().filter(|reason| !reason.is_empty()))
+}
+
+/// Content is a string or an array of parts, of which some may be the model's reasoning.
+fn content(content: &Value) -> String {
+    match content {
+        Value::String(text) => text.clone(),
+        Value::Array(parts) => parts.iter().filter_map(part_text).collect(),
+        _ => String::new(),
+    }
+}
+
+fn part_text(part: &Value) -> Option<&str> {
+    match part["type"].as_str() {
+        None | Some("text" | "output_text") => part.as_str().or(part["text"].as_str()),
+        Some(_) => None,
+    }
+}

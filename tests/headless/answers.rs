@@ -1,0 +1,88 @@
+//! Bad answers from a server, and from damaged weights.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, chat_server, model};
+
+/// A server, added to the desk as `office`, that gives the choice for each prompt.
+fn server_with_choices(desk: &Desk, choice: fn(&str) -> Value) {
+    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    desk.output(&format!("models add-server office http://{}", server.server_addr()));
+    std::thread::spawn(move || {
+        for mut request in server.incoming_requests() {
+            let prompt = std::io::read_to_string(request.as_reader()).unwrap();
+            let reply = json!({"choices": [choice(&prompt)]});
+            request.respond(tiny_http::Response::from_string(reply.to_string())).ok();
+        }
+    });
+}
+
+#[test]
+fn a_null_answer_stops_nothing_and_a_filtered_one_is_flagged() {
+    let desk = Desk::offline();
+    server_with_choices(&desk, |prompt| {
+        if prompt.contains("poison") {
+            json!({"message": {"content": null}})
+        } else if prompt.contains("knife") {
+            json!({"message": {"content": "Das Messer ist"}, "finish_reason": "content_filter"})
+        } else {
+            json!({"message": {"content": "Die Tür ist offen."}})
+        }
+    });
+    desk.write("in.txt", "The poison is here.\nThe knife is sharp.\nThe door is open.");
+    let run = desk.run_with("translate in.txt --lines --from en --to de --arm office", "");
+    let (output, messages) = (String::from_utf8_lossy(&run.stdout), String::from_utf8_lossy(&run.stderr));
+    assert!(output.ends_with("Das Messer ist\nDie Tür ist offen."), "{output}{messages}");
+    assert!(messages.contains("content filter") && !messages.contains("ran on too long"), "{messages}");
+}
+
+#[test]
+fn a_translation_of_two_lines_keeps_both() {
+    let desk = Desk::offline();
+    let _prompts = chat_server(&desk, "office", |_| {
+        "Bitte warten.\n\nDie Tür ist offen.\n\nNote: this is formal.".into()
+    });
+    desk.write("in.txt", "Please wait, the door is open.");
+    assert_eq!(
+        desk.output("translate in.txt --from en --to de --arm office"),
+        "Bitte warten. Die Tür ist offen."
+    );
+}
+
+#[test]
+fn damaged_and_older_converted_weights_are_rebuilt_in_their_place() {
+    let (desk, t5) = (Desk::offline(), model("t5-small"));
+    let translate = || {
+        let backend =
+            nn::Backend::new(nn::Device::Cpu, None).unwrap().with_cache(Some(desk.path("converted")));
+        let model = arms::LocalModel::open(&t5).unwrap().into();
+        let arm = arms::LocalArm::load(model, &backend, &|| true).unwrap();
+        let probe = arms::Probe::run(&arm, &"en".parse().unwrap(), &"de".parse().unwrap(), &|| true);
+        probe.unwrap().unwrap().translation
+    };
+    let files = || {
+        let folder = fs::read_dir(desk.path("converted")).unwrap().next().unwrap().unwrap().path();
+        let mut files: Vec<_> = fs::read_dir(folder)
+            .unwrap()
+            .flatten()
+            .map(|file| (file.path(), fs::read(file.path()).unwrap()))
+            .collect();
+        files.sort_by_key(|(path, bytes)| (std::cmp::Reverse(bytes.len()), path.clone()));
+        files
+    };
+    let (sound_output, sound_files) = (translate(), files());
+    for (index, (path, bytes)) in sound_files.iter().enumerate() {
+        let mut bytes = bytes.clone();
+        match index % 3 {
+            0 => bytes.iter_mut().take(1 << 20).for_each(|byte| *byte = 0),
+            1 => bytes[1000] ^= 1,
+            // The older format had no checksum.
+            _ => bytes.truncate(bytes.len() - 8),
+        }
+        fs::write(path, bytes).unwrap();
+    }
+    assert_eq!(translate(), sound_output);
+    assert!(files() == sound_files);
+}
