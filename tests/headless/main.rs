@@ -15,6 +15,7 @@ mod families;
 mod formats;
 mod glossary;
 mod guards;
+mod hidden_names;
 mod jobs;
 mod kills;
 mod labels;

@@ -1,6 +1,10 @@
 //! Hiding personal data from a model, and putting it back in the model's output.
 
+mod name_forms;
+mod name_words;
+mod names;
 mod patterns;
+mod postcodes;
 
 use std::ops::Range;
 
@@ -9,7 +13,8 @@ use strum::Display;
 use text::{Language, folded};
 use ts_rs::TS;
 
-use crate::{Glossary, Term};
+use self::names::Names;
+use crate::{Glossary, Term, TermHit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, TS)]
 #[serde(rename_all = "snake_case")]
@@ -35,8 +40,9 @@ pub struct Secret {
 
 pub struct Veil {
     language: Language,
-    /// The names that a model has found anywhere, and their parts. It misses in one sentence what it finds in another.
-    names: Glossary,
+    /// What is listed, and the names that a model has found anywhere: it misses in one sentence what it finds in another.
+    names: Names,
+    /// What is listed need not be a name, so it is also found as a term is.
     listed: Glossary,
     /// What the user wants sent as it is, folded.
     shown: Vec<String>,
@@ -53,20 +59,15 @@ pub struct Covered<'a> {
 impl Veil {
     pub fn new(language: &Language, names: &[String], listed: &[String], shown: &[String]) -> Self {
         let shown: Vec<String> = shown.iter().map(|text| folded(text, language)).collect();
-        let finder = |texts: Vec<&str>| {
-            Glossary::new(
-                texts.into_iter().map(|text| Term { source: text.into(), ..Term::default() }).collect(),
-                language,
-                language,
-            )
-        };
-        let names = names.iter().filter(|name| !shown.contains(&folded(name, language)));
-        let is_name = |part: &&str| part.chars().count() > 2 && !part.starts_with(char::is_lowercase);
-        let with_parts =
-            names.flat_map(|name| name.split_whitespace().filter(is_name).chain([name.as_str()]));
+        let found = names.iter().filter(|name| !shown.contains(&folded(name, language)));
+        let all = listed
+            .iter()
+            .map(|text| (text, SecretKind::Listed))
+            .chain(found.map(|name| (name, SecretKind::Name)));
+        let terms = listed.iter().map(|text| Term { source: text.clone(), ..Term::default() });
         Self {
-            names: finder(with_parts.collect()),
-            listed: finder(listed.iter().map(String::as_str).collect()),
+            names: Names::new(language, all),
+            listed: Glossary::new(terms.collect(), language, language),
             language: language.clone(),
             shown,
         }
@@ -75,24 +76,13 @@ impl Veil {
     /// In order. Those that overlap are one.
     pub fn secrets(&self, text: &str) -> Vec<Secret> {
         let bytes: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
-        // A small letter tells "will" from Will.
-        let names = self.names.find(text).into_iter().filter(|hit| {
-            !hit.text.starts_with(char::is_lowercase) || hit.terms[0].source.starts_with(char::is_lowercase)
-        });
-        let words = self
-            .listed
-            .find(text)
-            .into_iter()
-            .map(|hit| (hit, SecretKind::Listed))
-            .chain(names.map(|hit| (hit, SecretKind::Name)));
-        let found = words
-            .map(|(hit, kind)| (bytes[hit.span.start]..bytes[hit.span.end], kind))
-            .chain(patterns::find(text));
-        let mut all: Vec<Secret> = found.map(|(place, kind)| Secret { place, kind }).collect();
-        all.retain(|secret| {
-            secret.kind == SecretKind::Listed
-                || !self.shown.contains(&folded(&text[secret.place.clone()], &self.language))
-        });
+        let mut found = self.names.find(text);
+        found.extend(patterns::find(text, &self.language));
+        found.retain(|(place, _)| !self.shown.contains(&folded(&text[place.clone()], &self.language)));
+        for hit in self.listed.find(text).into_iter().filter(|hit| !is_everyday_word(hit)) {
+            found.push((bytes[hit.span.start]..bytes[hit.span.end], SecretKind::Listed));
+        }
+        let mut all: Vec<Secret> = found.into_iter().map(|(place, kind)| Secret { place, kind }).collect();
         all.sort_by_key(|secret| secret.place.start);
         all.dedup_by(|next, last| {
             let overlaps = next.place.start < last.place.end;
@@ -111,6 +101,19 @@ impl Veil {
             .unwrap_or_default();
         Covered { veil: self, stem, secrets: Vec::new() }
     }
+}
+
+/// Whether a listed name was found in a word that only looks like it, as "will" and "willing" look like Will.
+fn is_everyday_word(hit: &TermHit) -> bool {
+    let word = name_forms::bare(&hit.text);
+    hit.terms.iter().all(|term| {
+        let name = name_forms::bare(&term.source);
+        if term.source.starts_with(char::is_uppercase) {
+            hit.text.starts_with(char::is_lowercase) && name_words::is_everyday(&name)
+        } else {
+            word != name && name_words::is_everyday(word.trim_start_matches(['و', 'ف']))
+        }
+    })
 }
 
 impl Covered<'_> {
@@ -200,15 +203,113 @@ mod tests {
         ("yo", "Ó ń gbé ní a[12 Òpópónà Adéolá]."),
     ];
 
+    /// Checks that exactly what is in brackets is found.
+    #[track_caller]
+    fn check(veil: &Veil, marked: &str) {
+        let plain = regex::Regex::new(r"[a-z]\[|\]").unwrap().replace_all(marked, "");
+        let mut text = plain.to_string();
+        for Secret { place, kind } in veil.secrets(&plain).into_iter().rev() {
+            text.replace_range(place.clone(), &format!("{}[{}]", &kind.to_string()[..1], &plain[place]));
+        }
+        assert_eq!(text, marked);
+    }
+
     #[test]
     fn personal_data_is_found_in_any_digits_and_dates_and_amounts_are_not() {
-        let marks = regex::Regex::new(r"[a-z]\[|\]").unwrap();
         for (tag, marked) in CASES {
-            let mut text = marks.replace_all(marked, "").into_owned();
-            for Secret { place, kind } in veil(tag).secrets(&text).into_iter().rev() {
-                text.replace_range(place.clone(), &format!("{}[{}]", &kind.to_string()[..1], &text[place]));
-            }
-            assert_eq!(text, marked);
+            check(&veil(tag), marked);
+        }
+    }
+
+    /// The language, a name, and a text.
+    const NAMES: &[[&str; 3]] = &[
+        [
+            "en",
+            "Adaeze Okafor",
+            "Mrs l[Okafor] is l[OKAFOR], l[Adaeze], and l[Adaeze Okafor]’s kin are the l[Okafors].",
+        ],
+        [
+            "en",
+            "Adaeze Okafor",
+            "See l[okafor].example/l[adaeze-okafor], @l[aokafor]92, l[AdaezeOkafor] and l[okafor]_cv.",
+        ],
+        ["en", "Adaeze Okafor", "ask l[okafor] or l[oka\u{AD}for]"],
+        ["en", "adaeze okafor", "Ask Mrs l[Okafor]."],
+        ["en", "Will Smith", "Will you tell l[Will] that the smith will see Mr l[Smith]-Jones?"],
+        ["en", "Will", "l[Will] is willing, and will come."],
+        ["en", "Jan van der Berg", "Van drivers of Der Spiegel met Mr l[van der Berg] and l[BERG]."],
+        ["en", "Sean O'Brien-McDonald", "O dear, l[O’Brien] and l[MCDONALD] met l[Seán]."],
+        ["en", "Project Falcon", "Project costs rose, as did the project for l[Falcon]."],
+        ["en", "Li Wei", "Dr l[Li] lies."],
+        ["en", "Oluwaseun", "l[Oluwa-Seun] came."],
+        ["yo", "Adéọlá", "l[Adeola], l[ADEỌLA] àti l[Ade\u{301}o\u{323}la\u{301}] dé."],
+        ["yo", "Adeola Ọlá", "l[Adéọlá] yóò dé ní ọ̀la."],
+        ["ig", "Chinụa Achebe", "Ọ dị n'l[Achebe] na l[Chinua]."],
+        ["ru", "Иван", "Дай l[Ивану] и l[ИВАНОМ] диван."],
+        ["ru", "Павел Достоевский", "О l[Павле] и l[Достоевском] писал павлин."],
+        ["ru", "Анна Петрова", "С l[Анной], l[Анне] и l[Петровой]."],
+        ["pl", "Marek Kowalski", "Dla l[Marka] i pana l[Kowalskiego]."],
+        ["de", "Jürgen Müller", "l[MUELLER], l[Muller] und l[Jürgens] Müll."],
+        ["tr", "Ayşe Işık", "l[AYŞE], l[Ayşe]'nin, l[Aysenin], l[ISIK] ve l[Işık]'a ışık ver."],
+        ["tr", "İlker Can", "l[ILKER] ve l[İLKER] ona can verdi."],
+        ["hi", "मोहन शर्मा", "l[मोहनजी] और l[शर्माजी] ने l[मोहनको] मोहक कहा।"],
+        ["ar", "أحمد علي", "قلت l[لاحمد] l[وبأحمد] و l[أَحْمَد] هنا على ما عليه l[وعلي]"],
+        ["ar", "علي", "السلام عليكم يا l[علي]"],
+        ["ar", "عبد الله الحسن", "جاء l[عبدالله] ثم l[عبد الله] والحمد لله، الله أكبر، وقال l[للحسن]"],
+        ["fa", "علیرضا کریمی", "l[علي\u{200C}رضا] و l[علی رضا] با l[كريمي\u{200C}ها]"],
+        ["sw", "Amani Juma", "l[Amani] na kina l[JUMA] wanataka amani Ijumaa."],
+        ["ja", "山田 太郎", "l[山田]さんは山に行く。"],
+    ];
+
+    #[test]
+    fn a_name_is_found_in_its_parts_and_forms_and_ordinary_words_are_not() {
+        for [tag, name, marked] in NAMES {
+            check(&Veil::new(&tag.parse().unwrap(), &[], &[name.to_string()], &[]), marked);
+        }
+    }
+
+    #[test]
+    fn a_name_from_the_model_is_found_in_its_forms_too() {
+        let names = ["Ивану".into(), "Adéọlá Brown".into()];
+        let veil = Veil::new(&"ru".parse().unwrap(), &names, &[], &[]);
+        check(&veil, "n[Иван] и n[ADEOLA], n[Brown], brown.");
+    }
+
+    #[test]
+    fn phones_and_postcodes_are_found_and_years_dates_and_amounts_are_not() {
+        for (tag, marked) in [
+            (
+                "en",
+                "Call p[0803\u{2011}555\u{2011}0199], p[+44\u{202F}20\u{202F}7946\u{2009}0958] or n[555–123–4567].",
+            ),
+            ("de", "Tel. p[030/1234567], Fax p[0 30 / 12 34 56 - 7] oder p[(030) 123\u{2212}4567]."),
+            (
+                "en",
+                "London a[SW1A 1AA], Leeds a[LS1 4AP], Ottawa a[K1A 0B1], Springfield, IL a[62704-1234], Texas a[73301].",
+            ),
+            ("en", "New Delhi - a[110001], Nashik, Igatpuri a[422 403]. Ikeja a[100271], a[900211] Abuja."),
+            ("en", "My postcode is a[sw1a 1aa], ZIP: a[90210], PIN code a[560 001]."),
+            (
+                "de",
+                "a[Hauptstraße 5], a[8001] Zürich; a[10115] Berlin, wohnt in a[82467] Garmisch, a[01067] Dresden.",
+            ),
+            ("fr", "Il habite à a[75000] Paris ou a[78120] Rambouillet."),
+            ("tr", "Adres: a[34710] Kadıköy, posta kodu a[06100]."),
+            ("nl", "Damrak 1, a[1012 LG] Amsterdam en Markt 2, a[2011 RD] Haarlem."),
+            ("fa", "کد پستی: a[۱۴۳۹۹-۵۵۴۷۱]"),
+            ("hi", "पिन कोड a[११०००१] है"),
+            (
+                "en",
+                "In 1990–1995, 2023/2024 and on 05/01/2024 10:30, the 2018 FA Cup and 1500 BC Egypt drew 25000 People.",
+            ),
+            ("en", "Lagos 500000 people paid 3000–5000 from 09.00–17.00, on 01.02.2024–03.02.2024."),
+            ("de", "Rund 25000 Menschen und 12345 Bäume kosten 12500 Euro, im Jahr 2019 Berlin."),
+            (
+                "fr",
+                "Soit 1\u{202F}234\u{202F}567 habitants, 123\u{202F}456\u{202F}789 € et 100 000–200 000 visiteurs.",
+            ),
+        ] {
+            check(&Veil::new(&tag.parse().unwrap(), &[], &[], &[]), marked);
         }
     }
 
