@@ -1,13 +1,12 @@
 //! What the window has open, and the jobs that it has running.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tauri::ipc::Channel;
 use tokio::sync::{Mutex, RwLock};
-use workbench::{Error, ErrorLog, Event, Job, JobControl, Project, Workbench};
+use workbench::{Error, ErrorLog, Event, Job, JobControl, Occasion, Project, Workbench};
 
 /// A job in a stalled download cannot end at once. It has nothing unsaved.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -18,19 +17,24 @@ pub struct Message(String);
 
 pub type Reply<T> = Result<T, Message>;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum JobKind {
     Translate,
     Compare,
     Complete,
-    Train,
-    /// An adapter or a model, which takes minutes or hours.
-    Learn,
     Examine,
     Tokens,
-    /// What the linguist or a privacy check has asked for, and waits for.
-    Inquiry,
+    Contrast,
+    Occurrences,
+    Privacy,
+    Bias,
+    WarmUp,
+    Retrain,
+    TrainReward,
+    TrainNotes,
+    /// An adapter or a model, which takes minutes or hours.
+    TrainModel,
     /// A download or a check, which belongs to no project.
     Models,
 }
@@ -39,9 +43,25 @@ pub enum JobKind {
 pub struct Desk {
     pub workbench: Workbench,
     project: Mutex<Option<Project>>,
-    controls: Mutex<HashMap<JobKind, JobControl>>,
-    /// Each job of the project holds a read lock, so a write lock waits for them all.
-    running: RwLock<()>,
+    jobs: Mutex<Vec<(JobKind, JobControl)>>,
+    /// Each job that serves the view holds a read lock, so a write lock waits for them all.
+    serving: RwLock<()>,
+}
+
+impl JobKind {
+    /// Such a job is of no use once the user asks something else or leaves the project, and loses nothing by being
+    /// cancelled. Any other ends only when the user stops it.
+    fn serves_view(self) -> bool {
+        !matches!(
+            self,
+            Self::WarmUp
+                | Self::Retrain
+                | Self::TrainReward
+                | Self::TrainNotes
+                | Self::TrainModel
+                | Self::Models
+        )
+    }
 }
 
 impl<Cause: Display> From<Cause> for Message {
@@ -59,16 +79,19 @@ impl Desk {
         Ok(self.project.lock().await.clone().ok_or("no project is open")?)
     }
 
-    /// Ends the old project's jobs first, so that it closes as one complete file. Returns it.
+    /// Ends the jobs that serve the old project's view, and brings its libraries and backups up to date. A training
+    /// keeps its own hold on its project, and goes on. Returns the old project.
     pub async fn replace_project(&self, project: Option<Project>) -> Option<Project> {
-        self.controls
-            .lock()
-            .await
-            .iter()
-            .filter(|(kind, _)| **kind != JobKind::Models)
-            .for_each(|(_, job)| job.cancel());
-        tokio::time::timeout(PATIENCE, self.running.write()).await.ok();
-        std::mem::replace(&mut *self.project.lock().await, project)
+        for (_, job) in self.jobs.lock().await.iter().filter(|(kind, _)| kind.serves_view()) {
+            job.cancel();
+        }
+        tokio::time::timeout(PATIENCE, self.serving.write()).await.ok();
+        let old = std::mem::replace(&mut *self.project.lock().await, project)?;
+        let leaving = old.clone();
+        let warnings =
+            tauri::async_runtime::spawn_blocking(move || leaving.catch_up(Occasion::Milestone)).await;
+        warnings.iter().flatten().for_each(|warning| ErrorLog::add(warning));
+        Some(old)
     }
 
     pub async fn with_project<T: Send + 'static>(
@@ -88,25 +111,29 @@ impl Desk {
         Ok(tauri::async_runtime::spawn_blocking(move || action(&workbench)).await??)
     }
 
-    /// Passes the job's events on until it ends. It takes the place of an earlier job of its kind.
+    /// Passes the job's events on until it ends. One that serves the view takes the place of an earlier one of its
+    /// kind, and no job cancels any other.
     pub async fn follow<T: Send + 'static>(
         &self,
         kind: JobKind,
         mut job: Job<T>,
         events: Channel<Event>,
     ) -> Reply<T> {
-        if let Some(earlier) = self.controls.lock().await.insert(kind, job.control()) {
-            earlier.cancel();
+        let control = job.control();
+        if kind.serves_view() {
+            self.steer(kind, JobControl::cancel).await;
         }
-        let _running = if kind == JobKind::Models { None } else { Some(self.running.read().await) };
+        self.jobs.lock().await.push((kind, control.clone()));
+        let _serving = if kind.serves_view() { Some(self.serving.read().await) } else { None };
         while let Some(event) = job.next_event().await {
             // A window that has gone has no use for events.
             events.send(event).ok();
         }
+        self.jobs.lock().await.retain(|(_, other)| *other != control);
         Ok(job.wait()?)
     }
 
-    pub async fn steer(&self, kind: JobKind, action: impl FnOnce(&JobControl)) {
-        self.controls.lock().await.get(&kind).map(action);
+    pub async fn steer(&self, kind: JobKind, action: impl Fn(&JobControl)) {
+        self.jobs.lock().await.iter().filter(|(own, _)| *own == kind).for_each(|(_, job)| action(job));
     }
 }

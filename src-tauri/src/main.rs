@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 use tauri::{Manager, RunEvent};
 
-use commands::{checking, culture, editing, guards, jobs, labels, models, resources, scores, setup};
+use commands::{checking, clients, culture, editing, guards, jobs, labels, models, resources, scores, setup};
 use desk::Desk;
 
 /// The Tarjuman window.
@@ -85,13 +85,21 @@ fn main() -> tauri::Result<()> {
             resources::import_resource,
             resources::export_resource,
             resources::holdings,
-            resources::remove_holding,
+            resources::forget,
             resources::search_terms,
             resources::add_term,
             resources::remove_term,
-            resources::library,
-            resources::attach_library,
-            resources::detach_library,
+            resources::term_sharing,
+            clients::clients,
+            clients::client_resources,
+            clients::set_client,
+            clients::libraries,
+            clients::link_to_file,
+            clients::attach,
+            clients::drafts_from,
+            clients::detach,
+            clients::backups,
+            clients::restore,
             culture::notes,
             culture::notes_for,
             culture::save_note,
@@ -104,6 +112,7 @@ fn main() -> tauri::Result<()> {
             culture::note_occurrences,
             culture::train_culture,
             guards::preview_privacy,
+            guards::set_pseudonymize,
             guards::privacy_list,
             guards::set_hidden,
             guards::offensive_words,
@@ -140,6 +149,8 @@ fn main() -> tauri::Result<()> {
             jobs::focus,
         ])
         .build(tauri::generate_context!())?;
+    #[cfg(unix)]
+    tauri::async_runtime::spawn(exit_on_sigterm(app.handle().clone()));
     app.run(|app, event| {
         if let RunEvent::Exit = event {
             let last = tauri::async_runtime::block_on(app.state::<Desk>().replace_project(None));
@@ -149,4 +160,14 @@ fn main() -> tauri::Result<()> {
         }
     });
     Ok(())
+}
+
+/// At a logout or a shutdown, a write that is in progress is finished first, so that the project is one whole file.
+#[cfg(unix)]
+async fn exit_on_sigterm(app: tauri::AppHandle) {
+    use tokio::signal::unix::{SignalKind, signal};
+    if let Ok(mut terminate) = signal(SignalKind::terminate()) {
+        terminate.recv().await;
+        app.exit(0);
+    }
 }

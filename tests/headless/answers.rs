@@ -86,3 +86,22 @@ fn damaged_and_older_converted_weights_are_rebuilt_in_their_place() {
     assert_eq!(translate(), sound_output);
     assert!(files() == sound_files);
 }
+
+#[test]
+fn an_empty_answer_leaves_its_segment_untranslated_with_its_source() {
+    let desk = Desk::quick();
+    desk.write("in.txt", "Good morning.\nDo not open.\nGood night.\n")
+        .write("arm", "Guten Morgen.\n \nGute Nacht.\n");
+    let translate = "translate in.txt --from en --to de --lines --arm file:arm --project p";
+    for _ in 0..2 {
+        let (output, messages) = desk.succeeds(translate);
+        assert_eq!(output, "Guten Morgen.\nDo not open.\nGute Nacht.\n");
+        assert!(
+            messages.contains("segment 2 stayed untranslated") && !messages.contains("Every segment"),
+            "{messages}"
+        );
+    }
+    assert_eq!(desk.json("project segments p --json")[1]["status"], "untranslated");
+    desk.write("arm", "\nNicht öffnen.\n\n");
+    assert_eq!(desk.output(&format!("{translate} --again")), "Guten Morgen.\nNicht öffnen.\nGute Nacht.\n");
+}

@@ -99,6 +99,8 @@ fn a_read_only_folder_is_named() {
         let message = String::from_utf8_lossy(&output.stderr).to_lowercase();
         assert!(output.status.code() == Some(1) && message.contains("read-only"), "{arguments}: {message}");
     }
+    let exported = on_a_small_disk(&desk, "mount -o remount,ro none disk", "project export disk/p");
+    assert!(exported.stdout.starts_with("Tèmi\n".as_bytes()), "{exported:?}");
     assert_eq!(desk.read("disk/p"), before);
 }
 

@@ -164,3 +164,14 @@ fn a_model_goes_on_from_a_word_that_is_half_typed() {
         );
     }
 }
+
+#[test]
+fn a_merge_with_a_draft_is_no_person_s_edit_and_no_model_replaces_it() {
+    let desk = Desk::quick();
+    let translate = "translate in.txt --from en --to de --arm copy --project p";
+    desk.write("in.txt", "Good morning. Come in.").output(translate);
+    desk.output("project edit p 1 Guten_Morgen. --confirm");
+    let merged = desk.json("project merge p 1 --json").remove(0);
+    assert_eq!([&merged["status"], &merged["filled_from"]], ["machine", "merge"]);
+    assert_eq!(desk.output(&format!("{translate} --again")), "Guten Morgen. Come in.");
+}

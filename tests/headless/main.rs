@@ -4,6 +4,7 @@
 
 mod answers;
 mod bad_input;
+mod clients;
 mod comet;
 mod culture;
 mod disks;
@@ -15,6 +16,7 @@ mod families;
 mod formats;
 mod glossary;
 mod guards;
+mod hidden_data;
 mod hidden_names;
 mod jobs;
 mod kills;
@@ -22,7 +24,10 @@ mod labels;
 mod limits;
 mod memory;
 mod models;
+mod new_versions;
+mod overwriting;
 mod parity;
+mod project_file;
 mod projects;
 mod public_data;
 mod replay;

@@ -71,6 +71,8 @@ fn half_a_file_imports_nothing_and_a_whole_one_goes_out_again() {
         [json!({"added": 0, "known": 2, "skipped": 0, "warnings": []})]
     );
     desk.output("memory forget whole.tmx --project p");
+    assert_eq!(desk.json("memory search Two --project p --json")[0][0]["origin"], "out.tmx");
+    desk.output("memory forget out.tmx --project p");
     assert_eq!(desk.json("memory search Two --project p --json"), [json!([])]);
 }
 

@@ -10,7 +10,7 @@ use workbench::{Project, Source, Status};
 use crate::driver::{CONTROL, ENTER, Window, program};
 use crate::{CURRENT, row};
 
-fn project_of(home: &Path, text: &str) -> PathBuf {
+pub fn project_of(home: &Path, text: &str) -> PathBuf {
     let (source, project) = (home.join("in.txt"), home.join("p.tarjuman"));
     fs::write(&source, text).unwrap();
     let source = Source::read(&source, None, "en".parse().unwrap()).unwrap();

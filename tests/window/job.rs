@@ -107,14 +107,7 @@ fn a_word_document_and_a_memory_become_a_checked_delivery() {
         texts[7].contains("Winter") && delivered.segments()[8].tags[0].markup.contains("PAGE"),
         "{texts:?}"
     );
-    let library = Project::open(&home.path().join("library.tarjuman")).unwrap();
-    let found = library
-        .search_memory(&"en".parse().unwrap(), &"de".parse().unwrap(), "The door is not locked.", 100, 5)
-        .unwrap();
-    assert_eq!(
-        found.iter().map(|found| &found.target.text[..]).collect::<Vec<_>>(),
-        ["Das Tor ist nicht zu."]
-    );
+    assert!(Home::at(home.path()).clients().is_empty() && !home.path().join("library.tarjuman").exists());
 }
 
 #[test]

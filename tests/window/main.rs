@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod annotator;
+mod clients;
 mod driver;
 mod ensemble;
 mod faults;

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::driver::{CONTROL, ENTER, Window, program};
+use crate::driver::{CONTROL, ENTER, SHIFT, Window, program};
 use crate::row;
 
 #[test]
@@ -56,6 +56,17 @@ fn a_model_is_adapted_to_a_memory_while_the_translator_edits() {
     window.wait_for(".cm-focused", "");
     window.keys(&[CONTROL, ENTER]);
     window.wait_for(&row(1, "[data-status=confirmed]"), "");
+    // Neither adding a file nor another training stops it.
+    let second = home.path().join("more.txt");
+    fs::write(&second, "Open the box. Close the lid.").unwrap();
+    window.keys(&[CONTROL, SHIFT, "o"]);
+    window.answer_file_dialog("Open a file to translate", &second);
+    window.press_button("Open without models");
+    window.wait_for(&row(1, " .source"), "Open the box.");
+    window.evaluate(
+        "const events = `__CHANNEL__:${__TAURI_INTERNALS__.transformCallback(() => {})}`;
+         __TAURI_INTERNALS__.invoke('train_reward_model', { document: 1, events }).catch(() => {}).then(() => arguments[0](true));",
+    );
     window.screenshot("training-bar");
     window.press_button("See the result");
     window.wait_for("dialog .figures", "the adapter");

@@ -12,7 +12,9 @@ import { Problem } from "./parts/Problem";
 import { ResourcesDialog } from "./resources/ResourcesDialog";
 import { TermDialog } from "./resources/TermDialog";
 import { ScoresDialog } from "./scores/ScoresDialog";
-import { FileDialog, SettingsDialog } from "./setup/dialogs";
+import { FileDialog } from "./setup/FileDialog";
+import { SettingsDialog } from "./setup/SettingsDialog";
+import { BackupsDialog } from "./start/BackupsDialog";
 import { StartPage } from "./start/StartPage";
 import { useApp } from "./state/app";
 import { useWork } from "./state/work";
@@ -42,9 +44,8 @@ export function App(): JSX.Element | null {
   return (
     <>
       {opened ? <Workspace key={`${opened.path} ${opened.document.id}`} opened={opened} /> : <StartPage />}
-      {dialog?.kind === "file" && (
-        <FileDialog key={dialog.paths.join()} paths={dialog.paths} isAgain={dialog.isAgain} />
-      )}
+      {dialog?.kind === "file" && <FileDialog key={dialog.paths.join()} {...dialog} />}
+      {dialog?.kind === "backups" && <BackupsDialog {...dialog} />}
       {dialog?.kind === "resources" && opened && <ResourcesDialog document={opened.document} />}
       {dialog?.kind === "term" && opened && (
         <TermDialog document={opened.document} source={dialog.source} target={dialog.target} />

@@ -13,6 +13,7 @@ import {
   closeProject,
   importAgain,
   removeDocument,
+  showBackups,
   showOtherDocument,
 } from "./state/files";
 import { attempt, notify } from "./state/notices";
@@ -146,7 +147,7 @@ const PROJECT: Command[] = [
   },
   {
     keys: "Ctrl+R",
-    does: "Memory, glossary, library and dictionary",
+    does: "Memory, glossary, client, libraries and dictionary",
     run: inDocument(() => ({ kind: "resources" })),
   },
   {
@@ -157,8 +158,9 @@ const PROJECT: Command[] = [
   },
   { keys: "F6", does: "Statistics: words and time", run: inDocument(() => ({ kind: "statistics" })) },
   { keys: "Ctrl+E", does: "Check and export", run: () => attempt(checkAndExport()), isGlobal: true },
-  { keys: "Ctrl+O", does: "Open files, or add them to the project", run: () => attempt(chooseFile()) },
-  { does: "Import the changed source file again", run: importAgain },
+  { keys: "Ctrl+O", does: "Open files as a new job", run: () => attempt(chooseFile()) },
+  { keys: "Ctrl+Shift+O", does: "Add files to this project", run: () => attempt(chooseFile(true)) },
+  { does: "Import the changed source file again", run: () => attempt(importAgain()) },
   { does: "Take this file out of the project", run: () => attempt(removeDocument()) },
   { does: "Choose models and translate", run: inDocument(() => ({ kind: "settings" })) },
   {
@@ -167,6 +169,7 @@ const PROJECT: Command[] = [
   },
   { does: "Scores of the models", run: inDocument(() => ({ kind: "scores" })) },
   { does: "Open the Lab", run: () => attempt(backend.openLab()) },
+  { does: "Backups: restore an earlier state of the project", run: showBackups },
   { does: "Close the project", run: () => attempt(closeProject()) },
   { keys: "Ctrl+S", does: "Save now (every pause in typing saves too)", run: () => void saveAll() },
   { keys: "F1", does: "Show these keys", run: () => showDialog({ kind: "shortcuts" }), isGlobal: true },

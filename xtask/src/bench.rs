@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::checks::with_display;
+use crate::checks::{keep_out_of_home, with_display};
 use crate::setup::{self, FOR_BUILDING, FOR_TESTING, cargo};
 
 const PEERS: &[&str] = &[
@@ -22,6 +22,9 @@ pub fn run(shell: &Shell, parts: &[String]) -> Result<()> {
     if parts == ["window"] {
         return window(shell);
     }
+    if parts == ["saves"] {
+        return saves(shell);
+    }
     setup::system_packages(shell, &["time"])?;
     let gpu = setup::gpu_feature(shell).map(|feature| format!("--features={feature}"));
     cargo(cmd!(shell, "cargo build --release --locked --bin tarjuman {gpu...}")).run()?;
@@ -33,9 +36,21 @@ pub fn run(shell: &Shell, parts: &[String]) -> Result<()> {
 fn window(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
     setup::front_end(shell)?;
+    keep_out_of_home(shell);
     let measure = with_display(shell)
         .args("test --workspace --locked --test window -- --ignored --nocapture".split(' '));
     Ok(cargo(measure).run()?)
+}
+
+/// With the tests' build too.
+fn saves(shell: &Shell) -> Result<()> {
+    setup::system_packages(shell, FOR_BUILDING)?;
+    keep_out_of_home(shell);
+    Ok(cargo(cmd!(
+        shell,
+        "cargo test --workspace --locked --test headless measure_saves -- --ignored --nocapture"
+    ))
+    .run()?)
 }
 
 pub fn evaluate(shell: &Shell, flags: &[String]) -> Result<()> {

@@ -17,6 +17,7 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
         eprintln!("SKIPPED: LaBSE cannot be downloaded, so it is not tested. MiniLM scores in its place.");
         shell.set_var("TARJUMAN_ENCODER", "minilm");
     }
+    keep_out_of_home(shell);
     let flags = ["test", "--workspace", "--locked", "--no-fail-fast"];
     // Two at a time, as loading a model keeps only one core busy.
     let headless = cargo(cmd!(shell, "cargo {flags...} --lib --test headless").args(&filter))
@@ -30,6 +31,7 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
     setup::front_end(shell)?;
     cargo(cmd!(shell, "cargo build --workspace --all-targets --locked")).run()?;
+    keep_out_of_home(shell);
     let tests = with_display(shell).args("test --workspace --locked --test window".split(' '));
     cargo(tests).env("GDK_SCALE", "2").run()?;
     for name in ["side-by-side", "job-match", "linguist", "spans"] {
@@ -38,6 +40,13 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
         cmd!(shell, "convert {taken} -resize 1366x +dither -colors 128 -strip {kept}").run()?;
     }
     Ok(())
+}
+
+/// Tests that open a project themselves would leave its backups in the developer's own Tarjuman folder.
+pub fn keep_out_of_home(shell: &Shell) {
+    let home = shell.current_dir().join("target/tmp/home");
+    shell.remove_path(&home).ok();
+    shell.set_var("TARJUMAN_HOME", home);
 }
 
 /// `cargo`, with a display of its own.

@@ -2,7 +2,7 @@ use anyhow::{Result, bail};
 use serde_json::json;
 use workbench::{Resource, Term, matching_form};
 
-use crate::output::{json_lines, print, table};
+use crate::output::{ask, json_lines, note, print, table};
 use crate::resources::{Common, Opened, Shelf};
 
 /// The score of a term that the text has as it is. An inflected one has a point less.
@@ -45,12 +45,15 @@ enum Action {
         #[arg(long)]
         private: bool,
     },
-    /// Takes one term out of the project and its library
+    /// Takes one term out of the project and its libraries. It asks first if other projects use the term
     Remove {
         source: String,
         target: String,
         #[command(flatten)]
         shelf: Shelf,
+        /// Do not ask. A script needs this for a term that another project gave to the library
+        #[arg(long)]
+        yes: bool,
     },
 }
 
@@ -68,16 +71,34 @@ impl Arguments {
                     private,
                 )?)
             }
-            Action::Remove { source, target, shelf } => {
-                let Opened { project, from, to } = shelf.open(false)?;
-                if project.remove_term(&from, &to, &source, &target)? {
-                    Ok(())
-                } else {
-                    bail!("the glossary has no such term")
-                }
+            Action::Remove { source, target, shelf, yes } => {
+                remove(&source, &target, &shelf.open(false)?, yes)
             }
         }
     }
+}
+
+fn remove(source: &str, target: &str, Opened { project, from, to }: &Opened, is_agreed: bool) -> Result<()> {
+    let sharing = project.term_sharing(from, to, source, target)?;
+    let libraries = sharing.iter().map(|shared| shared.library.as_str()).collect::<Vec<_>>().join(" and ");
+    if !sharing.is_empty() && !is_agreed {
+        match ask(&format!("The term is in {libraries}, which other projects use. Delete it there too?"))? {
+            Some(false) => bail!("the term was kept"),
+            None if sharing.iter().any(|shared| shared.is_from_elsewhere) => {
+                bail!(
+                    "the term is shared in {libraries}, and came from another project; add --yes to delete it for all"
+                )
+            }
+            _ => {}
+        }
+    }
+    if !project.remove_term(from, to, source, target)? {
+        bail!("the glossary has no such term");
+    }
+    if !sharing.is_empty() {
+        note(format!("Deleted it from {libraries} too"));
+    }
+    Ok(())
 }
 
 fn search(text: &str, Opened { project, from, to }: &Opened, json: bool) -> Result<()> {

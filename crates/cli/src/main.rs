@@ -1,11 +1,13 @@
 //! `tarjuman`: the workbench on the command line.
 
+mod client;
 mod culture;
 mod doctor;
 mod evaluate;
 mod glossary;
 mod input;
 mod labels;
+mod libraries;
 mod memory;
 mod models;
 mod output;
@@ -26,6 +28,7 @@ mod tokenizer;
 mod train;
 mod trainer;
 mod translate;
+mod versions;
 mod warm_up;
 
 use std::io::{self, ErrorKind};
@@ -48,6 +51,7 @@ enum Command {
     Train(train::Arguments),
     Models(models::Arguments),
     Project(project::Arguments),
+    Client(client::Arguments),
     Memory(memory::Arguments),
     Glossary(glossary::Arguments),
     Spelling(spelling::Arguments),
@@ -75,6 +79,7 @@ fn main() -> ExitCode {
         Command::Train(arguments) => arguments.run(),
         Command::Models(arguments) => arguments.run(),
         Command::Project(arguments) => arguments.run(),
+        Command::Client(arguments) => arguments.run(),
         Command::Memory(arguments) => arguments.run(),
         Command::Glossary(arguments) => arguments.run(),
         Command::Spelling(arguments) => arguments.run(),

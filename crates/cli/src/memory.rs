@@ -97,7 +97,7 @@ impl Arguments {
                     (&from, &to),
                     domain.as_deref(),
                     limit,
-                    flags.over(Settings::default()),
+                    flags.for_project(&project, Settings::default())?,
                 ))?;
                 let learned = count(summary.translated, "sentence");
                 if summary.is_cancelled {

@@ -1,8 +1,10 @@
 //! Results for standard output, and messages for standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -26,6 +28,7 @@ impl Destination {
     ) -> Result<()> {
         let Some(path) = self.output.as_deref().and_then(unless_dash) else { return print(work()?) };
         let file = OutputFile::new(path)?;
+        file.must_not_be_standard_input()?;
         inputs.into_iter().try_for_each(|input| file.must_not_be(input, "an input"))?;
         Ok(file.write(work()?.as_ref())?)
     }
@@ -41,8 +44,23 @@ pub fn note(message: impl Display) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
+/// Several steps of one command may notice the same thing, and it is said once.
 pub fn warn(message: impl Display) {
-    note(format!("warning: {message}"));
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(message.to_string()) {
+        note(format!("warning: {message}"));
+    }
+}
+
+/// A person's answer to a question of yes or no. None in a script, where nobody is there to answer.
+pub fn ask(question: &str) -> Result<Option<bool>> {
+    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        return Ok(None);
+    }
+    write!(io::stderr(), "{question} [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(Some(answer.trim().to_lowercase().starts_with('y')))
 }
 
 /// One object a line.

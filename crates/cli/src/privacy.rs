@@ -24,6 +24,16 @@ enum Action {
         #[arg(long, value_name = "MODEL")]
         name_model: Option<String>,
     },
+    /// Hides personal data from the models in all of the project's jobs, as --pseudonymize does
+    On {
+        /// The project file
+        project: PathBuf,
+    },
+    /// Lets the models read the project's text as it is
+    Off {
+        /// The project file
+        project: PathBuf,
+    },
     /// Has texts hidden wherever they stand, in any of their forms
     Hide(Texts),
     /// Has texts sent as they are
@@ -57,7 +67,8 @@ impl Arguments {
         match self.action {
             Action::Preview { at, name_model } => at.with(|project, document| {
                 workbench::set_threads(None);
-                let mut settings = project.settings(document)?.unwrap_or_default();
+                let mut settings =
+                    project.with_own_privacy(project.settings(document)?.unwrap_or_default())?;
                 settings.name_model = name_model.or(settings.name_model);
                 let preview = follow(Workbench::new().preview_privacy(project, document, settings))?;
                 preview.warning.iter().for_each(warn);
@@ -67,6 +78,8 @@ impl Arguments {
                     [segment.number.to_string(), format!("{}  [{}]", segment.sent, hidden.join("; "))]
                 })
             }),
+            Action::On { project } => Ok(Project::open(&project)?.set_pseudonymize(true)?),
+            Action::Off { project } => Ok(Project::open(&project)?.set_pseudonymize(false)?),
             Action::Hide(texts) => texts.set(Some(true)),
             Action::Allow(texts) => texts.set(Some(false)),
             Action::Forget(texts) => texts.set(None),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
 use workbench::{Event, Job, Status};
 
-use crate::output::note;
+use crate::output::{note, warn};
 
 const BYTES: &str = "{msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left";
 const SEGMENTS: &str = "{msg} {wide_bar} {pos} of {len} segments, {eta} left";
@@ -14,14 +14,14 @@ const SHARE: &str = "{msg} {wide_bar} {percent}%, {eta} left";
 const SPINNER: &str = "{spinner} {msg}";
 const MOST_SEGMENT_WARNINGS: usize = 20;
 
-/// Shows the job until it ends. Ctrl+C cancels it, and a second one quits at once.
+/// Shows the job until it ends. Ctrl+C or SIGTERM cancels it between two writes, and a second one quits at once.
 pub fn follow<T: Send + 'static>(mut job: Job<T>) -> Result<T> {
     let control = job.control();
     tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
         tokio::spawn(async move {
-            if tokio::signal::ctrl_c().await.is_ok() {
+            if stop_signal().await.is_ok() {
                 control.cancel();
-                tokio::signal::ctrl_c().await.ok();
+                stop_signal().await.ok();
                 std::process::exit(1);
             }
         });
@@ -32,6 +32,21 @@ pub fn follow<T: Send + 'static>(mut job: Job<T>) -> Result<T> {
         view.finish();
     });
     Ok(job.wait()?)
+}
+
+#[cfg(unix)]
+async fn stop_signal() -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = terminate.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+async fn stop_signal() -> std::io::Result<()> {
+    tokio::signal::ctrl_c().await
 }
 
 struct View {
@@ -93,7 +108,7 @@ impl View {
                 }
             }
             Event::Notice { message } => self.say(message),
-            Event::Warning { message } => self.say(format!("warning: {message}")),
+            Event::Warning { message } => self.bar.suspend(|| warn(message)),
             _ => {}
         }
     }

@@ -3,24 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use workbench::{Language, Project, Resource, ResourceFile};
+use workbench::{Home, Language, Project, Resource, ResourceFile};
 
+use crate::client::find_or_add;
 use crate::input::{STANDARD_INPUT, unless_dash};
+use crate::libraries::LibraryFlags;
 use crate::output::{count, json_lines, note, print, table, warn};
 
 #[derive(clap::Args)]
 pub struct Shelf {
-    /// The project or the library that holds it
-    #[arg(long, value_name = "FILE")]
-    project: PathBuf,
+    /// The project or the library that holds it [default: the library of the --client]
+    #[arg(long, value_name = "FILE", required_unless_present = "client")]
+    project: Option<PathBuf>,
     /// [default: that of the project's only language pair]
     #[arg(long, value_name = "LANGUAGE", requires = "to")]
     from: Option<String>,
     #[arg(long, value_name = "LANGUAGE", requires = "from")]
     to: Option<String>,
-    /// Have the project use this library and add to it. It is created if need be
-    #[arg(long, value_name = "FILE")]
-    library: Option<PathBuf>,
+    #[command(flatten)]
+    libraries: LibraryFlags,
 }
 
 #[derive(clap::Subcommand)]
@@ -32,7 +33,7 @@ pub enum Common {
         file: PathBuf,
         #[command(flatten)]
         shelf: Shelf,
-        /// Keep them out of the library
+        /// Keep them, and the segments that are confirmed from them, out of the client's and every other library
         #[arg(long)]
         private: bool,
         /// Print the numbers added, known and skipped as JSON
@@ -52,7 +53,7 @@ pub enum Common {
     },
     /// Lists the files that the entries came from
     Files(Shelf),
-    /// Takes the entries of one file out of the project and its library
+    /// Takes the entries of one file out of the project, its libraries and their backups
     Forget {
         /// As `files` lists it
         name: String,
@@ -67,15 +68,6 @@ pub struct Opened {
     pub to: Language,
 }
 
-/// Without a `library`, the project keeps the one that it has.
-pub fn attach(project: &Project, library: Option<&Path>) -> Result<()> {
-    library.map(|library| project.attach_library(library)).transpose()?;
-    if let Some(lost) = project.library_info()?.filter(|library| !library.is_attached) {
-        warn(format!("the library {} cannot be opened, and is not used", lost.path.display()));
-    }
-    Ok(())
-}
-
 impl Shelf {
     fn pair(&self) -> Result<Option<(Language, Language)>> {
         self.from
@@ -87,10 +79,7 @@ impl Shelf {
 
     pub fn open(&self, may_create: bool) -> Result<Opened> {
         let pair = self.pair()?;
-        let may_create = pair.is_some() && (may_create || self.library.is_some());
-        let project =
-            if may_create { Project::open_or_create(&self.project) } else { Project::open(&self.project) }?;
-        attach(&project, self.library.as_deref())?;
+        let project = self.open_project(may_create, pair.is_some())?;
         let mut pairs = pair.map_or_else(|| project.pairs(), |pair| Ok(vec![pair]))?;
         if pairs.is_empty() {
             pairs = project
@@ -104,9 +93,26 @@ impl Shelf {
             (Some((from, to)), true) => Ok(Opened { project, from, to }),
             _ => bail!(
                 "{} does not have just one language pair: name one with --from and --to",
-                self.project.display()
+                project.path().unwrap_or(Path::new("")).display()
             ),
         }
+    }
+
+    fn open_project(&self, may_create: bool, has_pair: bool) -> Result<Project> {
+        let LibraryFlags { client, library } = &self.libraries;
+        let Some(path) = &self.project else {
+            if library.is_some() {
+                bail!("--library needs --project");
+            }
+            let name = client.as_deref().unwrap_or_default();
+            let client =
+                if may_create { find_or_add(name)? } else { Home::from_environment().known_client(name)? };
+            return Ok(Project::open(&client.library)?);
+        };
+        let may_create = has_pair && (may_create || client.is_some() || library.is_some());
+        let project = if may_create { Project::open_or_create(path) } else { Project::open(path) }?;
+        self.libraries.apply(&project)?;
+        Ok(project)
     }
 }
 
@@ -126,22 +132,15 @@ impl Common {
                 let rows = project.holdings(resource, &from, &to)?.into_iter();
                 print(table(
                     ["entries", "in", "file"],
-                    rows.map(|(holding, is_shared)| {
-                        [
-                            holding.entries.to_string(),
-                            if is_shared { "library" } else { "project" }.into(),
-                            holding.origin,
-                        ]
+                    rows.map(|holding| {
+                        let place = if holding.library.is_some() { "library" } else { "project" };
+                        [holding.entries.to_string(), place.into(), holding.name]
                     }),
                 ))
             }
             Self::Forget { name, shelf } => {
                 let Opened { project, from, to } = shelf.open(false)?;
-                if project.remove_holding(resource, &from, &to, &name)? {
-                    Ok(())
-                } else {
-                    bail!("no entry comes from {name}")
-                }
+                Ok(project.forget(resource, &from, &to, &name)?)
             }
         }
     }

@@ -16,6 +16,8 @@ pub struct Row {
     pub warnings: Vec<String>,
     pub locked: bool,
     pub filled_from: Option<FilledFrom>,
+    /// A new version of the file has put the target in doubt.
+    pub conflict: bool,
     /// The target with a label for each tag, as `project edit` takes it.
     pub tagged: String,
 }
@@ -31,8 +33,18 @@ struct TracedRow {
 
 impl From<Segment> for Row {
     fn from(segment: Segment) -> Self {
-        let Segment { number, source, target, status, qe, warnings, is_locked: locked, filled_from, .. } =
-            segment;
+        let Segment {
+            number,
+            source,
+            target,
+            status,
+            qe,
+            warnings,
+            is_locked: locked,
+            filled_from,
+            has_conflict,
+            ..
+        } = segment;
         let tagged = target.labelled(|_| true);
         Self {
             number,
@@ -43,6 +55,7 @@ impl From<Segment> for Row {
             warnings,
             locked,
             filled_from,
+            conflict: has_conflict,
             tagged,
         }
     }

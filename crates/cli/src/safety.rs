@@ -59,7 +59,7 @@ impl Arguments {
             }
             Action::Bias { at, segments, flags } => at.with(|project, document| {
                 workbench::set_threads(None);
-                let settings = flags.over(project.settings(document)?.unwrap_or_default());
+                let settings = flags.for_project(project, project.settings(document)?.unwrap_or_default())?;
                 let report = follow(Workbench::new().bias_report(project, document, settings, segments))?;
                 print(if at.json { json_lines([report])? } else { describe(&report) })
             }),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use strum::{ParseError, VariantNames};
-use workbench::{Device, PolicyKind, Precision, Preset, Settings};
+use workbench::{Device, PolicyKind, Precision, Preset, Project, Settings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Models (a project remembers these)")]
@@ -25,7 +25,8 @@ pub struct SettingFlags {
     /// The most sentences that a model decodes together [default: 32 on a CPU, 256 on a GPU]
     #[arg(long, value_name = "N", value_parser = within(Settings::BATCHES))]
     batch: Option<u32>,
-    /// Hide names, addresses and numbers that identify a person from the models; `privacy preview` shows which
+    /// Hide names, addresses and numbers that identify a person from the models, in all of the project's jobs from now
+    /// on; `privacy preview` shows which
     #[arg(long, alias = "pseudonymise", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pseudonymize: Option<bool>,
     /// The model that finds the names: a catalog id, a folder, or none [default: the catalog's choice]
@@ -39,6 +40,14 @@ pub struct SettingFlags {
 }
 
 impl SettingFlags {
+    /// [`Self::over`] for a job on a project, whose choice to hide personal data holds unless the flag takes it back.
+    pub fn for_project(&self, project: &Project, settings: Settings) -> workbench::Result<Settings> {
+        if self.pseudonymize == Some(false) {
+            project.set_pseudonymize(false)?;
+        }
+        Ok(self.over(project.with_own_privacy(settings)?))
+    }
+
     /// `settings`, but for the flags that were given.
     pub fn over(&self, mut settings: Settings) -> Settings {
         if !self.arms.is_empty() {

@@ -86,13 +86,13 @@ impl Arguments {
                 print(json_lines([follow(workbench.train_culture(&project, &from, &to, examples))?])?)
             }
             Action::Qe { data, pairs, encoders, arm, rows, destination } => {
-                let mut training = QeTraining::default();
+                let (mut training, input) = (QeTraining::default(), data.clone());
                 (training.data, training.pairs, training.encoders) = (data, pairs, encoders);
                 (training.arm, training.rows) = (arm, rows.get());
-                destination.write([], || follow(workbench.train_qe(training)))
+                destination.write([&*input], || follow(workbench.train_qe(training)))
             }
             Action::Languages { folder, destination } => {
-                destination.write([], || Ok(workbench::train_languages(&folder)?))
+                destination.write([&*folder], || Ok(workbench::train_languages(&folder)?))
             }
             Action::Reward(at) => at.with(|project, document| {
                 let training = follow(workbench.train_reward_model(project, document))?;

@@ -2,14 +2,15 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use workbench::{Language, OutputFile, Project, Settings, Summary, TranslateRequest, Workbench};
+use workbench::{Language, OutputFile, Project, Settings, Source, Summary, TranslateRequest, Workbench};
 
 use crate::input::{Input, unless_dash};
-use crate::output::{count, note, print};
+use crate::libraries::LibraryFlags;
+use crate::output::{count, note, print, warn};
 use crate::progress::follow;
-use crate::resources::attach;
 use crate::rows::segments_as_json;
 use crate::settings::SettingFlags;
+use crate::versions::VersionFlags;
 
 /// Translates a document into the same format
 #[derive(clap::Args)]
@@ -28,9 +29,10 @@ pub struct Arguments {
     /// Keep the work in this file: create it, or continue where it stopped
     #[arg(long, value_name = "FILE")]
     project: Option<PathBuf>,
-    /// Use this file's memory, terms and lessons, and add the job's to it. It is created if need be
-    #[arg(long, value_name = "FILE")]
-    library: Option<PathBuf>,
+    #[command(flatten)]
+    libraries: LibraryFlags,
+    #[command(flatten)]
+    version: VersionFlags,
     /// Also redo the project's machine translations that no person has touched
     #[arg(long, requires = "project")]
     again: bool,
@@ -52,37 +54,63 @@ impl Arguments {
         workbench::set_threads(self.threads.map(Into::into));
         let (workbench, to) = (Workbench::new(), self.to.parse::<Language>()?);
         let source = self.input.read(Some(&to))?;
-        let output = self.output_file()?;
+        let (from, output) = (source.language(), self.output_file(&source)?);
         // A mistake in the flags must leave no new project behind.
         if !self.project.as_ref().is_some_and(|path| path.exists()) {
-            workbench.check(&self.flags.over(Settings::default()), &self.input.reading.from.parse()?, &to)?;
+            let client = self
+                .libraries
+                .client
+                .as_deref()
+                .map(|name| workbench.home().client(name))
+                .transpose()?
+                .flatten();
+            let usual = client.and_then(|client| client.settings_for(from, &to).cloned());
+            workbench.check(&self.flags.over(usual.unwrap_or_default()), from, &to)?;
         }
         let project = self.project.as_deref().map_or_else(Project::in_memory, Project::open_or_create)?;
-        let remembered = project.find(&source, &to)?.map(|known| project.settings(known.id)).transpose()?;
+        self.libraries.apply(&project)?;
+        output.as_ref().map(|output| project.protect_inputs(output)).transpose()?;
+        let replaces = self.version.replaced(&project, &source, &to)?;
+        let remembered = project.starting_settings(workbench.home(), replaces, from, &to)?;
         let mut request = TranslateRequest::default();
-        request.settings = self.flags.over(remembered.flatten().unwrap_or_default());
+        request.settings = self.flags.for_project(&project, remembered)?;
         request.again = self.again;
         request.skip_scores = self.project.is_none() && !self.json;
-        workbench.check(&request.settings, &self.input.reading.from.parse()?, &to)?;
+        workbench.check(&request.settings, from, &to)?;
 
-        attach(&project, self.library.as_deref())?;
-        let document = project.import(&source, &to, self.domain.as_deref())?;
+        let document = project.import_as(&source, &to, self.domain.as_deref(), replaces)?;
         if document.segments > 0 {
             self.report(&follow(workbench.translate(&project, document.id, request))?)?;
         }
-        let result = match self.json {
-            true => segments_as_json(&project, project.segments(document.id)?)?.into_bytes(),
-            false => project.render(document.id)?.bytes,
+        let result = if self.json {
+            project.conflict_warning(&document)?.iter().for_each(warn);
+            segments_as_json(&project, project.segments(document.id)?)?.into_bytes()
+        } else {
+            let exported = project.render(document.id)?;
+            exported.warnings.iter().for_each(warn);
+            exported.bytes
         };
         output.map_or_else(|| print(&result), |file| Ok(file.write(&result)?))
     }
 
-    fn output_file(&self) -> Result<Option<OutputFile>> {
+    fn output_file(&self, source: &Source) -> Result<Option<OutputFile>> {
         let Some(path) = self.output.as_deref().and_then(unless_dash) else { return Ok(None) };
         let output = OutputFile::new(path)?;
-        self.input.path().map(|input| output.must_not_be(input, "the source document")).transpose()?;
+        match self.input.path() {
+            Some(input) => output.must_not_be(input, "the source document")?,
+            None => output.must_not_be_standard_input()?,
+        }
         self.project.as_deref().map(|project| output.must_not_be(project, "the project")).transpose()?;
-        self.library.as_deref().map(|library| output.must_not_be(library, "the library")).transpose()?;
+        self.libraries
+            .library
+            .as_deref()
+            .map(|library| output.must_not_be(library, "the library"))
+            .transpose()?;
+        output.must_not_be_used_by(&self.flags.over(Settings::default()))?;
+        match self.json {
+            true => output.must_suit_list(&["json"])?,
+            false => output.must_suit(source.format(), source.name())?,
+        }
         Ok(Some(output))
     }
 
@@ -91,7 +119,7 @@ impl Arguments {
         match (&self.project, summary.is_cancelled) {
             (Some(_), true) => bail!("cancelled after {translated}; the same command continues from there"),
             (None, true) => bail!("cancelled"),
-            _ if summary.translated == 0 => {
+            _ if summary.translated == 0 && summary.unanswered.is_empty() => {
                 note("Every segment has a translation; --again redoes the machine's")
             }
             _ if self.verbose => {

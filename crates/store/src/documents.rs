@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use text::Language;
 
 use crate::columns::{Queries, json, parsed};
-use crate::{Error, Pair, Result, Segment, Store};
+use crate::{Error, Pair, Result, Segment, Store, memory, segments};
 
 /// What a policy learns about: documents that agree in all of this share their rewards.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,7 @@ pub struct Document {
     pub path: Option<String>,
     pub scope: Scope,
     pub format: String,
+    pub is_removed: bool,
     pub segments: u32,
     pub translated: u32,
     pub confirmed: u32,
@@ -38,10 +39,23 @@ impl Store {
         select(&self.connection, "NOT is_removed")
     }
 
-    /// Takes a document out of sight. Importing it again brings it back with its work.
+    /// With those that were removed.
+    pub fn all_documents(&self) -> Result<Vec<Document>> {
+        select(&self.connection, "true")
+    }
+
+    /// The ids and names of those in sight, which are quicker to read than their progress.
+    pub fn document_names(&self) -> Result<Vec<(i64, String)>> {
+        self.connection
+            .all("SELECT id, name FROM documents WHERE NOT is_removed ORDER BY id", [], |row| row.try_into())
+    }
+
+    /// Takes a document out of sight and out of the memory. Importing it again brings it back with its work.
     pub fn remove_document(&mut self, document: i64) -> Result<()> {
-        let sql = "UPDATE documents SET is_removed = 1 WHERE id = ?";
-        self.write(|transaction| transaction.run(sql, [document]).map(drop))
+        self.write(|transaction| {
+            transaction.run("UPDATE documents SET is_removed = 1 WHERE id = ?", [document])?;
+            memory::follow_segments(transaction, &segments::confirmed(transaction, document)?)
+        })
     }
 
     pub fn scope(&self, document: i64) -> Result<Scope> {
@@ -62,12 +76,17 @@ impl Store {
 
 pub(crate) fn select(connection: &Connection, condition: &'static str) -> Result<Vec<Document>> {
     let sql = format!(
-        "SELECT d.id, name, path, source_language, target_language, domain, format, count(position) AS segments,
+        "SELECT d.id, name, path, source_language, target_language, domain, format, is_removed, count(position) AS segments,
              count(position) FILTER (WHERE status <> 'untranslated') AS translated,
              count(position) FILTER (WHERE status = 'confirmed') AS confirmed
          FROM documents d LEFT JOIN segments ON document = d.id WHERE {condition} GROUP BY d.id ORDER BY d.id"
     );
     connection.all(&sql, [], read)
+}
+
+pub(crate) fn is_removed(connection: &Connection, document: i64) -> Result<bool> {
+    connection
+        .one("such document", "SELECT is_removed FROM documents WHERE id = ?", [document], |row| row.get(0))
 }
 
 /// A document's name and scope.
@@ -92,6 +111,7 @@ fn read(row: &Row) -> rusqlite::Result<Document> {
         path: row.get("path")?,
         scope: read_scope(row)?,
         format: row.get("format")?,
+        is_removed: row.get("is_removed")?,
         segments: row.get("segments")?,
         translated: row.get("translated")?,
         confirmed: row.get("confirmed")?,

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
-use text::TaggedText;
+use text::{Existing, TaggedText};
 use ts_rs::TS;
 
 use crate::columns::{Json, Queries, json, parsed};
@@ -41,7 +41,10 @@ pub enum EditKind {
     Edit,
     Undo,
     Redo,
+    /// Kept, but not applied.
     Conflict,
+    /// A new version of the file changed the segment.
+    Import,
 }
 
 /// A line of a segment's history.
@@ -52,16 +55,18 @@ pub struct EditRecord {
     pub target: TaggedText,
     pub status: Status,
     pub made_at: String,
+    /// None if a person or a model wrote it.
+    pub filled_from: Option<FilledFrom>,
 }
 
 /// All of a segment that an edit changes.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct State {
-    target: TaggedText,
-    status: Status,
-    shown: Option<i64>,
+    pub target: TaggedText,
+    pub status: Status,
+    pub shown: Option<i64>,
     #[serde(default)]
-    filled_from: Option<FilledFrom>,
+    pub filled_from: Option<FilledFrom>,
 }
 
 /// Changes that are undone together.
@@ -81,7 +86,16 @@ impl Edit {
 }
 
 impl State {
-    fn of(segment: &Segment) -> Self {
+    pub fn untranslated() -> Self {
+        Self { target: TaggedText::default(), status: Status::Untranslated, shown: None, filled_from: None }
+    }
+
+    pub fn from_file(Existing { target, is_confirmed }: &Existing) -> Self {
+        let status = if *is_confirmed { Status::Confirmed } else { Status::Edited };
+        Self { target: target.clone(), status, shown: None, filled_from: Some(FilledFrom::File) }
+    }
+
+    pub fn of(segment: &Segment) -> Self {
         Self {
             target: segment.target.clone(),
             status: segment.status,
@@ -125,14 +139,27 @@ impl Store {
 
     /// Oldest first.
     pub fn history(&self, segment: i64) -> Result<Vec<EditRecord>> {
-        self.connection.all("SELECT * FROM edits WHERE segment = ? ORDER BY id", [segment], |row| {
-            let State { target, status, .. } = json(row, "after")?;
-            Ok(EditRecord { kind: parsed(row, "kind")?, target, status, made_at: row.get("made_at")? })
-        })
+        let read = |row: &rusqlite::Row| {
+            Ok((parsed(row, "kind")?, json(row, "before")?, json(row, "after")?, row.get("made_at")?))
+        };
+        let edits: Vec<(EditKind, State, State, String)> =
+            self.connection.all("SELECT * FROM edits WHERE segment = ? ORDER BY id", [segment], read)?;
+        let mut history: Vec<EditRecord> = Vec::new();
+        for (kind, before, after, made_at) in edits {
+            // A translation that came with the file or from a split has no edit of its own.
+            let is_unrecorded =
+                kind == EditKind::Import && history.iter().all(|record| record.target != before.target);
+            for State { target, status, filled_from, .. } in
+                is_unrecorded.then_some(before).into_iter().chain([after])
+            {
+                history.push(EditRecord { kind, target, status, made_at: made_at.clone(), filled_from });
+            }
+        }
+        Ok(history)
     }
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     fn save(&mut self, edit: &Edit) -> Result<Saved> {
         edit.target.check_tags()?;
         let sql = "UPDATE segments SET editing_ms = min(editing_ms + ?, 4000000000) WHERE id = ?";
@@ -156,19 +183,27 @@ impl Step<'_> {
         if is_conflict {
             self.log(&segment, &state, EditKind::Conflict)?;
         }
-        let segment = if is_same || is_conflict { segment } else { self.apply(&segment, &state)? };
+        let segment = if is_same && edit.confirm && edit.revision == segment.revision {
+            self.connection.run("UPDATE segments SET conflict = NULL WHERE id = ?", [segment.id])?;
+            Segment { conflict: None, ..segment }
+        } else if is_same || is_conflict {
+            segment
+        } else {
+            self.apply(&segment, &state)?
+        };
         Ok(Saved { segment, is_conflict, repetitions: Vec::new() })
     }
 
     fn fill_repetitions(&mut self, original: &Segment) -> Result<Vec<Segment>> {
-        let condition = "key = ?1 AND position IS NOT NULL AND NOT is_locked AND s.id <> ?2 AND document IN (
+        // The plus keeps SQLite from going through the whole document instead of the key's index.
+        let condition = "key = ?1 AND position IS NOT NULL AND NOT is_locked AND s.id <> ?2 AND +document IN (
                              SELECT theirs.id FROM documents theirs JOIN documents ours USING (source_language, target_language)
                              WHERE ours.id = ?3 AND NOT theirs.is_removed)";
         let mut filled = Vec::new();
         for other in
             segments::select(self.connection, condition, (original.key, original.id, original.document))?
         {
-            let is_open = other.status.is_untouched() || other.filled_from == Some(FilledFrom::Repetition);
+            let is_open = other.is_untouched() || other.filled_from == Some(FilledFrom::Repetition);
             let target = other.source.adopt(original.target.clone());
             let state = State {
                 target,
@@ -183,8 +218,13 @@ impl Step<'_> {
         Ok(filled)
     }
 
-    pub(crate) fn connection(&self) -> &Connection {
+    pub(crate) fn connection(&self) -> &'a Connection {
         self.connection
+    }
+
+    /// Has the memory follow these segments at the end of the step.
+    pub(crate) fn follow(&mut self, segments: impl IntoIterator<Item = i64>) {
+        self.changed.extend(segments);
     }
 
     pub(crate) fn apply(&mut self, segment: &Segment, state: &State) -> Result<Segment> {
@@ -192,7 +232,7 @@ impl Step<'_> {
         self.first.get_or_insert(edit);
         let State { target, status, shown, filled_from } = state;
         self.connection.run(
-            "UPDATE segments SET target = ?, target_tags = ?, status = ?, shown = ?, filled_from = ?, revision = revision + 1 WHERE id = ?",
+            "UPDATE segments SET target = ?, target_tags = ?, status = ?, shown = ?, filled_from = ?, conflict = NULL, revision = revision + 1 WHERE id = ?",
             params![target.text, Json(&target.tags), status.to_string(), shown, filled_from.map(|from| from.to_string()), segment.id],
         )?;
         let changed = segments::get(self.connection, segment.id)?;
@@ -206,7 +246,7 @@ impl Step<'_> {
         Ok(changed)
     }
 
-    fn log(&self, segment: &Segment, after: &State, kind: EditKind) -> Result<i64> {
+    pub(crate) fn log(&self, segment: &Segment, after: &State, kind: EditKind) -> Result<i64> {
         let sql = "INSERT INTO edits (segment, kind, before, after, step) VALUES (?, ?, ?, ?, ?)";
         self.connection.run(
             sql,

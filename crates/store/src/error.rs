@@ -12,6 +12,8 @@ pub enum Error {
     Missing,
     #[error("this is not a Tarjuman project")]
     Foreign,
+    #[error("this file is damaged, so nothing was written to it; restore one of its backups")]
+    Damaged,
     #[error(
         "this project has format {0}, from a newer Tarjuman; this one reads up to format {FORMAT_VERSION}"
     )]
@@ -30,12 +32,14 @@ pub enum Error {
     Tags(#[from] text::InvalidTags),
     #[error("the disk is full, so this change was not saved; all that came before it is")]
     DiskFull,
-    #[error("it cannot be opened for writing: check that its folder exists, and that neither is read-only")]
+    #[error("it cannot be changed: the file or its folder is read-only, or the folder does not exist")]
     ReadOnly,
     #[error("the disk is full or failing, so this change was not saved ({0})")]
     Disk(rusqlite::Error),
     #[error("it has an older format, and no backup can be made before upgrading it: {0}")]
     Backup(std::io::Error),
+    #[error("{0}")]
+    Io(std::io::Error),
     #[error("{0}")]
     Sqlite(rusqlite::Error),
 }
@@ -44,6 +48,7 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Self::Foreign,
+            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged,
             Some(ErrorCode::DiskFull) => Self::DiskFull,
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => Self::ReadOnly,
             Some(ErrorCode::SystemIoFailure) => Self::Disk(error),

@@ -7,21 +7,19 @@ use serde::de::DeserializeOwned;
 use crate::columns::{Json, Queries, json};
 use crate::{Result, Store};
 
-const LIBRARY: &str = "library";
-
 impl Store {
     /// Random, and so another in every file but a copy.
     pub fn identity(&self) -> Result<String> {
         identity(&self.connection)
     }
 
-    /// The path of the library that was last attached.
-    pub fn library(&self) -> Result<Option<String>> {
-        get(&self.connection, LIBRARY)
+    /// The default if the file has no fact of this name.
+    pub fn fact<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        get(&self.connection, name)
     }
 
-    pub fn set_library(&mut self, path: Option<&str>) -> Result<()> {
-        self.write(|transaction| set(transaction, LIBRARY, &path))
+    pub fn set_fact(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.write(|transaction| set(transaction, name, value))
     }
 }
 

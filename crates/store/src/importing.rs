@@ -1,14 +1,16 @@
 //! Adding a document, and importing it again after a change.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::BTreeMap;
 
 use rusqlite::{Connection, params};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use text::{Brief, Existing, TaggedText};
 
-use crate::columns::{Json, Queries};
+use crate::columns::{Json, Queries, json};
+use crate::edits::{State, Step};
+use crate::pairing::{Pairing, pair_up};
 use crate::segments::{self, key_of};
-use crate::{Document, FilledFrom, Result, Scope, Segment, Status, Store, documents, memory};
+use crate::{EditKind, FilledFrom, Result, Scope, Segment, Status, Store};
 
 pub struct NewDocument<'a, Skeleton> {
     pub name: &'a str,
@@ -22,164 +24,221 @@ pub struct NewDocument<'a, Skeleton> {
     pub existing: &'a BTreeMap<usize, Existing>,
 }
 
-/// The segments that a document had, by what the file must still say for them to stay.
-struct Earlier {
-    /// By source and context.
-    single: HashMap<(String, String), VecDeque<Segment>>,
-    /// Those that were split or merged, by the number of their slots and the outline of their sources.
-    reshaped: HashMap<(usize, String), VecDeque<Vec<Segment>>>,
-    widths: BTreeSet<usize>,
-    /// The ids of those that stay.
-    kept: HashSet<i64>,
+/// What a new version of the file has put in doubt. It stands until a person saves the segment. Projects store it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Conflict {
+    /// The file has this other translation, which was not applied.
+    FileHas(String),
+    /// The file's confirmed translation has taken the place of this unconfirmed one.
+    Replaced(String),
+    /// The translation may have been written for another unit with the same source.
+    Doubtful,
+}
+
+/// What the file's translation of a segment is now, and what it was at the last import.
+struct FileTarget<'a> {
+    now: Option<&'a Existing>,
+    before: Option<&'a Existing>,
 }
 
 impl Store {
-    /// Adds a document, or brings the one that `is_same` picks up to date. A sentence that is still in the
-    /// file keeps all its work; one that has gone keeps it out of sight, in case it comes back.
-    pub fn import(
-        &mut self,
-        new: &NewDocument<impl Serialize>,
-        is_same: impl Fn(&Document) -> bool,
-    ) -> Result<i64> {
+    /// Adds a document, or brings the one that it `replaces` up to date. A sentence that is still in the file keeps
+    /// all its work; one that has gone keeps it out of sight, in case it comes back.
+    pub fn import(&mut self, new: &NewDocument<impl Serialize>, replaces: Option<i64>) -> Result<i64> {
         let NewDocument { name, path, scope, format, skeleton, .. } = new;
-        self.write(|transaction| {
-            let known = documents::select(transaction, "true")?.into_iter().find(is_same).map(|document| document.id);
-            let id = transaction.one(
+        self.in_step(EditKind::Import, |step| {
+            let sql = "SELECT coalesce(skeleton -> '$.existing', '{}'), is_removed FROM documents WHERE id = ?";
+            let known = step.connection().all(sql, [replaces], |row| Ok((json(row, 0)?, row.get(1)?)))?;
+            let (existing_before, was_removed): (_, bool) = known.into_iter().next().unwrap_or_default();
+            let id = step.connection().one(
                 "document",
                 "INSERT INTO documents (id, name, path, source_language, target_language, domain, format, skeleton)
                  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
                  ON CONFLICT DO UPDATE SET name = ?2, path = ?3, domain = ?6, format = ?7, skeleton = ?8, is_removed = 0 RETURNING id",
-                params![known, name, path, scope.from.tag(), scope.to.tag(), scope.domain, format, Json(skeleton)],
+                params![replaces, name, path, scope.from.tag(), scope.to.tag(), scope.domain, format, Json(skeleton)],
                 |row| row.get(0),
             )?;
-            new.place_segments(transaction, id)?;
+            new.place_segments(step, id, &existing_before)?;
+            if was_removed {
+                step.follow(segments::confirmed(step.connection(), id)?);
+            }
             Ok(id)
+        })
+    }
+
+    /// Gives the segments of an older format the ids that their slots have in the file.
+    pub fn set_unit_ids(&mut self, document: i64, briefs: &BTreeMap<usize, Brief>) -> Result<()> {
+        self.write(|transaction| {
+            for segment in segments::select(transaction, "document = ? AND position IS NOT NULL", [document])?
+            {
+                if let Some(Brief { id, .. }) = briefs.get(&(segment.slots[0] as usize)) {
+                    let brief = Brief { id: id.clone(), ..segment.brief };
+                    transaction
+                        .run("UPDATE segments SET brief = ? WHERE id = ?", (Json(brief), segment.id))?;
+                }
+            }
+            Ok(())
         })
     }
 }
 
 impl<Skeleton> NewDocument<'_, Skeleton> {
-    fn place_segments(&self, connection: &Connection, document: i64) -> Result<()> {
-        let mut earlier = Earlier::read(connection, document)?;
-        connection.run("UPDATE segments SET position = NULL WHERE document = ?", [document])?;
-        let (mut slot, mut position, mut confirmed) = (0, 0, Vec::new());
-        while let Some(source) = self.segments.get(slot) {
-            let brief = self.briefs.get(&slot).cloned().unwrap_or_default();
-            if let Some((width, group)) = earlier.take_reshaped(&self.segments[slot..]) {
-                for old in &group {
-                    let [first, last] = old.slots.map(|own| slot as u32 + own - group[0].slots[0]);
-                    connection.run(
-                        "UPDATE segments SET position = ?, slot = ?, last_slot = ? WHERE id = ?",
-                        (position, first, last, old.id),
-                    )?;
-                    position += 1;
-                }
-                slot += width;
-                continue;
-            }
-            let old = earlier.take_single(source, &brief);
-            let id = self.place(connection, (document, position, slot), &brief, old.as_ref())?;
-            // What nobody has touched here follows the file.
-            let follows_file =
-                old.is_none_or(|old| old.status.is_untouched() || old.filled_from == Some(FilledFrom::File));
-            if let Some(Existing { target, is_confirmed }) = self.existing.get(&slot).filter(|_| follows_file)
-            {
-                let status = if *is_confirmed { Status::Confirmed } else { Status::Edited };
-                let sql = "UPDATE segments SET target = ?, target_tags = ?, status = ?, shown = NULL, filled_from = 'file' WHERE id = ?";
-                connection.run(sql, params![target.text, Json(&target.tags), status.to_string(), id])?;
-                confirmed.push(id);
-            }
-            (slot, position) = (slot + 1, position + 1);
-        }
-        memory::follow_segments(connection, &confirmed)
-    }
-
-    /// Returns the segment's id.
-    fn place(
+    fn place_segments(
         &self,
-        connection: &Connection,
-        (document, position, slot): (i64, u32, usize),
-        brief: &Brief,
-        old: Option<&Segment>,
-    ) -> Result<i64> {
-        let (source, slot) = (&self.segments[slot], slot as u32);
-        let (key, tags) = (key_of(&source.text, &self.scope.from), Json(&source.tags));
-        let Some(old) = old else {
-            let sql = "INSERT INTO segments (document, position, slot, last_slot, source, source_tags, key, brief, is_locked)
-                       VALUES (?1, ?2, ?3, ?3, ?4, ?5, ?6, ?7, ?8)";
-            return connection.run(
-                sql,
-                params![document, position, slot, source.text, tags, key, Json(brief), brief.is_locked],
-            );
-        };
-        let keeps_tags = old.source.tags == source.tags || old.status == Status::Untranslated;
-        let target = if keeps_tags { old.target.clone() } else { source.adopt(old.target.clone()) };
-        let is_locked = if old.brief.is_locked == brief.is_locked { old.is_locked } else { brief.is_locked };
-        let sql = "UPDATE segments SET position = ?1, slot = ?2, last_slot = ?2, source = ?3, source_tags = ?4, target_tags = ?5,
-                       key = ?6, brief = ?7, is_locked = ?8 WHERE id = ?9";
-        connection.run(
-            sql,
-            params![
-                position,
-                slot,
-                source.text,
-                tags,
-                Json(&target.tags),
-                key,
-                Json(brief),
-                is_locked,
-                old.id
-            ],
-        )?;
-        Ok(old.id)
-    }
-}
-
-impl Earlier {
-    fn read(connection: &Connection, document: i64) -> Result<Self> {
-        let (single, reshaped, widths, kept) = Default::default();
-        let mut earlier = Self { single, reshaped, widths, kept };
-        let all = segments::select(
+        step: &mut Step,
+        document: i64,
+        existing_before: &BTreeMap<usize, Existing>,
+    ) -> Result<()> {
+        let connection = step.connection();
+        let old = segments::select(
             connection,
             "document = ? ORDER BY position IS NULL, position, s.id",
             [document],
         )?;
-        for group in all.chunk_by(|last, next| next.position.is_some() && next.slots[0] <= last.slots[1]) {
-            let width = (group[group.len() - 1].slots[1] - group[0].slots[0]) as usize + 1;
-            if group[0].position.is_some() && (group.len(), width) != (1, 1) {
-                let key = (width, outline(group.iter().map(|segment| &segment.source)));
-                earlier.reshaped.entry(key).or_default().push_back(group.to_vec());
-                earlier.widths.insert(width);
-            }
-            for old in group {
-                earlier.single.entry(Self::key(&old.source, &old.brief)).or_default().push_back(old.clone());
+        connection.run("UPDATE segments SET position = NULL WHERE document = ?", [document])?;
+        let mut position = 0;
+        for (slot, pairing) in pair_up(&old, self.segments, self.briefs).into_iter().enumerate() {
+            let now = self.existing.get(&slot);
+            match pairing {
+                Pairing::Covered => {}
+                Pairing::New => {
+                    let id = self.insert(connection, document, position, slot)?;
+                    now.map(|existing| fill(step, id, existing)).transpose()?;
+                    position += 1;
+                }
+                Pairing::Same { old, is_doubtful } => {
+                    self.update(connection, old, position, slot)?;
+                    let before = old.position.and_then(|_| existing_before.get(&(old.slots[0] as usize)));
+                    if is_doubtful && !old.is_untouched() && old.filled_from.is_none() {
+                        doubt(step, old.id)?;
+                    }
+                    FileTarget { now, before }.merge_into(step, old.id)?;
+                    position += 1;
+                }
+                Pairing::Reshaped(group) => {
+                    let start = group[0].slots[0];
+                    for old in group {
+                        let [first, last] = old.slots.map(|own| slot as u32 + own - start);
+                        let sql = "UPDATE segments SET position = ?, slot = ?, last_slot = ? WHERE id = ?";
+                        connection.run(sql, (position, first, last, old.id))?;
+                        position += 1;
+                    }
+                    // The file's translation cannot be cut as the source was, so a person must apply it.
+                    for offset in 0..=(group[group.len() - 1].slots[1] - start) as usize {
+                        let before = existing_before.get(&(start as usize + offset));
+                        let changed = self.existing.get(&(slot + offset)).filter(|now| Some(*now) != before);
+                        if let Some(now) = changed.filter(|now| !is_joined_from(now, group)) {
+                            set_aside(step, &segments::get(connection, group[0].id)?, now)?;
+                        }
+                    }
+                }
             }
         }
-        Ok(earlier)
+        Ok(())
     }
 
-    fn key(source: &TaggedText, brief: &Brief) -> (String, String) {
-        (text::nfc(&source.text).into(), brief.context.clone())
+    fn brief(&self, slot: usize) -> Brief {
+        self.briefs.get(&slot).cloned().unwrap_or_default()
     }
 
-    fn take_single(&mut self, source: &TaggedText, brief: &Brief) -> Option<Segment> {
-        let waiting = self.single.get_mut(&Self::key(source, brief))?;
-        std::iter::from_fn(|| waiting.pop_front()).find(|old| self.kept.insert(old.id))
+    /// Returns the new segment's id.
+    fn insert(&self, connection: &Connection, document: i64, position: u32, slot: usize) -> Result<i64> {
+        let (source, brief) = (&self.segments[slot], self.brief(slot));
+        let key = key_of(&source.text, &self.scope.from);
+        connection.run(
+            "INSERT INTO segments (document, position, slot, last_slot, source, source_tags, key, brief, is_locked)
+             VALUES (?1, ?2, ?3, ?3, ?4, ?5, ?6, ?7, ?8)",
+            params![document, position, slot as u32, source.text, Json(&source.tags), key, Json(&brief), brief.is_locked],
+        )
     }
 
-    /// The group that the first of `sources` make, and how many of them.
-    fn take_reshaped(&mut self, sources: &[TaggedText]) -> Option<(usize, Vec<Segment>)> {
-        let (width, group) = self.widths.iter().rev().find_map(|&width| {
-            let group =
-                self.reshaped.get_mut(&(width, outline(sources.get(..width)?.iter())))?.pop_front()?;
-            group.iter().all(|old| !self.kept.contains(&old.id)).then_some((width, group))
-        })?;
-        self.kept.extend(group.iter().map(|old| old.id));
-        Some((width, group))
+    fn update(&self, connection: &Connection, old: &Segment, position: u32, slot: usize) -> Result<()> {
+        let (source, brief) = (&self.segments[slot], self.brief(slot));
+        let key = key_of(&source.text, &self.scope.from);
+        let keeps_tags = old.source.tags == source.tags || old.status == Status::Untranslated;
+        let target = if keeps_tags { old.target.clone() } else { source.adopt(old.target.clone()) };
+        let is_locked = if old.brief.is_locked == brief.is_locked { old.is_locked } else { brief.is_locked };
+        connection.run(
+            "UPDATE segments SET position = ?1, slot = ?2, last_slot = ?2, source = ?3, source_tags = ?4, target_tags = ?5,
+                 key = ?6, brief = ?7, is_locked = ?8 WHERE id = ?9",
+            params![position, slot as u32, source.text, Json(&source.tags), Json(&target.tags), key, Json(&brief), is_locked, old.id],
+        )?;
+        Ok(())
     }
 }
 
-/// The same for some sources however they are cut.
-fn outline<'a>(sources: impl Iterator<Item = &'a TaggedText>) -> String {
-    text::nfc(&sources.map(TaggedText::to_markup).collect::<String>()).split_whitespace().collect()
+impl FileTarget<'_> {
+    /// A three-way merge: the side that has changed since the last import holds, and if both have, it is a conflict.
+    fn merge_into(&self, step: &mut Step, segment: i64) -> Result<()> {
+        if self.now.is_none() && self.before.is_none() {
+            return Ok(());
+        }
+        let ours = segments::get(step.connection(), segment)?;
+        let is_from_file = ours.filled_from == Some(FilledFrom::File);
+        let Some(now) = self.now else {
+            return if is_from_file { step.apply(&ours, &State::untranslated()).map(drop) } else { Ok(()) };
+        };
+        if ours.is_untouched() {
+            return fill(step, segment, now);
+        }
+        let is_newly_confirmed = now.is_confirmed && self.before != Some(now);
+        let has_changed = self.before.is_none_or(|before| before.target != now.target) || is_newly_confirmed;
+        let overrules = now.is_confirmed && ours.status != Status::Confirmed;
+        if is_from_file || has_changed && ours.filled_from == Some(FilledFrom::Repetition) {
+            if State::from_file(now) != State::of(&ours) {
+                step.apply(&ours, &State::from_file(now))?;
+            }
+        } else if has_changed && overrules {
+            step.apply(&ours, &State::from_file(now))?;
+            if ours.target.text != now.target.text {
+                set_conflict(step.connection(), segment, &Conflict::Replaced(ours.target.text))?;
+            }
+        } else if has_changed && !is_same_translation(&ours.target, &now.target) {
+            set_aside(step, &ours, now)?;
+        }
+        Ok(())
+    }
+}
+
+/// Gives the file's translation to a segment that has none of a person's.
+fn fill(step: &mut Step, segment: i64, Existing { target, is_confirmed }: &Existing) -> Result<()> {
+    let status = if *is_confirmed { Status::Confirmed } else { Status::Edited };
+    let sql = "UPDATE segments SET target = ?, target_tags = ?, status = ?, shown = NULL, filled_from = 'file' WHERE id = ?";
+    step.connection().run(sql, params![target.text, Json(&target.tags), status.to_string(), segment])?;
+    step.follow(is_confirmed.then_some(segment));
+    Ok(())
+}
+
+/// Keeps the file's translation in the history, without applying it.
+fn set_aside(step: &Step, ours: &Segment, theirs: &Existing) -> Result<()> {
+    step.log(ours, &State::from_file(theirs), EditKind::Conflict)?;
+    set_conflict(step.connection(), ours.id, &Conflict::FileHas(theirs.target.text.clone()))
+}
+
+/// Keeps the translation, but not as confirmed.
+fn doubt(step: &mut Step, segment: i64) -> Result<()> {
+    let ours = segments::get(step.connection(), segment)?;
+    if ours.status == Status::Confirmed {
+        step.apply(&ours, &State { status: Status::Edited, ..State::of(&ours) })?;
+    }
+    set_conflict(step.connection(), segment, &Conflict::Doubtful)
+}
+
+fn set_conflict(connection: &Connection, segment: i64, conflict: &Conflict) -> Result<()> {
+    connection.run("UPDATE segments SET conflict = ? WHERE id = ?", (Json(conflict), segment)).map(drop)
+}
+
+/// Writing a file and reading it again may change white space and the Unicode form.
+fn is_same_translation(a: &TaggedText, b: &TaggedText) -> bool {
+    let words = |one: &TaggedText| {
+        text::nfc(&one.labelled(|_| true)).split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    words(a) == words(b)
+}
+
+/// Whether the file's translation is only what the group's segments were exported as.
+fn is_joined_from(theirs: &Existing, group: &[Segment]) -> bool {
+    let ours: String = group.iter().flat_map(|segment| segment.target.text.split_whitespace()).collect();
+    ours == theirs.target.text.split_whitespace().collect::<String>()
 }

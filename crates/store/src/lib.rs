@@ -4,11 +4,14 @@
 //! Settings, traces and policy state are JSON whose meaning belongs to the caller.
 
 mod annotations;
+mod backups;
 mod columns;
 mod documents;
 mod edits;
 mod error;
 mod facts;
+mod file;
+mod holdings;
 mod importing;
 mod label_rewards;
 mod labelling;
@@ -18,8 +21,10 @@ mod log;
 mod memory;
 mod notes;
 mod outputs;
+mod pairing;
 mod pairs;
 mod proposals;
+mod redacting;
 mod reshaping;
 mod reviewed;
 mod rewards;
@@ -35,59 +40,86 @@ mod undo;
 
 use std::path::Path;
 
-use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use annotations::Comment;
+pub use backups::{Backup, Backups, Occasion};
 pub use documents::{Document, Scope};
 pub use edits::{Edit, EditKind, EditRecord, Saved};
 pub use error::{Error, Result};
-pub use importing::NewDocument;
+pub use file::Access;
+pub use holdings::{Entry, Held, Holding, Resource};
+pub use importing::{Conflict, NewDocument};
 pub use label_rewards::Judged;
 pub use lessons::Lesson;
 pub use log::{LogEntry, LogFilter};
-pub use memory::{Found, Holding};
+pub use memory::{Found, MIN_SHOWN_SCORE};
 pub use notes::Verdict;
 pub use pairs::Pair;
 pub use proposals::{NewCandidate, Proposal};
+pub use redacting::SegmentTrace;
 pub use reviewed::{Reviewed, ReviewedCandidate};
 pub use rewards::{Origin, PostEditScorer, Reward, Snapshot};
 pub use runs::StoredTrace;
-pub use schema::FORMAT_VERSION;
+pub use schema::{FORMAT_VERSION, is_project_header};
 pub use segments::{FilledFrom, Segment, Status};
 pub use sessions::Session;
+pub use sharing::{Shareable, Sharing};
 
 pub struct Store {
     connection: Connection,
     scorer: PostEditScorer,
+    /// None for a project in memory.
+    file: Option<file::ProjectFile>,
 }
 
 impl Store {
-    /// Opens a project, and brings it to the current format.
-    pub fn open(path: &Path, may_create: bool, scorer: PostEditScorer) -> Result<Self> {
-        if !may_create && !path.exists() {
-            return Err(Error::Missing);
-        }
-        // An absolute path is never taken for a URI or for ":memory:".
-        let path = std::path::absolute(path).map_err(|_| Error::Missing)?;
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
-            | OpenFlags::SQLITE_OPEN_CREATE
-            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let mut connection = Connection::open_with_flags(path, flags)?;
-        schema::prepare(&mut connection, may_create, schema::MIGRATIONS)?;
-        Ok(Self { connection, scorer })
+    /// Opens a project, and brings it to the current format. A damaged file is refused and left as it is.
+    pub fn open(
+        path: &Path,
+        access: Access,
+        backups: Option<Backups>,
+        scorer: PostEditScorer,
+    ) -> Result<Self> {
+        let (file, connection) = file::ProjectFile::open(path, access, backups)?;
+        Ok(Self { connection, scorer, file: Some(file) })
     }
 
     /// A project that lasts as long as the value.
     pub fn in_memory(scorer: PostEditScorer) -> Result<Self> {
         let mut connection = Connection::open_in_memory()?;
         schema::prepare(&mut connection, true, schema::MIGRATIONS)?;
-        Ok(Self { connection, scorer })
+        Ok(Self { connection, scorer, file: None })
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.is_read_only)
+    }
+
+    /// To be called when a query has met damage, so that nothing more is written to the file.
+    pub fn mark_suspect(&mut self) {
+        self.file.iter_mut().for_each(file::ProjectFile::mark_suspect);
     }
 
     fn write<T>(&mut self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let result = change(&transaction)?;
-        transaction.commit()?;
+        self.checked_write(|connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = change(&transaction)?;
+            transaction.commit()?;
+            Ok(result)
+        })
+    }
+
+    /// A cache only saves time, so a read-only project does without.
+    fn write_cache(&mut self, change: impl FnOnce(&Transaction) -> Result<()>) -> Result<()> {
+        if self.is_read_only() { Ok(()) } else { self.write(change) }
+    }
+
+    fn checked_write<T>(&mut self, change: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        let Some(file) = &mut self.file else { return change(&mut self.connection) };
+        file.prepare_write(&mut self.connection)?;
+        let result = change(&mut self.connection)?;
+        file.mark_sound();
         Ok(result)
     }
 }

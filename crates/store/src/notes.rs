@@ -1,12 +1,13 @@
 //! Cultural notes, their vectors, and people's verdicts on where they were found.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use knowledge::Note;
 use rusqlite::{Connection, params};
 
 use crate::columns::{Json, Queries, json};
-use crate::{Holding, Pair, Result, Store};
+use crate::holdings::{Provenance, as_owner};
+use crate::{Pair, Result, Store};
 
 pub struct Verdict {
     pub sentence: String,
@@ -16,33 +17,30 @@ pub struct Verdict {
 
 impl Store {
     /// All of them or none. Each takes the place of one with its concept. Returns how many were new or changed.
-    pub fn add_notes(&mut self, pair: &Pair, notes: &[Note], is_private: bool) -> Result<usize> {
+    pub fn add_notes(
+        &mut self,
+        pair: &Pair,
+        notes: &[Note],
+        origin: &str,
+        is_private: bool,
+    ) -> Result<usize> {
         self.write(|transaction| {
             let id = pair.id(transaction)?;
-            notes.iter().map(|note| add(transaction, id, note, is_private).map(usize::from)).sum()
+            as_owner(transaction, origin, is_private, |provenance| {
+                notes.iter().map(|note| add(transaction, id, note, provenance).map(usize::from)).sum()
+            })
         })
     }
 
-    /// Those that `is_gone` picks. Returns how many there were.
-    pub fn remove_notes(&mut self, pair: &Pair, is_gone: impl Fn(&Note) -> bool) -> Result<usize> {
-        self.write(|transaction| {
-            let gone: Vec<i64> = select(transaction, pair)?
-                .into_iter()
-                .filter(|(_, note)| is_gone(note))
-                .map(|(id, _)| id)
-                .collect();
-            Ok(transaction
-                .execute("DELETE FROM notes WHERE id IN (SELECT value FROM json_each(?))", [Json(gone)])?)
-        })
-    }
-
-    /// Oldest first.
+    /// Oldest first. Of a concept that several imports have, the last note holds.
     pub fn notes(&self, pair: &Pair) -> Result<Vec<Note>> {
-        Ok(select(&self.connection, pair)?.into_iter().map(|(_, note)| note).collect())
-    }
-
-    pub fn note_holdings(&self, pair: &Pair) -> Result<Vec<Holding>> {
-        self.holdings("(SELECT pair, note ->> 'origin' AS origin FROM notes)", pair)
+        let sql = "SELECT note FROM notes WHERE pair IN (SELECT value FROM json_each(?)) ORDER BY id DESC";
+        let mut notes: Vec<Note> =
+            self.connection.all(sql, [Json(pair.served_by(&self.connection)?)], |row| json(row, 0))?;
+        let mut seen = HashSet::new();
+        notes.retain(|note| seen.insert(note.concept.clone()));
+        notes.reverse();
+        Ok(notes)
     }
 
     /// Changes whenever a note does.
@@ -61,7 +59,7 @@ impl Store {
 
     pub fn add_note_vectors(&mut self, encoder: &str, vectors: &[(i64, Vec<u8>)]) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO note_vectors VALUES (?, ?, ?)";
-        self.write(|transaction| {
+        self.write_cache(|transaction| {
             vectors
                 .iter()
                 .try_for_each(|(text, vector)| transaction.run(sql, (encoder, text, vector)).map(drop))
@@ -97,18 +95,19 @@ impl Store {
 }
 
 /// Whether the notes have changed.
-pub(crate) fn add(connection: &Connection, pair: i64, note: &Note, is_private: bool) -> Result<bool> {
-    let known = connection.all(
-        "SELECT note FROM notes WHERE pair = ? AND concept = ?",
-        (pair, &note.concept),
-        |row| json::<Note>(row, 0),
-    )?;
-    let sql = "INSERT OR REPLACE INTO notes (pair, concept, note, is_private) VALUES (?, ?, ?, ?)";
-    Ok(!known.contains(note)
-        && connection.run(sql, params![pair, note.concept, Json(note), is_private]).map(|_| true)?)
-}
-
-fn select(connection: &Connection, pair: &Pair) -> Result<Vec<(i64, Note)>> {
-    let sql = "SELECT id, note FROM notes WHERE pair IN (SELECT value FROM json_each(?)) ORDER BY id";
-    connection.all(sql, [Json(pair.served_by(connection)?)], |row| Ok((row.get(0)?, json(row, 1)?)))
+pub(crate) fn add(connection: &Connection, pair: i64, note: &Note, from: Provenance) -> Result<bool> {
+    let sql = "SELECT note, id, origin = ? AND owner IN (?, '') FROM notes WHERE pair = ? AND concept = ? ORDER BY id";
+    let read = |row: &rusqlite::Row| Ok((json(row, 0)?, row.get(1)?, row.get(2)?));
+    let copies: Vec<(Note, i64, bool)> =
+        connection.all(sql, params![from.origin, from.owner, pair, note.concept], read)?;
+    let is_known = copies.last().is_some_and(|(last, ..)| last == note);
+    if let Some((_, own, _)) = copies.iter().find(|(.., is_own)| *is_own) {
+        if is_known {
+            return Ok(false);
+        }
+        connection.run("DELETE FROM notes WHERE id = ?", [own])?;
+    }
+    let sql = "INSERT OR REPLACE INTO notes (pair, concept, note, is_private, origin, owner) VALUES (?, ?, ?, ?, ?, ?)";
+    connection.run(sql, params![pair, note.concept, Json(note), from.is_private, from.origin, from.owner])?;
+    Ok(!is_known)
 }

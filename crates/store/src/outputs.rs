@@ -20,7 +20,7 @@ impl Store {
     /// Takes each source with its output.
     pub fn cache_outputs(&mut self, maker: &str, outputs: &[(&str, impl Serialize)]) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)";
-        self.write(|transaction| {
+        self.write_cache(|transaction| {
             for (source, output) in outputs {
                 transaction.run(sql, params![maker, source, Json(output)])?;
             }

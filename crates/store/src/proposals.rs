@@ -125,7 +125,8 @@ fn fill_target(
     shown: Option<i64>,
     from: Option<FilledFrom>,
 ) -> Result<Segment> {
-    if !segment.is_open() {
+    // An empty answer is no translation.
+    if !segment.is_open() || target.is_blank() && !segment.source.is_blank() {
         return Ok(segment);
     }
     let sql = "UPDATE segments SET target = ?, target_tags = ?, status = 'machine', shown = ?, filled_from = ? WHERE id = ?";

@@ -5,7 +5,7 @@ use text::TaggedText;
 
 use crate::columns::{Json, Queries};
 use crate::segments::{self, key_of};
-use crate::{Error, Result, Segment, Status, Store, documents};
+use crate::{Error, FilledFrom, Result, Segment, Status, Store, documents};
 
 impl Store {
     /// `at` is a code point of the source. What a person wrote stays with the first part.
@@ -13,18 +13,12 @@ impl Store {
         self.write(|transaction| {
             let whole = in_sight(transaction, segment)?;
             let (first, spacing, second) = whole.source.split(at).ok_or(Error::Unsplittable)?;
-            let mut target =
-                if whole.status.is_untouched() { TaggedText::default() } else { whole.target.clone() };
-            target.tags.retain(|tag| second.tags.iter().all(|moved| moved.id != tag.id));
+            let untranslated = without_target(&whole);
+            let mut kept = if whole.is_untouched() { untranslated.clone() } else { whole.clone() };
+            kept.target.tags.retain(|tag| second.tags.iter().all(|moved| moved.id != tag.id));
             let parts = [
-                Segment { source: first, target, ..whole.clone() },
-                Segment {
-                    source: second,
-                    target: TaggedText::default(),
-                    spacing,
-                    editing_ms: 0,
-                    ..whole.clone()
-                },
+                Segment { source: first, ..kept },
+                Segment { source: second, spacing, editing_ms: 0, ..untranslated },
             ];
             replace(transaction, &[whole], &parts)
         })
@@ -69,12 +63,26 @@ impl Store {
                 &second.target,
                 offset,
             );
-            if first.status.is_untouched() && second.status.is_untouched() {
-                whole.target = TaggedText::default();
+            whole.filled_from = origin_of_merge([&first, &second]);
+            whole.conflict = first.conflict.clone().or(second.conflict.clone());
+            if first.is_untouched() && second.is_untouched() {
+                whole = without_target(&whole);
             }
             replace(transaction, &[first, second], &[whole])
         })
     }
+}
+
+fn without_target(segment: &Segment) -> Segment {
+    Segment { target: TaggedText::default(), filled_from: None, conflict: None, ..segment.clone() }
+}
+
+/// A merged target is a person's own only if no part of it is a draft.
+fn origin_of_merge(parts: [&Segment; 2]) -> Option<FilledFrom> {
+    if parts.iter().any(|part| part.status == Status::Machine) {
+        return Some(FilledFrom::Merge);
+    }
+    parts[0].filled_from.filter(|_| parts[0].filled_from == parts[1].filled_from)
 }
 
 fn in_sight(connection: &Connection, id: i64) -> Result<Segment> {
@@ -94,15 +102,21 @@ fn replace(connection: &Connection, old: &[Segment], new: &[Segment]) -> Result<
     let sql = "UPDATE segments SET position = position + ? WHERE document = ? AND position > ?";
     connection.run(sql, (new.len() as i64 - old.len() as i64, document, start))?;
     let mut ids = Vec::new();
-    for (position, Segment { source, target, slots, spacing, brief, editing_ms, .. }) in (start..).zip(new) {
-        let (key, status) = (
-            key_of(&source.text, &scope.from),
-            if target.is_blank() { Status::Untranslated } else { Status::Edited },
-        );
+    for (position, segment) in (start..).zip(new) {
+        let Segment { source, target, slots, spacing, brief, editing_ms, filled_from, conflict, .. } =
+            segment;
+        let status = match filled_from {
+            _ if target.is_blank() => Status::Untranslated,
+            Some(FilledFrom::Merge) => Status::Machine,
+            _ => Status::Edited,
+        };
+        let (key, filled_from) =
+            (key_of(&source.text, &scope.from), filled_from.map(|from| from.to_string()));
         ids.push(connection.run(
-            "INSERT INTO segments (document, position, slot, last_slot, spacing, source, source_tags, target, target_tags, status, key, brief, editing_ms)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![document, position, slots[0], slots[1], spacing, source.text, Json(&source.tags), target.text, Json(&target.tags), status.to_string(), key, Json(brief), editing_ms],
+            "INSERT INTO segments (document, position, slot, last_slot, spacing, source, source_tags, target, target_tags, status, key, brief,
+                 editing_ms, filled_from, conflict)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![document, position, slots[0], slots[1], spacing, source.text, Json(&source.tags), target.text, Json(&target.tags), status.to_string(), key, Json(brief), editing_ms, filled_from, conflict.as_ref().map(Json)],
         )?);
     }
     old.iter().try_for_each(|segment| {

@@ -16,15 +16,15 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/4.sql"),
     include_str!("../migrations/5.sql"),
     include_str!("../migrations/6.sql"),
+    include_str!("../migrations/7.sql"),
 ];
 pub const FORMAT_VERSION: usize = MIGRATIONS.len();
 
 const FIRST_WITH_MEMORY: usize = 3;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Trjm");
-const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) fn prepare(connection: &mut Connection, may_create: bool, migrations: &[&str]) -> Result<()> {
-    connection.busy_timeout(BUSY_TIMEOUT)?;
     // Nothing is written, not even the journal mode, until the file is known to be ours.
     if version(connection, may_create, migrations)? < migrations.len() {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -43,11 +43,20 @@ pub(crate) fn prepare(connection: &mut Connection, may_create: bool, migrations:
         transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
         transaction.commit()?;
     }
-    use_write_ahead_log(connection)?;
-    Ok(connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?)
+    use_rollback_journal(connection)?;
+    // A write counts from the moment that its journal is deleted, and only EXTRA flushes that to the disk.
+    Ok(connection
+        .execute_batch("PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST")?)
 }
 
-fn version(connection: &Connection, may_create: bool, migrations: &[&str]) -> Result<usize> {
+/// Whether a file that begins with these bytes is a project or a library.
+pub fn is_project_header(start: &[u8]) -> bool {
+    start.starts_with(b"SQLite format 3\0") && start.get(68..72) == Some(&APPLICATION_ID.to_be_bytes())
+}
+
+/// The file's format, or zero for a new one.
+pub(crate) fn version(connection: &Connection, may_create: bool, migrations: &[&str]) -> Result<usize> {
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     let (application, version, objects): (i32, i64, i64) = connection.query_row(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
          FROM pragma_application_id, pragma_user_version",
@@ -78,11 +87,12 @@ fn back_up(path: &str, version: usize) -> Result<()> {
     fs::rename(draft, backup).map_err(Error::Backup)
 }
 
-/// SQLite's own busy timeout does not cover a change of journal mode.
-fn use_write_ahead_log(connection: &Connection) -> Result<()> {
+/// With a rollback journal the one file holds every finished write, so it can be copied or synced while it is open.
+/// Formats up to 6 used a write-ahead log, and SQLite's own busy timeout does not cover the change.
+fn use_rollback_journal(connection: &Connection) -> Result<()> {
     let started = Instant::now();
     loop {
-        match connection.pragma_update(None, "journal_mode", "WAL") {
+        match connection.pragma_update(None, "journal_mode", "DELETE") {
             Err(error)
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
                     && started.elapsed() < BUSY_TIMEOUT =>

@@ -1,5 +1,7 @@
 //! The user's corrections to what is hidden from models.
 
+use rusqlite::Connection;
+
 use crate::columns::Queries;
 use crate::{Result, Store};
 
@@ -18,4 +20,15 @@ impl Store {
             None => transaction.run("DELETE FROM secrets WHERE text = ?", [text]).map(drop),
         })
     }
+}
+
+pub(crate) fn hidden(connection: &Connection) -> Result<Vec<String>> {
+    connection.all("SELECT text FROM secrets WHERE is_hidden ORDER BY text", [], |row| row.get(0))
+}
+
+pub(crate) fn copy_hidden(project: &Connection, library: &Connection) -> Result<()> {
+    for text in hidden(project)? {
+        library.run("INSERT OR REPLACE INTO secrets VALUES (?, true)", [text])?;
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use text::{Brief, Language, TaggedText};
 use ts_rs::TS;
 
 use crate::columns::{Json, Queries, json, parsed, tagged};
-use crate::{Error, Result, Store};
+use crate::{Conflict, Error, Result, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -29,6 +29,8 @@ pub enum FilledFrom {
     File,
     Memory,
     Repetition,
+    /// A merge joined a person's words and a model's draft. It needs review as a draft does, but no model replaces it.
+    Merge,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +54,7 @@ pub struct Segment {
     pub brief: Brief,
     pub is_locked: bool,
     pub filled_from: Option<FilledFrom>,
+    pub conflict: Option<Conflict>,
     pub editing_ms: u32,
     pub comments: u32,
     /// Repetitions share it.
@@ -59,17 +62,16 @@ pub struct Segment {
     pub(crate) shown: Option<i64>,
 }
 
-impl Status {
-    /// Whether a machine may replace the target.
-    pub fn is_untouched(self) -> bool {
-        matches!(self, Self::Untranslated | Self::Machine)
-    }
-}
-
 impl Segment {
+    /// Whether its target holds no person's words.
+    pub fn is_untouched(&self) -> bool {
+        matches!(self.status, Status::Untranslated | Status::Machine)
+            && self.filled_from != Some(FilledFrom::Merge)
+    }
+
     /// Whether a machine may replace its target.
     pub fn is_open(&self) -> bool {
-        self.status.is_untouched() && !self.is_locked
+        self.is_untouched() && !self.is_locked
     }
 }
 
@@ -81,6 +83,11 @@ impl Store {
     pub fn segments_at(&self, document: i64, positions: &[u32]) -> Result<Vec<Segment>> {
         let condition = "document = ? AND position IN (SELECT value FROM json_each(?)) ORDER BY position";
         select(&self.connection, condition, (document, Json(positions)))
+    }
+
+    /// Grows with every segment that is added.
+    pub fn last_segment(&self) -> Result<i64> {
+        self.connection.one("segments", "SELECT coalesce(max(id), 0) FROM segments", [], |row| row.get(0))
     }
 
     pub fn segment(&self, id: i64) -> Result<Segment> {
@@ -106,6 +113,13 @@ pub(crate) fn get(connection: &Connection, id: i64) -> Result<Segment> {
     select(connection, "s.id = ?", [id])?.pop().ok_or(Error::NotFound("such segment"))
 }
 
+/// The ids of a document's confirmed segments, in sight or not.
+pub(crate) fn confirmed(connection: &Connection, document: i64) -> Result<Vec<i64>> {
+    connection.all("SELECT id FROM segments WHERE document = ? AND status = 'confirmed'", [document], |row| {
+        row.get(0)
+    })
+}
+
 pub(crate) fn select(
     connection: &Connection,
     condition: &'static str,
@@ -114,7 +128,7 @@ pub(crate) fn select(
     let sql = format!(
         "SELECT s.id, document, position, source, source_tags, target, target_tags, status, revision, arm,
              iif(c.text = target, quality, NULL), shown, slot, last_slot, spacing, brief, is_locked, filled_from, editing_ms,
-             (SELECT count(*) FROM comments WHERE segment = s.id), key
+             (SELECT count(*) FROM comments WHERE segment = s.id), key, conflict
          FROM segments s LEFT JOIN candidates c ON c.id = shown WHERE {condition}"
     );
     connection.all(&sql, values, read)
@@ -142,5 +156,6 @@ fn read(row: &Row) -> rusqlite::Result<Segment> {
         editing_ms: row.get(18)?,
         comments: row.get(19)?,
         key: row.get::<_, Option<i64>>(20)?.unwrap_or_default(),
+        conflict: json(row, 21)?,
     })
 }

@@ -4,95 +4,163 @@ use std::collections::HashMap;
 
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::columns::{Queries, json};
-use crate::memory::{self, Writer, read_unit};
-use crate::{Result, Store, facts, labelling, lessons, notes, pairs, terms};
+use crate::holdings::{Provenance, Removal};
+use crate::memory::{Writer, read_unit};
+use crate::{Result, Store, facts, labelling, lessons, notes, pairs, secrets, terms};
+
+/// Changes when a file is restored from a backup, so that its projects give it everything again.
+const GENERATION: &str = "generation";
+
+/// What a library is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sharing {
+    /// What the policies have learned, which holds no text.
+    Lessons,
+    /// Also the memory, the terms and the notes that are not private.
+    Resources,
+    /// Also the texts that are to be hidden from models.
+    ResourcesAndSecrets,
+}
+
+/// How much text a project would copy into a library.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Shareable {
+    pub confirmed: u32,
+    pub units: u32,
+    pub terms: u32,
+    pub notes: u32,
+}
 
 /// The last row of each table that a library has been given.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Shared {
-    edit: i64,
+struct Watermark {
+    removal: i64,
     unit: i64,
     term: i64,
     reward: i64,
     note: i64,
     /// And the last withdrawal.
     label: (i64, i64),
+    /// A hash of them all.
+    secrets: i64,
 }
 
 impl Store {
-    pub fn share(&mut self, library: &mut Self) -> Result<()> {
-        let fact = format!("shared with {}", facts::identity(&library.connection)?);
-        let snapshot = self.connection.unchecked_transaction()?;
-        let (before, now): (Shared, _) = (facts::get(&snapshot, &fact)?, Shared::now(&snapshot)?);
-        if before == now {
+    pub fn share(&mut self, library: &mut Self, sharing: Sharing) -> Result<()> {
+        let generation: String = facts::get(&library.connection, GENERATION)?;
+        let fact = format!("shared with {}{generation}", library.identity()?);
+        let (identity, now) = (self.identity()?, Watermark::now(&self.connection, sharing)?);
+        // A library that was never given anything has nothing to give up.
+        let first = Watermark {
+            removal: if generation.is_empty() { now.removal } else { 0 },
+            ..Watermark::default()
+        };
+        let known: Option<Watermark> = facts::get(&self.connection, &fact)?;
+        if known == Some(now) {
             return Ok(());
         }
-        library.write(|library| before.pass_on_the_rest(&snapshot, library))?;
+        let before = known.unwrap_or(first);
+        if known.is_none() {
+            self.set_fact(&fact, &before)?;
+        }
+        let sql = "SELECT removal FROM removals WHERE id > ? AND id <= ? ORDER BY id";
+        let removals: Vec<Removal> =
+            self.connection.all(sql, [before.removal, now.removal], |row| json(row, 0))?;
+        let remove =
+            |library: &Connection| removals.iter().try_for_each(|removal| removal.apply(library, &identity));
+        if removals.iter().any(|removal| matches!(removal, Removal::Entries { .. })) {
+            library.erase_everywhere(|file| file.write(|transaction| remove(transaction)))?;
+        }
+        let snapshot = self.connection.unchecked_transaction()?;
+        library.write(|library| {
+            remove(library)?;
+            if sharing >= Sharing::Resources {
+                before.add_entries(&snapshot, library, &identity)?;
+            }
+            if before.secrets != now.secrets {
+                secrets::copy_hidden(&snapshot, library)?;
+            }
+            lessons::add(library, &lessons::since(&snapshot, before.reward, before.label != now.label)?)
+        })?;
         drop(snapshot);
-        self.write(|transaction| facts::set(transaction, &fact, &now))
+        self.set_fact(&fact, &now)
     }
-}
 
-impl Shared {
-    fn now(project: &Connection) -> Result<Self> {
-        let last = |table| {
-            project.one("rows", &format!("SELECT coalesce(max(id), 0) FROM {table}"), [], |row| row.get(0))
-        };
-        Ok(Self {
-            edit: last("edits")?,
-            unit: last("units")?,
-            term: last("terms")?,
-            reward: last("rewards")?,
-            note: last("notes")?,
-            label: labelling::version(project)?,
+    pub fn shareable(&self) -> Result<Shareable> {
+        let sql = "SELECT count(segment), count(*) - count(segment), (SELECT count(*) FROM terms WHERE NOT is_private),
+                       (SELECT count(*) FROM notes WHERE NOT is_private) FROM units WHERE NOT is_private";
+        self.connection.one("rows", sql, [], |row| {
+            Ok(Shareable {
+                confirmed: row.get(0)?,
+                units: row.get(1)?,
+                terms: row.get(2)?,
+                notes: row.get(3)?,
+            })
         })
     }
 
-    fn pass_on_the_rest(self, project: &Connection, library: &Connection) -> Result<()> {
+    pub(crate) fn start_generation(&mut self) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO facts VALUES (?, json_quote(' ' || hex(randomblob(4))))";
+        self.write(|transaction| transaction.run(sql, [GENERATION]).map(drop))
+    }
+}
+
+impl Watermark {
+    fn now(project: &Connection, sharing: Sharing) -> Result<Self> {
+        let last = |table| {
+            project.one("rows", &format!("SELECT coalesce(max(id), 0) FROM {table}"), [], |row| row.get(0))
+        };
+        let mut now =
+            Self { reward: last("rewards")?, label: labelling::version(project)?, ..Self::default() };
+        if sharing >= Sharing::Resources {
+            (now.removal, now.unit) = (last("removals")?, last("units")?);
+            (now.term, now.note) = (last("terms")?, last("notes")?);
+        }
+        if sharing == Sharing::ResourcesAndSecrets {
+            now.secrets = knowledge::hash(&secrets::hidden(project)?.join("\n"));
+        }
+        Ok(now)
+    }
+
+    fn add_entries(self, project: &Connection, library: &Connection, owner: &str) -> Result<()> {
         let pairs = pairs::all(project)?.into_iter().map(|(own, pair)| Ok((own, (pair.id(library)?, pair))));
         let pairs: HashMap<i64, _> = pairs.collect::<Result<_>>()?;
 
         let mut writer = Writer::new(library);
-        let sql = "SELECT source, source_tags, target, target_tags, context, origin, pair FROM units
-                   WHERE id > ? AND segment IS NULL AND NOT is_private ORDER BY id";
-        for (unit, own) in project.all(sql, [self.unit], |row| Ok((read_unit(row)?, row.get(6)?)))? {
+        let sql = "SELECT source, source_tags, target, target_tags, context, origin, pair, segment FROM units
+                   WHERE id > ? AND NOT is_private ORDER BY id";
+        let read = |row: &rusqlite::Row| Ok((read_unit(row)?, row.get(6)?, row.get::<_, Option<String>>(7)?));
+        for (unit, own, segment) in project.all(sql, [self.unit], read)? {
             let (id, pair) = &pairs[&own];
-            writer.add((*id, pair), &unit, None, false)?;
+            let provenance = Provenance { origin: &unit.origin, owner, is_private: false };
+            writer.add((*id, pair), &unit, segment.as_deref(), provenance)?;
         }
         writer.finish()?;
 
-        // A translation that came confirmed in its file has a unit, but no edit.
-        let names: Vec<String> = project.all(
-            "SELECT segment FROM units WHERE id > ? AND +segment IS NOT NULL",
-            [self.unit],
-            |row| row.get(0),
-        )?;
-        let identity = facts::identity(project)?;
-        let mut changed: Vec<i64> =
-            project.all("SELECT segment FROM edits WHERE id > ?", [self.edit], |row| row.get(0))?;
-        changed.extend(
-            names.iter().filter_map(|name| memory::place_in(&identity, name)).map(|(_, segment)| segment),
-        );
-        changed.sort_unstable();
-        changed.dedup();
-        memory::mirror_segments(project, library, &changed)?;
-
         let sql = "SELECT source, target, note, is_forbidden, origin, pair FROM terms WHERE id > ? AND NOT is_private ORDER BY id";
-        for (term, origin, own) in project
-            .all(sql, [self.term], |row| Ok((terms::read(row)?, row.get::<_, String>(4)?, row.get(5)?)))?
-        {
-            terms::add(library, pairs[&own].0, &term, &origin, false)?;
+        let read = |row: &rusqlite::Row| Ok((terms::read(row)?, row.get::<_, String>(4)?, row.get(5)?));
+        for (term, origin, own) in project.all(sql, [self.term], read)? {
+            terms::add(
+                library,
+                pairs[&own].0,
+                &term,
+                Provenance { origin: &origin, owner, is_private: false },
+            )?;
         }
-        let sql = "SELECT note, pair FROM notes WHERE id > ? AND NOT is_private ORDER BY id";
-        for (note, own) in project.all(sql, [self.note], |row| Ok((json(row, 0)?, row.get(1)?)))? {
-            notes::add(library, pairs[&own].0, &note, false)?;
+        let sql = "SELECT note, origin, pair FROM notes WHERE id > ? AND NOT is_private ORDER BY id";
+        let read = |row: &rusqlite::Row| Ok((json(row, 0)?, row.get::<_, String>(1)?, row.get(2)?));
+        for (note, origin, own) in project.all(sql, [self.note], read)? {
+            notes::add(
+                library,
+                pairs[&own].0,
+                &note,
+                Provenance { origin: &origin, owner, is_private: false },
+            )?;
         }
-        lessons::add(
-            library,
-            &lessons::since(project, self.reward, self.label != labelling::version(project)?)?,
-        )
+        Ok(())
     }
 }

@@ -1,10 +1,13 @@
 //! The glossary.
 
+use std::collections::HashMap;
+
 use knowledge::Term;
 use rusqlite::{Connection, Row, params};
 
 use crate::columns::{Json, Queries};
-use crate::{Holding, Pair, Result, Store};
+use crate::holdings::{Provenance, as_owner};
+use crate::{Pair, Result, Store};
 
 impl Store {
     /// All of them or none. Returns how many were new, or changed a note or a prohibition.
@@ -17,28 +20,24 @@ impl Store {
     ) -> Result<usize> {
         self.write(|transaction| {
             let id = pair.id(transaction)?;
-            terms.iter().map(|term| add(transaction, id, term, origin, is_private).map(usize::from)).sum()
+            as_owner(transaction, origin, is_private, |provenance| {
+                terms.iter().map(|term| add(transaction, id, term, provenance).map(usize::from)).sum()
+            })
         })
     }
 
-    /// Those that `is_gone` picks by their text and their origin. Returns how many there were.
-    pub fn remove_terms(&mut self, pair: &Pair, is_gone: impl Fn(&Term, &str) -> bool) -> Result<usize> {
-        self.write(|transaction| {
-            let all = select(transaction, pair)?.into_iter();
-            let gone: Vec<i64> =
-                all.filter(|(_, term, origin)| is_gone(term, origin)).map(|(id, ..)| id).collect();
-            Ok(transaction
-                .execute("DELETE FROM terms WHERE id IN (SELECT value FROM json_each(?))", [Json(gone)])?)
-        })
-    }
-
-    /// Oldest first.
+    /// Oldest first. Of a term that several imports have, the last word holds.
     pub fn terms(&self, pair: &Pair) -> Result<Vec<Term>> {
-        Ok(select(&self.connection, pair)?.into_iter().map(|(_, term, _)| term).collect())
-    }
-
-    pub fn term_holdings(&self, pair: &Pair) -> Result<Vec<Holding>> {
-        self.holdings("terms", pair)
+        let sql = "SELECT source, target, note, is_forbidden FROM terms WHERE pair IN (SELECT value FROM json_each(?)) ORDER BY id";
+        let (mut terms, mut places) = (Vec::<Term>::new(), HashMap::new());
+        for term in self.connection.all(sql, [Json(pair.served_by(&self.connection)?)], read)? {
+            let place = *places.entry((term.source.clone(), term.target.clone())).or_insert(terms.len());
+            match terms.get_mut(place) {
+                Some(earlier) => *earlier = term,
+                None => terms.push(term),
+            }
+        }
+        Ok(terms)
     }
 
     /// Changes whenever a term does.
@@ -55,26 +54,26 @@ impl Store {
 }
 
 /// Whether the glossary has changed.
-pub(crate) fn add(
-    connection: &Connection,
-    pair: i64,
-    term: &Term,
-    origin: &str,
-    is_private: bool,
-) -> Result<bool> {
+pub(crate) fn add(connection: &Connection, pair: i64, term: &Term, from: Provenance) -> Result<bool> {
     let Term { source, target, note, is_forbidden } = term;
-    let sql = "SELECT 1 FROM terms WHERE pair = ?1 AND source = ?2 AND target = ?3 AND ?4 IN (note, '') AND is_forbidden = ?5";
-    if connection.prepare_cached(sql)?.exists(params![pair, source, target, note, is_forbidden])? {
-        return Ok(false);
+    let sql = "SELECT note, is_forbidden, id, origin = ? AND owner IN (?, '') FROM terms
+               WHERE pair = ? AND source = ? AND target = ? ORDER BY id";
+    let copies: Vec<(String, bool, i64, bool)> =
+        connection.all(sql, params![from.origin, from.owner, pair, source, target], |row| row.try_into())?;
+    let known = copies.last().filter(|last| (note.is_empty() || *note == last.0) && *is_forbidden == last.1);
+    if let Some((.., own, _)) = copies.iter().find(|(.., is_own)| *is_own) {
+        if known.is_some() {
+            return Ok(false);
+        }
+        connection.run("DELETE FROM terms WHERE id = ?", [own])?;
     }
-    let sql = "INSERT OR REPLACE INTO terms (pair, source, target, note, is_forbidden, origin, is_private) VALUES (?, ?, ?, ?, ?, ?, ?)";
-    connection.run(sql, params![pair, source, target, note, is_forbidden, origin, is_private]).map(|_| true)
-}
-
-/// Each with its id and its origin.
-fn select(connection: &Connection, pair: &Pair) -> Result<Vec<(i64, Term, String)>> {
-    let sql = "SELECT source, target, note, is_forbidden, origin, id FROM terms WHERE pair IN (SELECT value FROM json_each(?)) ORDER BY id";
-    connection.all(sql, [Json(pair.served_by(connection)?)], |row| Ok((row.get(5)?, read(row)?, row.get(4)?)))
+    let note = known.map_or(note, |(note, ..)| note);
+    let sql = "INSERT OR REPLACE INTO terms (pair, source, target, note, is_forbidden, origin, is_private, owner) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    connection.run(
+        sql,
+        params![pair, source, target, note, is_forbidden, from.origin, from.is_private, from.owner],
+    )?;
+    Ok(known.is_none())
 }
 
 /// From the first four columns.

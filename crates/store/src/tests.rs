@@ -24,7 +24,8 @@ fn import(store: &mut Store, sources: &[&str]) -> Vec<Segment> {
         briefs: &Default::default(),
         existing: &Default::default(),
     };
-    let document = store.import(&new, |_| true).unwrap();
+    let earlier = store.documents().unwrap().pop().map(|document| document.id);
+    let document = store.import(&new, earlier).unwrap();
     store.segments(document).unwrap()
 }
 
@@ -99,7 +100,7 @@ fn importing_a_changed_file_keeps_the_work_even_of_a_sentence_that_comes_back() 
     let targets =
         |segments: Vec<Segment>| segments.into_iter().map(|segment| segment.target.text).collect::<Vec<_>>();
     assert_eq!(targets(import(&mut store, &["new", "one", "one"])), ["", "first", "third"]);
-    assert_eq!(targets(import(&mut store, &["two", "one"])), ["second", "first"]);
+    assert_eq!(targets(import(&mut store, &["two", "one"])), ["second", "third"]);
     assert_eq!(store.documents().unwrap()[0].confirmed, 2);
 }
 
@@ -122,10 +123,14 @@ fn foreign_and_newer_files_are_refused_and_left_as_they_were() {
     fs::write(&text, "These are somebody's notes.").unwrap();
     fs::write(&byte, "x").unwrap();
     Connection::open(&other).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
-    Store::open(&newer, true, SCORER).unwrap().connection.pragma_update(None, "user_version", 99).unwrap();
+    Store::open(&newer, Access::Create, None, SCORER)
+        .unwrap()
+        .connection
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
     for path in [&text, &byte, &other, &newer] {
         let before = fs::read(path).unwrap();
-        let error = Store::open(path, true, SCORER).err().unwrap();
+        let error = Store::open(path, Access::Create, None, SCORER).err().unwrap();
         assert!(
             if *path == newer { matches!(error, Error::Newer(99)) } else { matches!(error, Error::Foreign) },
             "{error}"
@@ -139,19 +144,19 @@ fn foreign_and_newer_files_are_refused_and_left_as_they_were() {
 fn a_migration_is_backed_up_and_is_applied_whole_or_not_at_all() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("project");
-    import(&mut Store::open(&path, true, SCORER).unwrap(), &["one"]);
+    import(&mut Store::open(&path, Access::Create, None, SCORER).unwrap(), &["one"]);
     let migrate = |next| {
         schema::prepare(&mut Connection::open(&path).unwrap(), false, &[schema::MIGRATIONS, &[next]].concat())
     };
     assert!(migrate("CREATE TABLE extras (text); nonsense").is_err());
-    assert_eq!(Store::open(&path, false, SCORER).unwrap().segments(1).unwrap().len(), 1);
+    assert_eq!(Store::open(&path, Access::Write, None, SCORER).unwrap().segments(1).unwrap().len(), 1);
     let backup = folder.path().join(format!("project.format-{FORMAT_VERSION}.bak"));
     for stale in [backup.clone(), backup.with_added_extension("part")] {
         std::fs::write(stale, "cut short").unwrap();
     }
     migrate("CREATE TABLE extras (text)").unwrap();
-    assert!(matches!(Store::open(&path, false, SCORER), Err(Error::Newer(_))));
-    assert_eq!(Store::open(&backup, false, SCORER).unwrap().segments(1).unwrap().len(), 1);
+    assert!(matches!(Store::open(&path, Access::Write, None, SCORER), Err(Error::Newer(_))));
+    assert_eq!(Store::open(&backup, Access::Write, None, SCORER).unwrap().segments(1).unwrap().len(), 1);
 }
 
 #[derive(Clone, Debug)]
@@ -193,7 +198,7 @@ proptest! {
                 }
                 Action::Propose(at, text) => {
                     propose(&mut store, at as i64 + 1, "arm", &text);
-                    if model[at].1.is_untouched() {
+                    if matches!(model[at].1, Status::Untranslated | Status::Machine) {
                         model[at] = (text, Status::Machine);
                     }
                 }

@@ -46,7 +46,7 @@ fn stacks(connection: &Connection, document: i64) -> Result<(Vec<Entry>, Vec<Ent
         connection.all(sql, [document], |row| Ok(((row.get(0)?, row.get(1)?), parsed(row, 2)?)))?
     {
         match kind {
-            EditKind::Edit => {
+            EditKind::Edit | EditKind::Import => {
                 done.push(entry);
                 undone.clear();
             }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use text::Language;
 use ts_rs::TS;
 
-use crate::{AddedModel, Assignment, Document, Error, OutputFile, Project, Result, Settings, Source};
+use crate::{AddedModel, Assignment, Document, Error, OutputFile, Project, Result, Settings};
 
 const MOST_RECENT_PROJECTS: usize = 12;
 
@@ -53,6 +53,7 @@ pub enum Theme {
 pub struct RecentProject {
     pub path: PathBuf,
     pub documents: Vec<Document>,
+    pub client: Option<String>,
     /// Why it cannot be opened.
     pub problem: Option<String>,
 }
@@ -93,31 +94,24 @@ impl Home {
     }
 
     pub(crate) fn read_json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
-        let path = self.folder.join(name);
-        match fs::read_to_string(&path) {
-            Err(missing) if missing.kind() == ErrorKind::NotFound => Ok(T::default()),
-            read => read
-                .and_then(|json| {
-                    serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(io::Error::from)
-                })
-                .map_err(Error::file(path)),
-        }
+        read_json(&self.folder.join(name))
     }
 
     pub fn change_preferences(&self, change: impl FnOnce(&mut Preferences)) -> Result<Preferences> {
         let mut preferences = self.preferences()?;
         change(&mut preferences);
-        let path = self.place("", "preferences.json")?;
-        let json =
-            serde_json::to_vec_pretty(&preferences).map_err(io::Error::from).map_err(Error::file(&path))?;
-        OutputFile::new(&path)?.write(&json)?;
+        write_json(&self.place("", "preferences.json")?, &preferences)?;
         Ok(preferences)
     }
 
     pub fn recent_projects(&self) -> Result<Vec<RecentProject>> {
-        let describe = |path: PathBuf| match Project::open(&path).and_then(|project| project.documents()) {
-            Ok(documents) => RecentProject { path, documents, problem: None },
-            Err(error) => RecentProject { path, documents: Vec::new(), problem: Some(error.to_string()) },
+        let describe = |path: PathBuf| match Project::open(&path)
+            .and_then(|project| Ok((project.documents()?, project.client()?)))
+        {
+            Ok((documents, client)) => RecentProject { path, documents, client, problem: None },
+            Err(error) => {
+                RecentProject { path, documents: Vec::new(), client: None, problem: Some(error.to_string()) }
+            }
         };
         Ok(self.preferences()?.recent_projects.into_iter().map(describe).collect())
     }
@@ -141,29 +135,14 @@ impl Home {
             .map(drop)
     }
 
-    /// The project in this folder that has `source` already, or else a new one.
-    pub fn project_for(&self, source: &Source, to: &Language) -> Result<Project> {
-        let stem = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
-        // File systems limit a name's length.
-        let stem = &stem[..stem.floor_char_boundary(160)];
-        let mut number = 1;
-        loop {
-            let suffix = if number == 1 { String::new() } else { format!(" {number}") };
-            let path = self.place("projects", &format!("{stem}{suffix}.{to}.{}", Project::EXTENSION))?;
-            if !path.exists() {
-                return Project::open_or_create(&path);
-            }
-            let has_source = |project: &Project| project.find(source, to).is_ok_and(|found| found.is_some());
-            if let Some(project) = Project::open(&path).ok().filter(has_source) {
-                return Ok(project);
-            }
-            number += 1;
-        }
+    /// The library that the window gave to every project before there were clients, if there is one.
+    pub fn earlier_library(&self) -> Option<PathBuf> {
+        Some(self.folder.join("library").with_extension(Project::EXTENSION)).filter(|path| path.exists())
     }
 
-    /// The user's own library, which need not exist yet.
-    pub fn library(&self) -> Result<PathBuf> {
-        self.place("", &format!("library.{}", Project::EXTENSION))
+    /// The file through which policies learn from all of the user's jobs. It need not exist yet.
+    pub(crate) fn lessons(&self) -> Result<PathBuf> {
+        self.place("", &format!("lessons.{}", Project::EXTENSION))
     }
 
     pub fn sample(&self) -> Result<Sample> {
@@ -179,4 +158,21 @@ impl Home {
         fs::create_dir_all(&folder).map_err(Error::file(&folder))?;
         Ok(folder.join(name))
     }
+}
+
+/// The default if there is no such file.
+pub(crate) fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    match fs::read_to_string(path) {
+        Err(missing) if missing.kind() == ErrorKind::NotFound => Ok(T::default()),
+        read => read
+            .and_then(|json| {
+                serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(io::Error::from)
+            })
+            .map_err(Error::file(path)),
+    }
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_vec_pretty(value).map_err(io::Error::from).map_err(Error::file(path))?;
+    OutputFile::new(path)?.write(&json)
 }

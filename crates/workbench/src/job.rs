@@ -108,6 +108,13 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
+/// Equal if they steer the same job.
+impl PartialEq for JobControl {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl JobControl {
     /// Ends the job soon. What it has finished stays.
     pub fn cancel(&self) {

@@ -16,12 +16,14 @@
 //! # }
 //! ```
 
+mod client;
 mod culture;
 mod doctor;
 mod engine;
 mod error;
 mod error_log;
 mod home;
+mod intake;
 mod job;
 mod lab;
 mod labelling;
@@ -44,6 +46,7 @@ mod trace;
 mod training;
 
 pub use arms::{Probe, Server, Verified};
+pub use client::{Client, ClientResource};
 pub use culture::{CultureExamples, Examination, NoteSearch, Occurrence};
 pub use doctor::Diagnosis;
 pub use engine::Workbench;
@@ -52,6 +55,7 @@ pub use error::{Error, Result};
 pub use error_log::ErrorLog;
 pub use formats::{Columns, Format};
 pub use home::{Home, Preferences, RecentProject, Sample, Theme};
+pub use intake::{Intake, Taken, VersionQuestion};
 pub use job::{Event, Job, JobControl};
 pub use knowledge::{
     Change, Difference as WordDifference, Gender, Hit as NoteHit, Note, SecretKind, Span as TextSpan,
@@ -75,8 +79,9 @@ pub use output::OutputFile;
 pub use pipeline::{AddedTerm, ArmBias, BiasReport, Contrast, GenderGuess, Summary};
 pub use privacy::{Hidden, HiddenSegment, PrivacyPreview};
 pub use project::{
-    Band, Check, Concordance, Document, Exported, Filter, Finding, Imported, LibraryInfo, MemoryMatch,
-    Project, Query, Resource, ResourceFile, Saved, Segment, Selection, Side, Statistics,
+    Backup, Band, Check, Concordance, Document, Exported, Filter, Finding, Holding, Imported, LibraryPart,
+    Link, LinkRole, LinkState, MemoryMatch, Project, Query, Recognition, ResourceFile, Saved, Segment,
+    Selection, SharedTerm, Side, Statistics,
 };
 pub use proofing::Slip;
 pub use quality::{Directions, Estimate, Flag, Mark, Measured, detect_language};
@@ -88,8 +93,8 @@ pub use scoring::{
 pub use settings::{Settings, TranslateRequest};
 pub use source::Source;
 pub use store::{
-    Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, Holding, LogEntry, LogFilter, Origin,
-    Reward, Session, Status,
+    Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, LogEntry, LogFilter, Occasion, Origin,
+    Resource, Reward, Session, Shareable, Status,
 };
 pub use text::{Brief, Direction, Language, Tag, TagKind, TaggedText, UnknownLanguage, matching_form};
 pub use tokenizer::{Cuts, Piece as TokenPiece};

@@ -1,7 +1,9 @@
 //! What a user chooses for a run of the models.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
+use arms::ArmSource;
 use ensemble::{Method, PolicyKind, Preset};
 use nn::{Backend, Device, Precision, Search};
 use serde::{Deserialize, Serialize};
@@ -32,7 +34,8 @@ pub struct Settings {
     pub effort: u32,
     /// The instruction model that corrects weak candidates. None stands for the first among the arms, if any.
     pub enhancer: Option<String>,
-    /// Hide personal data from the models, and put it back in what they write.
+    /// Hide personal data from the models, and put it back in what they write. Once a job has asked for it, it holds for
+    /// the whole project until [`crate::Project::set_pseudonymize`] turns it off.
     pub pseudonymize: bool,
     /// The model that finds names to hide: a catalog id, a folder, or `none`. None stands for the catalog's choice.
     pub name_model: Option<String>,
@@ -80,6 +83,22 @@ impl Settings {
     pub const BATCHES: RangeInclusive<u32> = 1..=4096;
     pub const GROUP_SIZES: RangeInclusive<u32> = 1..=64;
     pub const EFFORTS: RangeInclusive<u32> = 0..=100;
+
+    /// Without the `file:` arms, whose lines belong to one document.
+    pub(crate) fn for_another_document(mut self) -> Self {
+        self.arms.retain(|name| !matches!(ArmSource::parse(name, &[]), Ok(ArmSource::File(_))));
+        self
+    }
+
+    /// The recordings, models and adapters that the settings name by their paths.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let names = self.arms.iter().chain(&self.enhancer).chain(&self.fuser).chain(&self.name_model);
+        let path = |name: &String| match ArmSource::parse(name, &[]).ok()? {
+            ArmSource::File(path) | ArmSource::Local(path) | ArmSource::Adapter(path, _) => Some(path),
+            _ => None,
+        };
+        names.filter_map(path).collect()
+    }
 
     pub(crate) fn search(&self, backend: &Backend) -> Result<Search> {
         Ok(Search {

@@ -96,7 +96,15 @@ impl Source {
         self.reading.format
     }
 
-    pub(crate) fn language(&self) -> &Language {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    pub fn language(&self) -> &Language {
         &self.reading.from
     }
 
@@ -125,15 +133,11 @@ impl Source {
         Lines::align([&mut Lines { name: self.name.clone(), lines }, &mut translation.clone()])
     }
 
-    /// Whether `document` is an earlier import of this: from the same place, or from one that it has left.
-    pub(crate) fn is_imported_as(&self, document: &store::Document, to: &Language) -> bool {
-        let old_path = document.path.as_deref().map(Path::new);
-        let has_moved = self.name == document.name && old_path.is_none_or(|path| !path.exists());
+    /// Whether `document` has this file's languages and format.
+    pub(crate) fn could_be(&self, document: &store::Document, to: &Language) -> bool {
         // An older project has Markdown and tables as plain text.
         let is_same_format = document.format == self.format().to_string()
             || document.format == Format::Text.to_string() && !self.format().is_plain();
-        (document.scope.from == *self.language() && document.scope.to == *to)
-            && is_same_format
-            && (has_moved || old_path.is_some() && old_path == self.path.as_deref())
+        document.scope.from == *self.language() && document.scope.to == *to && is_same_format
     }
 }

@@ -141,7 +141,7 @@ fn shown_tokenizer(project: &Project, document: i64) -> Result<std::sync::Arc<To
         (heading.segments.into(), heading.translated.checked_ilog2().map_or(-1, i64::from)),
     );
     project.kept(
-        |attached| &mut attached.tokenizers,
+        |caches| &mut caches.tokenizers,
         document,
         vec![version],
         || {

@@ -58,7 +58,7 @@ pub async fn contrast(
     concept: String,
     events: Channel<Event>,
 ) -> Reply<Vec<Contrast>> {
-    desk.follow(JobKind::Inquiry, desk.workbench.contrast(&desk.project().await?, segment, &concept), events)
+    desk.follow(JobKind::Contrast, desk.workbench.contrast(&desk.project().await?, segment, &concept), events)
         .await
 }
 
@@ -70,7 +70,7 @@ pub async fn note_occurrences(
     events: Channel<Event>,
 ) -> Reply<Vec<Occurrence>> {
     let job = desk.workbench.note_occurrences(&desk.project().await?, &pair.0, &pair.1, &concept);
-    desk.follow(JobKind::Inquiry, job, events).await
+    desk.follow(JobKind::Occurrences, job, events).await
 }
 
 #[tauri::command]
@@ -84,5 +84,5 @@ pub async fn train_culture(
         desk.with_workbench(move |_| path.as_deref().map(CultureExamples::read).transpose()).await?;
     let job =
         desk.workbench.train_culture(&desk.project().await?, &pair.0, &pair.1, examples.unwrap_or_default());
-    desk.follow(JobKind::Train, job, events).await
+    desk.follow(JobKind::TrainNotes, job, events).await
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use workbench::{
-    Comment, Edit, EditRecord, Exported, Query, Saved, Segment, Selection, Settings, Standing, TextSpan,
-    Trace,
+    Comment, Document, Edit, EditRecord, Exported, Query, Saved, Segment, Selection, Settings, Standing,
+    TextSpan, Trace,
 };
 
 use super::Desk;
@@ -15,12 +15,20 @@ use crate::desk::Reply;
 pub struct Contents {
     outline: String,
     settings: Option<Settings>,
+    starting_settings: Settings,
 }
 
 #[tauri::command]
 pub async fn contents(desk: Desk<'_>, document: i64) -> Reply<Contents> {
+    let home = desk.workbench.home().clone();
     let read = move |project: &workbench::Project| {
-        Ok(Contents { outline: project.outline(document)?, settings: project.settings(document)? })
+        let Document { from, to, .. } = project.document(document)?;
+        let starting_settings = project.starting_settings(&home, Some(document), &from.tag, &to.tag)?;
+        Ok(Contents {
+            outline: project.outline(document)?,
+            settings: project.settings(document)?,
+            starting_settings,
+        })
     };
     desk.with_project(read).await
 }

@@ -14,11 +14,16 @@ pub async fn preview_privacy(
     events: Channel<Event>,
 ) -> Reply<PrivacyPreview> {
     desk.follow(
-        JobKind::Inquiry,
+        JobKind::Privacy,
         desk.workbench.preview_privacy(&desk.project().await?, document, settings),
         events,
     )
     .await
+}
+
+#[tauri::command]
+pub async fn set_pseudonymize(desk: Desk<'_>, is_on: bool) -> Reply<()> {
+    desk.with_project(move |project| project.set_pseudonymize(is_on)).await
 }
 
 #[tauri::command]
@@ -56,7 +61,7 @@ pub async fn bias_report(
     events: Channel<Event>,
 ) -> Reply<BiasReport> {
     desk.follow(
-        JobKind::Inquiry,
+        JobKind::Bias,
         desk.workbench.bias_report(&desk.project().await?, document, settings, most),
         events,
     )

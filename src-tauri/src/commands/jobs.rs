@@ -50,13 +50,13 @@ pub async fn warm_up(
         most,
         settings,
     );
-    desk.follow(JobKind::Train, job, events).await
+    desk.follow(JobKind::WarmUp, job, events).await
 }
 
 #[tauri::command]
 pub async fn train_model(desk: Desk<'_>, request: TrainingRequest, events: Channel<Event>) -> Reply<Trained> {
     let job = desk.workbench.train_model(Some(&desk.project().await?), request);
-    desk.follow(JobKind::Learn, job, events).await
+    desk.follow(JobKind::TrainModel, job, events).await
 }
 
 /// The Lab is a program of its own, which lies beside this one.

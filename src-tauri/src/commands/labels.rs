@@ -118,7 +118,7 @@ pub async fn settle(
 
 #[tauri::command]
 pub async fn retrain(desk: Desk<'_>, pair: Pair, events: Channel<Event>) -> Reply<Retrained> {
-    desk.follow(JobKind::Train, desk.workbench.retrain(&desk.project().await?, &pair.0, &pair.1), events)
+    desk.follow(JobKind::Retrain, desk.workbench.retrain(&desk.project().await?, &pair.0, &pair.1), events)
         .await
 }
 

@@ -1,6 +1,7 @@
 //! What the front end may call. `ui/src/backend/commands.ts` is the other side.
 
 pub mod checking;
+pub mod clients;
 pub mod culture;
 pub mod editing;
 pub mod guards;

@@ -1,8 +1,8 @@
-//! The memory, the glossary and the library.
+//! The memory and the glossary.
 
 use std::path::PathBuf;
 
-use workbench::{Concordance, Holding, Imported, LibraryInfo, MemoryMatch, Resource, ResourceFile, Term};
+use workbench::{Concordance, Holding, Imported, MemoryMatch, Resource, ResourceFile, SharedTerm, Term};
 
 use super::{Desk, MOST_LISTED, Pair};
 use crate::desk::Reply;
@@ -37,13 +37,13 @@ pub async fn export_resource(desk: Desk<'_>, resource: Resource, pair: Pair, pat
 }
 
 #[tauri::command]
-pub async fn holdings(desk: Desk<'_>, resource: Resource, pair: Pair) -> Reply<Vec<(Holding, bool)>> {
+pub async fn holdings(desk: Desk<'_>, resource: Resource, pair: Pair) -> Reply<Vec<Holding>> {
     desk.with_project(move |project| project.holdings(resource, &pair.0, &pair.1)).await
 }
 
 #[tauri::command]
-pub async fn remove_holding(desk: Desk<'_>, resource: Resource, pair: Pair, origin: String) -> Reply<bool> {
-    desk.with_project(move |project| project.remove_holding(resource, &pair.0, &pair.1, &origin)).await
+pub async fn forget(desk: Desk<'_>, resource: Resource, pair: Pair, name: String) -> Reply<()> {
+    desk.with_project(move |project| project.forget(resource, &pair.0, &pair.1, &name)).await
 }
 
 #[tauri::command]
@@ -62,21 +62,6 @@ pub async fn remove_term(desk: Desk<'_>, pair: Pair, term: Term) -> Reply<bool> 
 }
 
 #[tauri::command]
-pub async fn library(desk: Desk<'_>) -> Reply<Option<LibraryInfo>> {
-    desk.with_project(|project| project.library_info()).await
-}
-
-/// Without a `path`, it is the user's own.
-#[tauri::command]
-pub async fn attach_library(desk: Desk<'_>, path: Option<PathBuf>) -> Reply<()> {
-    let project = desk.project().await?;
-    desk.with_workbench(move |workbench| {
-        project.attach_library(&path.map_or_else(|| workbench.home().library(), Ok)?)
-    })
-    .await
-}
-
-#[tauri::command]
-pub async fn detach_library(desk: Desk<'_>) -> Reply<()> {
-    desk.with_project(|project| project.detach_library()).await
+pub async fn term_sharing(desk: Desk<'_>, pair: Pair, term: Term) -> Reply<Vec<SharedTerm>> {
+    desk.with_project(move |project| project.term_sharing(&pair.0, &pair.1, &term.source, &term.target)).await
 }

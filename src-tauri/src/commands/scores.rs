@@ -38,5 +38,5 @@ pub async fn train_reward_model(
     events: Channel<Event>,
 ) -> Reply<RewardTraining> {
     let job = desk.workbench.train_reward_model(&desk.project().await?, document);
-    desk.follow(JobKind::Train, job, events).await
+    desk.follow(JobKind::TrainReward, job, events).await
 }

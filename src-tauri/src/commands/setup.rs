@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tauri::State;
 use workbench::{
-    Columns, Device, Document, Error, Format, Language, LanguageInfo, Preferences, Project, RecentProject,
-    Resource, ResourceFile, Sample, Settings, Source, Workbench,
+    Device, Document, Error, Intake, Language, LanguageInfo, Occasion, Preferences, Project, RecentProject,
+    Sample, Settings, Source, Taken, VersionQuestion, Workbench,
 };
 
 use super::Desk;
@@ -31,21 +31,16 @@ pub struct Opened {
     path: PathBuf,
     documents: Vec<Document>,
     document: Document,
+    client: Option<String>,
+    is_read_only: bool,
     warnings: Vec<String>,
 }
 
-#[derive(Deserialize)]
-pub struct Import {
-    paths: Vec<PathBuf>,
-    from: Language,
-    to: Language,
-    lines: bool,
-    columns: Columns,
-    domain: String,
-    /// Otherwise the first file gets a project of its own.
-    joins_project: bool,
-    memories: Vec<PathBuf>,
-    glossaries: Vec<PathBuf>,
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Imported {
+    Opened(Opened),
+    Question(VersionQuestion),
 }
 
 #[tauri::command]
@@ -100,41 +95,16 @@ pub async fn check_source(desk: Desk<'_>, path: PathBuf) -> Reply<()> {
     desk.with_workbench(move |_| Source::read(&path, None, any_language).map(drop)).await
 }
 
-/// Every file is read before any is added. A new project gets the user's library.
+/// Without `joins_project`, the first file gets a project of its own.
 #[tauri::command]
-pub async fn import(desk: Desk<'_>, request: Import) -> Reply<Opened> {
-    let Import { paths, from, to, lines, columns, domain, joins_project, memories, glossaries } = request;
+pub async fn import(desk: Desk<'_>, intake: Intake, joins_project: bool) -> Reply<Imported> {
     let current = if joins_project { Some(desk.project().await?) } else { None };
-    open(desk, move |workbench| {
-        let read = |path: &PathBuf| {
-            Source::read_columns(path, lines.then_some(Format::Lines), from.clone(), columns.clone())?
-                .into_language(&to)
+    let (project, document, warnings) =
+        match desk.with_workbench(move |workbench| workbench.home().take_in(&intake, current)).await? {
+            Taken::Imported(project, document, warnings) => (project, document, warnings),
+            Taken::Unclear(question) => return Ok(Imported::Question(question)),
         };
-        let sources = paths.iter().map(read).collect::<workbench::Result<Vec<_>>>()?;
-        let lists = memories
-            .iter()
-            .map(|path| (Resource::Memory, path))
-            .chain(glossaries.iter().map(|path| (Resource::Glossary, path)));
-        let lists = lists
-            .map(|(resource, path)| ResourceFile::read(resource, path, &from, &to))
-            .collect::<workbench::Result<Vec<_>>>()?;
-        let first = sources.first().ok_or_else(|| Error::Invalid("no file was chosen".into()))?;
-        let project = current.map_or_else(|| workbench.home().project_for(first, &to), Ok)?;
-        let mut warnings: Vec<String> = sources.iter().flat_map(Source::warnings).collect();
-        if project.documents()?.is_empty() {
-            let attached = workbench.home().library().and_then(|library| project.attach_library(&library));
-            warnings.extend(attached.err().map(|failure| format!("the library is not used: {failure}")));
-        }
-        for list in lists {
-            warnings.extend(project.import_resource(list, false)?.warnings);
-        }
-        let mut documents = sources
-            .iter()
-            .map(|source| project.import(source, &to, Some(&domain)))
-            .collect::<workbench::Result<Vec<_>>>()?;
-        Ok((documents.swap_remove(0), project, warnings))
-    })
-    .await
+    show(desk, project, document, warnings).await.map(Imported::Opened)
 }
 
 /// Returns the documents that are left.
@@ -146,21 +116,16 @@ pub async fn remove_document(desk: Desk<'_>, document: i64) -> Reply<Vec<Documen
 
 #[tauri::command]
 pub async fn open_project(desk: Desk<'_>, path: PathBuf) -> Reply<Opened> {
-    open(desk, move |_| {
+    let open = move |_: &Workbench| {
         let project = Project::open(&path)?;
-        let lost = project.library_info()?.filter(|library| !library.is_attached);
-        let warnings =
-            Vec::from_iter(lost.map(|lost| {
-                format!("the library {} cannot be opened, and is not used", lost.path.display())
-            }));
-        let newest = project.documents()?.pop();
-        Ok((
-            newest.ok_or_else(|| Error::Invalid(format!("{} has no document", path.display())))?,
-            project,
-            warnings,
-        ))
-    })
-    .await
+        let newest = project
+            .documents()?
+            .pop()
+            .ok_or_else(|| Error::Invalid(format!("{} has no document", path.display())))?;
+        Ok((project.catch_up(Occasion::Edit), project, newest))
+    };
+    let (warnings, project, newest) = desk.with_workbench(open).await?;
+    show(desk, project, newest, warnings).await
 }
 
 #[tauri::command]
@@ -169,17 +134,16 @@ pub async fn close_project(desk: Desk<'_>) -> Reply<()> {
     Ok(())
 }
 
-async fn open(
-    desk: Desk<'_>,
-    find: impl FnOnce(&Workbench) -> workbench::Result<(Document, Project, Vec<String>)> + Send + 'static,
-) -> Reply<Opened> {
-    let find_and_remember = |workbench: &Workbench| {
-        let (document, project, warnings) = find(workbench)?;
-        let path: PathBuf = project.path().map(Into::into).unwrap_or_default();
+/// Makes the project the window's, and the first of the recent ones.
+async fn show(desk: Desk<'_>, project: Project, document: Document, warnings: Vec<String>) -> Reply<Opened> {
+    let describe = move |workbench: &Workbench| {
+        let path: PathBuf = project.path().and_then(|path| path.canonicalize().ok()).unwrap_or_default();
         workbench.home().remember(&path, &document)?;
-        Ok((Opened { path, documents: project.documents()?, document, warnings }, project))
+        let (documents, client, is_read_only) =
+            (project.documents()?, project.client()?, project.is_read_only());
+        Ok((Opened { path, documents, document, client, is_read_only, warnings }, project))
     };
-    let (opened, project) = desk.with_workbench(find_and_remember).await?;
+    let (opened, project) = desk.with_workbench(describe).await?;
     desk.replace_project(Some(project)).await;
     Ok(opened)
 }

@@ -19,22 +19,37 @@ export interface Opened {
   path: string;
   documents: T.DocumentInfo[];
   document: T.DocumentInfo;
+  client: string | null;
+  is_read_only: boolean;
   warnings: string[];
 }
 
-export interface Import {
-  paths: string[];
-  from: string;
-  to: string;
-  lines: boolean;
-  columns: T.Columns;
-  domain: string;
-  joins_project: boolean;
-  memories: string[];
-  glossaries: string[];
+export interface Contents {
+  outline: string;
+  settings: T.Settings | null;
+  starting_settings: T.Settings;
 }
 
-export type JobKind = "translate" | "compare" | "train" | "learn" | "models" | "examine" | "inquiry";
+export interface Libraries {
+  links: T.LinkState[];
+  shareable: T.Shareable;
+  offered: T.Link[];
+}
+
+export type JobKind =
+  | "translate"
+  | "compare"
+  | "examine"
+  | "contrast"
+  | "occurrences"
+  | "privacy"
+  | "bias"
+  | "warm_up"
+  | "retrain"
+  | "train_reward"
+  | "train_notes"
+  | "train_model"
+  | "models";
 export type Pair = [from: string, to: string];
 export type Sheet = { document: number } | { batch: string };
 export type Listener = (event: T.JobEvent) => void;
@@ -48,7 +63,11 @@ export const backend = {
   forgetProject: (path: string): Promise<void> => invoke("forget_project", { path }),
   sample: (): Promise<T.Sample> => invoke("sample"),
   checkSource: (path: string): Promise<void> => invoke("check_source", { path }),
-  import: (source: Import): Promise<Opened> => invoke("import", { request: source }),
+  import: (
+    intake: T.Intake,
+    joinsProject: boolean,
+  ): Promise<{ opened: Opened } | { question: T.VersionQuestion }> =>
+    invoke("import", { intake, joinsProject }),
   removeDocument: (document: number): Promise<T.DocumentInfo[]> => invoke("remove_document", { document }),
   openProject: (path: string): Promise<Opened> => invoke("open_project", { path }),
   closeProject: (): Promise<void> => invoke("close_project"),
@@ -63,8 +82,7 @@ export const backend = {
   addServer: (server: T.Server): Promise<void> => invoke("add_server", { server }),
   removeModel: (name: string): Promise<void> => invoke("remove_model", { name }),
 
-  contents: (document: number): Promise<{ outline: string; settings: T.Settings | null }> =>
-    invoke("contents", { document }),
+  contents: (document: number): Promise<Contents> => invoke("contents", { document }),
   save: (edit: T.Edit): Promise<T.Saved> => invoke("save", { edit }),
   undo: (document: number): Promise<T.Segment[]> => invoke("undo", { document }),
   redo: (document: number): Promise<T.Segment[]> => invoke("redo", { document }),
@@ -110,17 +128,26 @@ export const backend = {
     invoke("import_resource", { resource, pair, path, isPrivate }),
   exportResource: (resource: T.Resource, pair: Pair, path: string): Promise<void> =>
     invoke("export_resource", { resource, pair, path }),
-  holdings: (resource: T.Resource, pair: Pair): Promise<[holding: T.Holding, isOnlyInLibrary: boolean][]> =>
+  holdings: (resource: T.Resource, pair: Pair): Promise<T.Holding[]> =>
     invoke("holdings", { resource, pair }),
-  removeHolding: (resource: T.Resource, pair: Pair, origin: string): Promise<boolean> =>
-    invoke("remove_holding", { resource, pair, origin }),
+  forget: (resource: T.Resource, pair: Pair, name: string): Promise<void> =>
+    invoke("forget", { resource, pair, name }),
   searchTerms: (pair: Pair, text: string): Promise<T.Term[]> => invoke("search_terms", { pair, text }),
   addTerm: (pair: Pair, term: T.Term, isPrivate: boolean): Promise<void> =>
     invoke("add_term", { pair, term, isPrivate }),
   removeTerm: (pair: Pair, term: T.Term): Promise<boolean> => invoke("remove_term", { pair, term }),
-  library: (): Promise<T.LibraryInfo | null> => invoke("library"),
-  attachLibrary: (path: string | null): Promise<void> => invoke("attach_library", { path }),
-  detachLibrary: (): Promise<void> => invoke("detach_library"),
+  termSharing: (pair: Pair, term: T.Term): Promise<T.SharedTerm[]> => invoke("term_sharing", { pair, term }),
+
+  clients: (): Promise<T.Client[]> => invoke("clients"),
+  clientResources: (name: string): Promise<T.ClientResource[]> => invoke("client_resources", { name }),
+  setClient: (name: string): Promise<string> => invoke("set_client", { name }),
+  libraries: (): Promise<Libraries> => invoke("libraries"),
+  linkToFile: (path: string): Promise<T.Link> => invoke("link_to_file", { path }),
+  attach: (link: T.Link): Promise<void> => invoke("attach", { link }),
+  draftsFrom: (link: T.Link): Promise<number> => invoke("drafts_from", { link }),
+  detach: (link: T.Link, clearsDrafts: boolean): Promise<number> => invoke("detach", { link, clearsDrafts }),
+  backups: (path: string): Promise<T.Backup[]> => invoke("backups", { path }),
+  restore: (path: string, backup: string): Promise<string | null> => invoke("restore", { path, backup }),
 
   notes: (pair: Pair, text: string): Promise<T.CulturalNote[]> => invoke("notes", { pair, text }),
   notesFor: (segment: number): Promise<T.UsedNote[]> => invoke("notes_for", { segment }),
@@ -142,6 +169,7 @@ export const backend = {
 
   previewPrivacy: (document: number, settings: T.Settings, listen: Listener): Promise<T.PrivacyPreview> =>
     invoke("preview_privacy", { document, settings, events: new Channel(listen) }),
+  setPseudonymize: (isOn: boolean): Promise<void> => invoke("set_pseudonymize", { isOn }),
   privacyList: (): Promise<[text: string, isHidden: boolean][]> => invoke("privacy_list"),
   setHidden: (text: string, isHidden: boolean | null): Promise<void> =>
     invoke("set_hidden", { text, isHidden }),

@@ -4,7 +4,11 @@ export type AddedModel = {
 /**
  * A repository, or the whole path of a folder or a GGUF file.
  */
-id: string, memory_mb: number, };
+id: string, memory_mb: number,
+/**
+ * The client from whose text it has learned. It is offered for that client's jobs alone.
+ */
+client: string | null, };
 
 export type Annotator = { name: string, labels: number, skipped: number,
 /**
@@ -500,7 +504,7 @@ own_estimate: number | null, };
 
 export type Change = "same" | "removed" | "added";
 
-export type Check = "empty" | "tags" | "numbers" | "terms" | "inconsistent" | "length" | "spelling" | "tones" | "unconfirmed";
+export type Check = "empty" | "tags" | "numbers" | "terms" | "inconsistent" | "length" | "spelling" | "tones" | "unconfirmed" | "conflict";
 
 export type Choice = { policy: PolicyKind, reason: Reason, arms: Array<ArmEstimate>, };
 
@@ -579,9 +583,13 @@ arm: string | null,
  */
 milliseconds: number, };
 
-export type EditKind = "edit" | "undo" | "redo" | "conflict";
+export type EditKind = "edit" | "undo" | "redo" | "conflict" | "import";
 
-export type EditRecord = { kind: EditKind, target: TaggedText, status: Status, made_at: string, };
+export type EditRecord = { kind: EditKind, target: TaggedText, status: Status, made_at: string,
+/**
+ * None if a person or a model wrote it.
+ */
+filled_from: FilledFrom | null, };
 
 export type Estimate = {
 /**
@@ -619,7 +627,11 @@ export type Exported = {
 /**
  * The segments that have no translation, and so kept their source.
  */
-untranslated: number, };
+untranslated: number,
+/**
+ * What to tell the user of those, and of conflicts that nobody has settled.
+ */
+warnings: Array<string>, };
 
 export type Figure = { metric: string, score: number, interval: Interval | null,
 /**
@@ -627,7 +639,7 @@ export type Figure = { metric: string, score: number, interval: Interval | null,
  */
 difference: Difference | null, };
 
-export type FilledFrom = "file" | "memory" | "repetition";
+export type FilledFrom = "file" | "memory" | "repetition" | "merge";
 
 export type Filter = "all" | "untranslated" | "machine" | "unconfirmed" | "confirmed" | "flagged" | "repeated" | "commented" | "locked";
 
@@ -677,7 +689,19 @@ is_exploring: boolean,
  */
 loss: number | null, };
 
-export type Holding = { origin: string, entries: number, };
+export type Holding = {
+/**
+ * No other in its list has it. It is the `origin` where that is enough.
+ */
+name: string,
+/**
+ * The name of the file that the entries came from.
+ */
+origin: string, entries: number,
+/**
+ * The name of the library that has it. None for the project's own.
+ */
+library: string | null, is_removable: boolean, };
 
 export type Imported = { added: number,
 /**
@@ -695,11 +719,83 @@ export type Language = string;
 
 export type LanguageInfo = { tag: Language, name: string, direction: Direction, };
 
-export type LibraryInfo = { path: string,
+export type Backup = { path: string,
 /**
- * Otherwise it has been moved, or cannot be opened.
+ * In UTC, as RFC 3339 writes it.
  */
-is_attached: boolean, };
+made_at: string, documents: Array<DocumentInfo>, };
+
+export type Client = { name: string, folder: string,
+/**
+ * The file that holds its memories, glossaries and notes.
+ */
+library: string,
+/**
+ * Its new projects hide personal data from the models.
+ */
+pseudonymizes: boolean,
+/**
+ * Those of its last job in each language pair, by the pair's two tags with a space between.
+ */
+settings: { [key in string]: Settings }, };
+
+export type ClientResource = { resource: Resource, from: Language, to: Language, holding: Holding, };
+
+export type Intake = { paths: Array<string>, from: Language, to: Language, lines: boolean, columns: Columns, domain: string,
+/**
+ * Who the job is for. A client is added if need be. It is not read for files that join a project.
+ */
+client: string | null, memories: Array<string>, glossaries: Array<string>,
+/**
+ * The document that the first file is a new version of, in the project that it joins.
+ */
+replaces: number | null,
+/**
+ * For each file that the user was asked about, whether it is a new version.
+ */
+answers: { [key in string]: boolean }, };
+
+export type LibraryPart = { resource: Resource,
+/**
+ * The name of the file that its entries came from. None stands for all of the kind.
+ */
+origin: string | null, };
+
+export type Link = { path: string, role: LinkRole,
+/**
+ * The client whose library it is.
+ */
+client: string | null,
+/**
+ * Whether the project's confirmed segments and imports are copied into it.
+ */
+is_writable: boolean,
+/**
+ * None if the whole library is used.
+ */
+part: LibraryPart | null, };
+
+export type LinkRole = "client" | "library" | "attached" | "lessons";
+
+export type LinkState = { link: Link,
+/**
+ * As in "the glossary of Acme".
+ */
+name: string,
+/**
+ * Why it cannot be opened.
+ */
+problem: string | null, };
+
+export type Shareable = { confirmed: number, units: number, terms: number, notes: number, };
+
+export type SharedTerm = { library: string,
+/**
+ * Otherwise this project alone gave the term to it.
+ */
+is_from_elsewhere: boolean, };
+
+export type VersionQuestion = { path: string, document: DocumentInfo, };
 
 export type Mark = { start: number, end: number, };
 
@@ -761,7 +857,11 @@ languages: string, verified: Verified | null,
 /**
  * Where the user's text goes, unless it stays on this machine.
  */
-remote_host: string | null, };
+remote_host: string | null,
+/**
+ * The client from whose text it has learned.
+ */
+client: string | null, };
 
 export type ModelCheck = { model: string,
 /**
@@ -817,7 +917,7 @@ text: string, side: Side, minds_case: boolean, is_whole_word: boolean, };
 
 export type Reason = "only_arm" | "first_try" | "best_estimate" | "exploring" | "random" | "all_arms";
 
-export type RecentProject = { path: string, documents: Array<DocumentInfo>,
+export type RecentProject = { path: string, documents: Array<DocumentInfo>, client: string | null,
 /**
  * Why it cannot be opened.
  */
@@ -853,7 +953,11 @@ is_conflict: boolean,
 /**
  * Those that its confirmation filled in, in any document.
  */
-repetitions: Array<Segment>, };
+repetitions: Array<Segment>,
+/**
+ * Why a library did not get the edit, or no backup was made. The edit is in the project either way.
+ */
+warnings: Array<string>, };
 
 export type ScoreReport = { arms: Array<ArmFigures>,
 /**
@@ -898,6 +1002,10 @@ document: number,
  * The glossary's terms in the source.
  */
 terms: Array<TermHit>, brief: Brief, is_locked: boolean, filled_from: FilledFrom | null,
+/**
+ * A new version of the file has put the target in doubt. The first warning says how.
+ */
+has_conflict: boolean,
 /**
  * How many it has.
  */
@@ -961,7 +1069,8 @@ effort: number,
  */
 enhancer: string | null,
 /**
- * Hide personal data from the models, and put it back in what they write.
+ * Hide personal data from the models, and put it back in what they write. Once a job has asked for it, it holds for
+ * the whole project until [`crate::Project::set_pseudonymize`] turns it off.
  */
 pseudonymize: boolean,
 /**
@@ -1011,7 +1120,11 @@ export type Summary = { translated: number,
 /**
  * Of those, the ones that had an exact match, and so needed no model.
  */
-from_memory: number, is_cancelled: boolean,
+from_memory: number,
+/**
+ * The numbers of the segments for which no model wrote anything. They stay untranslated.
+ */
+unanswered: Array<number>, is_cancelled: boolean,
 /**
  * The device and the precision, as in "CPU, int8".
  */

@@ -13,7 +13,7 @@ export function Retraining({
   document: DocumentInfo;
   last: Retrained | null;
 }): JSX.Element {
-  const { isBusy, status, run } = useJob("train");
+  const { isBusy, status, run } = useJob("retrain");
   const rows: [string, Contest | null | undefined][] = [
     ["Quality estimate: correlation with your scores", last?.estimate],
     ["Reward model: share of pairs in your order", last?.reward_model],

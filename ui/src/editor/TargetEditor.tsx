@@ -7,6 +7,7 @@ import { backend } from "../backend/commands";
 import type { LanguageInfo, Segment, Slip, TaggedText, TextSpan } from "../backend/types";
 import { useApp } from "../state/app";
 import { step, write } from "../state/editing";
+import { isFixed, useWork } from "../state/work";
 import { completion } from "./completion";
 import { decorations } from "./decorations";
 import { marks, showMarks } from "./marks";
@@ -55,7 +56,8 @@ interface Props {
 export function TargetEditor({ segment, target, language, found }: Props): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const [{ id, number, source, placeholders, is_locked, target: firstTarget }] = useState(segment);
+  const [{ id, number, source, placeholders, target: firstTarget }] = useState(segment);
+  const isLocked = useWork((work) => isFixed(work, segment));
   const [spot, setSpot] = useState<Spot | null>(null);
   const [acceptedWords, setAcceptedWords] = useState(0);
   const [slips, setSlips] = useState<{ text: string; slips: Slip[] } | null>(null);
@@ -68,7 +70,7 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
       const { head, empty } = editor.state.selection.main;
       const [place, corner] = [editor.coordsAtPos(head), editor.dom.getBoundingClientRect()];
       const point = pointAt(editor.state.doc.toString(), head, tags);
-      if (place && empty && !is_locked)
+      if (place && empty && !isLocked)
         setSpot({ point, left: place.left - corner.left, top: place.bottom - corner.top + 8, isByKey });
       return isByKey;
     };
@@ -85,7 +87,7 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
         completion(complete),
         KEYS,
         EditorView.lineWrapping,
-        EditorState.readOnly.of(is_locked),
+        EditorState.readOnly.of(isLocked),
         EditorView.contentAttributes.of({
           lang: language.tag,
           "aria-label": `Translation of segment ${number}`,
@@ -94,7 +96,7 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
         EditorView.clipboardInputFilter.of((pasted) => fromClipboard(pasted, tags)),
         placeholder(
           Object.assign(document.createElement("bdi"), {
-            textContent: is_locked ? "Locked" : "Type the translation",
+            textContent: isLocked ? "Locked" : "Type the translation",
           }),
         ),
         decorations(tags, placeholders),
@@ -108,7 +110,7 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [id, number, source, placeholders, is_locked, firstTarget, language]);
+  }, [id, number, source, placeholders, isLocked, firstTarget, language]);
 
   useLayoutEffect(() => {
     const editor = view.current;

@@ -28,7 +28,7 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
     (listen: Listener) => backend.previewPrivacy(document.id, settings, listen),
     [document.id, settings],
   );
-  const { value, isBusy, status } = useJob("inquiry", preview, round);
+  const { value, isBusy, status } = useJob("privacy", preview, round);
   const { value: list = [] } = useAnswer(backend.privacyList, round);
   const errand = useErrand();
   const set = (text: string, isHidden: boolean | null): void =>

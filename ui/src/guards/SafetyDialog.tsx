@@ -13,7 +13,7 @@ const AUDITED_SEGMENTS = 300;
 
 export function SafetyDialog({ document }: { document: DocumentInfo }): JSX.Element {
   const settings = useWork((work) => work.settings);
-  const { value, isBusy, status, run } = useJob<BiasReport>("inquiry");
+  const { value, isBusy, status, run } = useJob<BiasReport>("bias");
   return (
     <Modal title="Safety">
       <div className="body resources">

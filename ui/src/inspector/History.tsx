@@ -10,6 +10,7 @@ const KINDS = {
   undo: "Undo",
   redo: "Redo",
   conflict: "Not applied: another program wrote first",
+  import: "With a version of the file",
 };
 
 interface Props {
@@ -21,12 +22,16 @@ interface Props {
 export function History({ segment, edits, language }: Props): JSX.Element | null {
   if (edits.length === 0) return null;
   return (
-    <details className="history">
+    <details className="history" open={segment.has_conflict}>
       <summary>History ({edits.length})</summary>
-      {edits.toReversed().map(({ kind, status, target, made_at }, index) => (
+      {edits.toReversed().map(({ kind, status, target, made_at, filled_from }, index) => (
         <article key={edits.length - index} className="candidate">
           <header>
-            <strong>{KINDS[kind] ?? STATUSES[status]}</strong>
+            <strong>
+              {kind === "conflict" && filled_from === "file"
+                ? "Not applied: the new file’s"
+                : (KINDS[kind] ?? STATUSES[status])}
+            </strong>
             <time className="hint">
               {new Date(made_at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}
             </time>

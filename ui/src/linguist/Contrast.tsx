@@ -15,7 +15,7 @@ interface Props {
 
 /** The segment's translation with one note, and without any. */
 export function Contrast({ segment, concept, language }: Props): JSX.Element {
-  const { value, isBusy, status, run } = useJob<Outcome[]>("inquiry");
+  const { value, isBusy, status, run } = useJob<Outcome[]>("contrast");
   return (
     <section aria-label="What the note changes">
       <h3>What the note changes</h3>

@@ -91,7 +91,7 @@ function NoteList({ document }: { document: DocumentInfo }): JSX.Element {
 }
 
 function Training({ document }: { document: DocumentInfo }): JSX.Element {
-  const { value, isBusy, status, run } = useJob<CultureTraining>("train");
+  const { value, isBusy, status, run } = useJob<CultureTraining>("train_notes");
   const train = (path: string | null): void =>
     run((listen) => changeResources(() => backend.trainCulture(pairOf(document), path, listen)));
   const withExamples = async (): Promise<void> => {

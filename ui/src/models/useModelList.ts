@@ -24,3 +24,8 @@ export function useModelList(
 export function megabytesToDownload(models: Model[]): number {
   return models.reduce((sum, model) => sum + (model.is_downloaded ? 0 : model.download_mb), 0);
 }
+
+/** A model that has learned from a client's text may repeat it, so it is offered for that client's jobs alone. */
+export function isOfferedTo(model: Model, client: string | null): boolean {
+  return model.client === null || model.client === client;
+}

@@ -15,6 +15,7 @@ import { Panel } from "./Panel";
 
 /** The gravest first. */
 const CHECKS: Record<Check, string> = {
+  conflict: "Conflicts",
   tags: "Tags",
   numbers: "Numbers",
   terms: "Terms",

@@ -18,7 +18,7 @@ export function Occurrences({ document, concept }: { document: DocumentInfo; con
     (listen: Listener) => backend.noteOccurrences(pairOf(document), concept, listen),
     [document, concept],
   );
-  const { value: found, status } = useJob("inquiry", search, noteChanges);
+  const { value: found, status } = useJob("occurrences", search, noteChanges);
   const tools = (
     <span className="space">
       <bdi lang={document.from.tag}>{concept}</bdi>{" "}

@@ -51,6 +51,10 @@ export const FILLED_FROM: Record<FilledFrom, { name: string; about: string }> = 
   file: { name: "File", about: "The file came with this translation" },
   memory: { name: "100%", about: "An exact match in the memory, so no model ran" },
   repetition: { name: "Rep.", about: "Filled in from a repetition that was confirmed" },
+  merge: {
+    name: "Mixed",
+    about: "Merged from your words and a draft. It needs review, and no model replaces it",
+  },
 };
 
 export function count(number: number, noun: string): string {

@@ -3,10 +3,12 @@ import { Trash2 } from "lucide-react";
 import { type JSX, useCallback, useState } from "react";
 
 import { backend, pairOf } from "../backend/commands";
-import type { DocumentInfo, LanguageInfo } from "../backend/types";
+import type { DocumentInfo, LanguageInfo, Term } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
+import { Libraries } from "../clients/Libraries";
 import { IconButton } from "../parts/IconButton";
 import { Modal } from "../parts/Modal";
+import { Question } from "../parts/Question";
 import { activity, count } from "../parts/wording";
 import { showDialog, useStartup } from "../state/app";
 import { attempt } from "../state/notices";
@@ -21,13 +23,13 @@ export function ResourcesDialog({ document }: { document: DocumentInfo }): JSX.E
   return (
     <Modal title={`Memory and terms for ${document.from.name} → ${document.to.name}`}>
       <div className="body resources">
+        <Libraries />
         <Shelf resource="memory" document={document}>
           <WarmUp document={document} />
         </Shelf>
         <Shelf resource="glossary" document={document}>
           <TermList document={document} />
         </Shelf>
-        <Library />
         <Dictionary language={document.to} />
       </div>
     </Modal>
@@ -49,7 +51,7 @@ function WarmUp({ document }: { document: DocumentInfo }): JSX.Element {
     <>
       <div className="inline">
         {isBusy ? (
-          <button onClick={() => attempt(backend.cancel("train"))}>Stop</button>
+          <button onClick={() => attempt(backend.cancel("warm_up"))}>Stop</button>
         ) : (
           <button disabled={!settings} onClick={() => run(warmUp)}>
             Warm up the policy
@@ -69,10 +71,24 @@ function WarmUp({ document }: { document: DocumentInfo }): JSX.Element {
 function TermList({ document }: { document: DocumentInfo }): JSX.Element {
   const [text, setText] = useState("");
   const changes = useWork((work) => work.changes);
+  const resourceChanges = useWork((work) => work.noteChanges);
   const { value: terms } = useAnswer(
     useCallback(() => backend.searchTerms(pairOf(document), text), [document, text]),
-    changes,
+    `${changes} ${resourceChanges}`,
   );
+  const { outcome, run } = useErrand();
+  const [shared, setShared] = useState<{ term: Term; libraries: string[] } | null>(null);
+  const remove = async (term: Term): Promise<string[]> => {
+    setShared(null);
+    await changeResources((pair) => backend.removeTerm(pair, term));
+    return [];
+  };
+  const askOrRemove = async (term: Term): Promise<string[]> => {
+    const libraries = (await backend.termSharing(pairOf(document), term)).map(({ library }) => library);
+    if (libraries.length === 0) return remove(term);
+    setShared({ term, libraries });
+    return [];
+  };
   return (
     <>
       <div className="inline">
@@ -98,47 +114,21 @@ function TermList({ document }: { document: DocumentInfo }): JSX.Element {
             <IconButton
               icon={Trash2}
               label={`Delete ${term.target}`}
-              onClick={() => attempt(changeResources((pair) => backend.removeTerm(pair, term)))}
+              onClick={() => run(() => askOrRemove(term))}
             />
           </p>
         ))}
       </div>
-    </>
-  );
-}
-
-function Library(): JSX.Element {
-  const { isBusy, outcome, run } = useErrand();
-  const { value: library } = useAnswer(backend.library, isBusy);
-  const change = (how: () => Promise<void>): void => run(() => changeResources(how).then(() => []));
-  const choose = async (): Promise<void> => {
-    const path = await open({ title: "Choose a library" });
-    if (path !== null) await backend.attachLibrary(path);
-  };
-  return (
-    <section aria-label="Library">
-      <h3>Library</h3>
-      <p className="hint">
-        {library
-          ? `${library.path}${library.is_attached ? "" : " cannot be opened"}. `
-          : "This project uses none. "}
-        A library carries your memory, your terms and what the policy has learned over to the next job.
-      </p>
-      <div className="inline">
-        <button
-          disabled={isBusy}
-          onClick={() =>
-            change(library?.is_attached ? backend.detachLibrary : () => backend.attachLibrary(null))
-          }
+      {shared && (
+        <Question
+          text={`“${shared.term.target}” is in ${shared.libraries.join(" and ")}, which other projects use.`}
         >
-          {library?.is_attached ? "Use no library" : "Use my library"}
-        </button>
-        <button disabled={isBusy} onClick={() => change(choose)}>
-          Choose another
-        </button>
-      </div>
+          <button onClick={() => setShared(null)}>Keep it</button>
+          <button onClick={() => run(() => remove(shared.term))}>Delete it for all</button>
+        </Question>
+      )}
       {outcome}
-    </section>
+    </>
   );
 }
 

@@ -3,6 +3,7 @@ import { type JSX, type ReactNode, useCallback, useState } from "react";
 import { backend, pairOf } from "../backend/commands";
 import type { DocumentInfo, Resource } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
+import { Question } from "../parts/Question";
 import { count } from "../parts/wording";
 import {
   changeResources,
@@ -40,31 +41,37 @@ export function Shelf({ resource, document, children }: Props): JSX.Element {
     const path = await exportResource(resource, pairOf(document));
     return path === null ? [] : [`Exported to ${path}`];
   };
-  const remove = async (origin: string): Promise<string[]> => {
-    await changeResources((pair) => backend.removeHolding(resource, pair, origin));
-    return [`Removed the ${entry}s of ${origin}`];
+  const remove = async (holding: string): Promise<string[]> => {
+    setLeaving(null);
+    await changeResources((pair) => backend.forget(resource, pair, holding));
+    return [`Removed the ${entry}s of ${holding}`];
   };
   return (
     <section aria-label={name}>
       <h3>{name}</h3>
       {holdings?.length === 0 && <p className="hint">It is empty for this language pair.</p>}
-      {holdings?.map(([{ origin, entries }, isOnlyInLibrary]) => (
-        <p key={`${origin} ${isOnlyInLibrary}`} className="inline holding">
-          <bdi>{origin}</bdi>
+      {holdings?.map((holding) => (
+        <p key={holding.name} className="inline holding">
+          <bdi>{holding.name}</bdi>
           <span className="hint">
-            {count(entries, entry)}
-            {isOnlyInLibrary && ", in the library"}
+            {count(holding.entries, entry)}
+            {holding.library !== null && `, in ${holding.library}`}
           </span>
-          <button
-            className="quiet"
-            disabled={isBusy}
-            onBlur={() => setLeaving(null)}
-            onClick={() => (leaving === origin ? run(() => remove(origin)) : setLeaving(origin))}
-          >
-            {leaving === origin ? "Remove here and from the library" : "Remove"}
-          </button>
+          {holding.is_removable && (
+            <button className="quiet" disabled={isBusy} onClick={() => setLeaving(holding.name)}>
+              Remove
+            </button>
+          )}
         </p>
       ))}
+      {leaving !== null && (
+        <Question
+          text={`The ${entry}s of ${leaving} will be erased here, in the libraries that this project adds to, and in their backups.`}
+        >
+          <button onClick={() => setLeaving(null)}>Cancel</button>
+          <button onClick={() => run(() => remove(leaving))}>Erase them</button>
+        </Question>
+      )}
       <div className="inline">
         <button disabled={isBusy} onClick={() => run(importFiles)}>
           {importing}
@@ -79,7 +86,7 @@ export function Shelf({ resource, document, children }: Props): JSX.Element {
         </label>
         <button
           disabled={isBusy}
-          title="The project's own entries, without the library's"
+          title="The project's own entries, without the libraries'"
           onClick={() => run(exportFile)}
         >
           Export the {resource}

@@ -12,7 +12,7 @@ interface Props {
 }
 
 export function RewardModel({ document, training }: Props): JSX.Element {
-  const { isBusy, status, run } = useJob("train");
+  const { isBusy, status, run } = useJob("train_reward");
   const train = (): void =>
     run((listen) => backend.trainRewardModel(document, listen).finally(() => receive([])));
   return (

@@ -1,21 +1,18 @@
 import type { JSX } from "react";
 
-import type { Import } from "../backend/commands";
-import type { Resource } from "../backend/types";
+import type { Intake, Resource } from "../backend/types";
 import { fileName } from "../parts/wording";
 import { attempt } from "../state/notices";
 import { chooseResourceFiles } from "../state/resources";
-import { useWork } from "../state/work";
 
-/** Where new files go, what comes with them, and the columns of a table. */
+/** What comes with new files, and the columns of a table. */
 export function FileFields({
   source,
   onChange,
 }: {
-  source: Import;
-  onChange: (source: Import) => void;
+  source: Intake;
+  onChange: (source: Intake) => void;
 }): JSX.Element {
-  const hasProject = useWork((work) => work.opened !== null);
   const { columns } = source;
   const picker = (resource: Resource, field: "memories" | "glossaries"): JSX.Element => (
     <div className="inline">
@@ -64,16 +61,6 @@ export function FileFields({
         {picker("memory", "memories")}
         {picker("glossary", "glossaries")}
       </div>
-      {hasProject && (
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={source.joins_project}
-            onChange={({ target }) => onChange({ ...source, joins_project: target.checked })}
-          />
-          Add to the open project
-        </label>
-      )}
     </>
   );
 }

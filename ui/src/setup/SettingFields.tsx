@@ -64,7 +64,8 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
           checked={settings.pseudonymize}
           onChange={({ target }) => change({ pseudonymize: target.checked })}
         />
-        Hide names and other personal data from the models. You see what is hidden first.
+        Hide names and other personal data from the models, in the whole project. You see what is hidden
+        first.
       </label>
       <details>
         <summary>More settings</summary>

@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import type { Model } from "../backend/types";
-import { megabytesToDownload, useModelList } from "../models/useModelList";
+import { isOfferedTo, megabytesToDownload, useModelList } from "../models/useModelList";
 
 export interface ModelChoice {
   /** Absent until the pair is known to be a real one. */
@@ -12,21 +12,30 @@ export interface ModelChoice {
   downloadMegabytes: number;
 }
 
-/** The models for a language pair, and those that are ticked: at first `initial`, or the recommended ones. */
-export function useModelChoice(from: string, to: string, initial: string[]): ModelChoice {
-  const pair = `${from} ${to}`;
+/**
+ * The models for a language pair and a client, and those that are ticked: at first `usual`, or the recommended ones.
+ * A model that has learned from another client's text is not offered.
+ */
+export function useModelChoice(
+  from: string,
+  to: string,
+  usual: string[],
+  client: string | null,
+): ModelChoice {
+  const job = JSON.stringify([from, to, client]);
   const { value, error, isStale } = useModelList(from, to);
-  const models = isStale || from === "" || to === "" ? undefined : value;
-  const [ticked, setTicked] = useState(initial.length > 0 ? { pair, arms: initial } : null);
+  const models =
+    isStale || from === "" || to === "" ? undefined : value?.filter((model) => isOfferedTo(model, client));
+  const [ticked, setTicked] = useState<{ job: string; arms: string[] } | null>(null);
   const recommended = models?.filter((model) => model.is_recommended).map((model) => model.id) ?? [];
-  const arms = ticked?.pair === pair ? ticked.arms : recommended;
+  const arms = ticked?.job === job ? ticked.arms : usual.length > 0 ? usual : recommended;
   const needed =
     models?.filter(({ id, is_encoder }) => arms.includes(id) || (is_encoder && arms.length > 0)) ?? [];
   return {
     models,
     error,
     arms,
-    setArms: (chosen) => setTicked({ pair, arms: chosen }),
+    setArms: (chosen) => setTicked({ job, arms: chosen }),
     downloadMegabytes: megabytesToDownload(needed),
   };
 }

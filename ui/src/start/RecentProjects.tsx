@@ -38,7 +38,7 @@ export function RecentProjects(): JSX.Element {
   );
 }
 
-function Card({ project: { path, documents, problem } }: { project: RecentProject }): JSX.Element {
+function Card({ project: { path, documents, client, problem } }: { project: RecentProject }): JSX.Element {
   const document = documents.at(-1);
   const others = documents.length > 1 ? ` and ${count(documents.length - 1, "other")}` : "";
   return (
@@ -50,6 +50,11 @@ function Card({ project: { path, documents, problem } }: { project: RecentProjec
       {document ? (
         <>
           <span className="hint">
+            {client !== null && (
+              <>
+                <bdi>{client}</bdi> ·{" "}
+              </>
+            )}
             {document.from.name} → {document.to.name} · {document.confirmed} of{" "}
             {count(document.segments, "segment")} confirmed
           </span>

@@ -7,6 +7,7 @@ import { ThemeButton } from "../parts/ThemeButton";
 import { showDialog, useApp, useStartup } from "../state/app";
 import { chooseFile, chooseProject, openSample } from "../state/files";
 import { attempt } from "../state/notices";
+import { TrainingBar } from "../training/TrainingBar";
 import { FirstStart } from "./FirstStart";
 import { RecentProjects } from "./RecentProjects";
 
@@ -41,6 +42,7 @@ export function StartPage(): JSX.Element {
       </section>
       {hasPair ? <RecentProjects /> : <FirstStart />}
       {!isCovered && <ModelJob />}
+      <TrainingBar />
       <div className="corner">
         <ThemeButton />
       </div>

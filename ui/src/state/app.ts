@@ -6,8 +6,8 @@ import { backend, type Sheet, type Startup } from "../backend/commands";
 import type { CulturalNote, Preferences, Settings } from "../backend/types";
 
 export type Dialog =
-  /** With `isAgain`, the files are in the open project already. */
-  | { kind: "file"; paths: string[]; isAgain?: boolean }
+  | { kind: "file"; paths: string[]; joins?: boolean; replaces?: number }
+  | { kind: "backups"; path: string; problem?: string }
   | { kind: "term"; source: string; target: string }
   /** Without `isNew`, it is a note of the project. `isFromList` leads back to the list. */
   | { kind: "note"; note: CulturalNote; isNew: boolean; isFromList: boolean }

@@ -6,7 +6,7 @@ import { count } from "../parts/wording";
 import { arrange } from "./loading";
 import { attempt, notify } from "./notices";
 import { type Review, WHOLE_DOCUMENT } from "./review";
-import { currentSegment, type Draft, isBlank, needsReview, receive, useWork } from "./work";
+import { currentSegment, type Draft, isBlank, isFixed, needsReview, receive, useWork } from "./work";
 
 const AUTOSAVE_MILLISECONDS = 600;
 
@@ -44,7 +44,7 @@ function timed(draft: Draft): Draft {
 /** Changes the current target. `arm` names the candidate that it now starts from. */
 export function write(target: TaggedText, arm?: string | null): void {
   const segment = currentSegment(useWork.getState());
-  if (!segment || segment.is_locked) return;
+  if (!segment || isFixed(useWork.getState(), segment)) return;
   const draft = timed(draftOf(segment));
   setDraft(segment.id, { ...draft, target, arm: arm === undefined ? draft.arm : arm });
   clearTimeout(autosave);
@@ -66,10 +66,12 @@ export function replace(target: TaggedText, arm: string | null): void {
 }
 
 async function store(draft: Draft, confirm: boolean): Promise<void> {
-  const { segment, is_conflict, repetitions } = await backend.save({ ...draft, confirm });
+  const { segment, is_conflict, repetitions, warnings } = await backend.save({ ...draft, confirm });
   const latest = useWork.getState().drafts.get(segment.id);
   receive([segment, ...repetitions]);
   if (repetitions.length > 0) notify("success", `Filled in ${count(repetitions.length, "repetition")}.`);
+  // Every pause in typing saves, and only a confirmation is news for a library.
+  if (confirm) warnings.forEach((warning) => notify("warning", warning));
   // What was typed meanwhile builds on this save, and shares its fate.
   const revision = is_conflict ? draft.revision : segment.revision;
   setDraft(
@@ -155,11 +157,11 @@ export function confirm(): void {
   const segment = currentSegment(work);
   if (!segment) return;
   const seen = draftOf(segment);
-  if (!segment.is_locked && isBlank(seen.target) && !isBlank(segment.source)) {
+  if (!isFixed(work, segment) && isBlank(seen.target) && !isBlank(segment.source)) {
     notify("warning", "Write a translation before confirming this segment.");
     return;
   }
-  if (!segment.is_locked) {
+  if (!isFixed(work, segment)) {
     setDraft(segment.id, timed(seen));
     const latest = (): Draft => draftOf(useWork.getState().segments[work.current] ?? segment);
     attempt(inTurn(() => store(latest(), true)));

@@ -3,10 +3,10 @@
 import { open, save } from "@tauri-apps/plugin-dialog";
 import { flushSync } from "react-dom";
 
-import { backend, type Import, type Opened } from "../backend/commands";
-import type { Segment, Settings } from "../backend/types";
+import { backend, type Opened } from "../backend/commands";
+import type { Backup, Intake, Segment, VersionQuestion } from "../backend/types";
 import { focusEditor } from "../editor/handle";
-import { count } from "../parts/wording";
+import { fileName } from "../parts/wording";
 import { refreshStartup, showDialog, useApp } from "./app";
 import { BATCH_EXTENSION } from "./desk";
 import { afterSaving, goTo, saveAll } from "./editing";
@@ -18,11 +18,13 @@ import { needsReview, NO_WORK, useWork } from "./work";
 
 const PROJECT_EXTENSION = "tarjuman";
 
-export const PLAIN_IMPORT: Omit<Import, "paths" | "from" | "to"> = {
+export const PLAIN_INTAKE: Omit<Intake, "paths" | "from" | "to"> = {
   lines: false,
   columns: { sources: [], target: null },
   domain: "",
-  joins_project: false,
+  client: null,
+  replaces: null,
+  answers: {},
   memories: [],
   glossaries: [],
 };
@@ -46,6 +48,7 @@ export async function showDocument(find: () => Promise<Opened>): Promise<void> {
     outline,
     segments,
     settings: contents.settings,
+    startingSettings: contents.starting_settings,
     rows: [...outline.keys()],
     current,
   });
@@ -54,13 +57,17 @@ export async function showDocument(find: () => Promise<Opened>): Promise<void> {
   await refreshStartup();
 }
 
-/** Without `settings`, no model runs. */
-export async function importFile(source: Import, settings: Settings | null): Promise<void> {
-  await showDocument(() => backend.import(source));
-  if (settings) startTranslating(settings);
+/** Resolves to a question, if the user must answer one before anything is imported. */
+export async function importFiles(intake: Intake, joinsProject: boolean): Promise<VersionQuestion | null> {
+  await saveOrFail();
+  const outcome = await backend.import(intake, joinsProject);
+  if ("question" in outcome) return outcome.question;
+  await showDocument(() => Promise.resolve(outcome.opened));
+  return null;
 }
 
-export async function openPaths(paths: string[]): Promise<void> {
+/** With `joins`, documents are offered for the open project. Otherwise they may be another client's. */
+export async function openPaths(paths: string[], joins = false): Promise<void> {
   const [first] = paths;
   if (first === undefined) return;
   const isBatch = first.toLowerCase().endsWith(`.${BATCH_EXTENSION}`);
@@ -76,7 +83,7 @@ export async function openPaths(paths: string[]): Promise<void> {
     return;
   }
   for (const path of paths) await backend.checkSource(path);
-  showDialog({ kind: "file", paths });
+  showDialog({ kind: "file", paths, joins });
 }
 
 export async function showOtherDocument(choose: (index: number) => number): Promise<void> {
@@ -86,10 +93,14 @@ export async function showOtherDocument(choose: (index: number) => number): Prom
   if (document) await showDocument(() => Promise.resolve({ ...opened, document }));
 }
 
-export function importAgain(): void {
-  const path = useWork.getState().opened?.document.path;
-  if (path) showDialog({ kind: "file", paths: [path], isAgain: true });
-  else notify("warning", "This document did not come from a file.");
+/** Asks for the file that is the open document's new version. */
+export async function importAgain(): Promise<void> {
+  const document = useWork.getState().opened?.document;
+  if (!document) return;
+  const path = await open({ title: "Choose the changed source", defaultPath: document.path ?? undefined });
+  if (path === null) return;
+  await backend.checkSource(path);
+  showDialog({ kind: "file", paths: [path], joins: true, replaces: document.id });
 }
 
 export async function removeDocument(): Promise<void> {
@@ -103,17 +114,47 @@ export async function removeDocument(): Promise<void> {
   notify("success", `${opened.document.name} is out of the project. Adding it again brings its work back.`);
 }
 
-export function openProject(path: string): Promise<void> {
-  return showDocument(() => backend.openProject(path));
+/** One that cannot be opened is offered its backups. */
+export async function openProject(path: string): Promise<void> {
+  await saveOrFail();
+  let opened: Opened;
+  try {
+    opened = await backend.openProject(path);
+  } catch (problem) {
+    if ((await backend.backups(path)).length === 0) throw problem;
+    showDialog({ kind: "backups", path, problem: String(problem) });
+    return;
+  }
+  await showDocument(() => Promise.resolve(opened));
+}
+
+export function showBackups(): void {
+  const path = useWork.getState().opened?.path;
+  if (path !== undefined) showDialog({ kind: "backups", path });
+}
+
+/** Afterwards the restored project is open. A library has no document, so then the project that was open is. */
+export async function restoreBackup(path: string, backup: Backup): Promise<void> {
+  const next = backup.documents.length > 0 ? path : useWork.getState().opened?.path;
+  await closeProject();
+  const kept = await backend.restore(path, backup.path);
+  notify(
+    "success",
+    `Restored ${fileName(path)}${kept === null ? "" : `. The file that it replaced is ${kept}`}`,
+  );
+  showDialog(null);
+  if (next !== undefined) await openProject(next);
 }
 
 export async function openSample(): Promise<void> {
   const { path, from, to, settings } = await backend.sample();
-  await importFile({ ...PLAIN_IMPORT, paths: [path], from, to }, settings);
+  await importFiles({ ...PLAIN_INTAKE, paths: [path], from, to, answers: { [path]: true } }, false);
+  startTranslating(settings);
 }
 
-export async function chooseFile(): Promise<void> {
-  await openPaths((await open({ title: "Open a file to translate", multiple: true })) ?? []);
+export async function chooseFile(joins = false): Promise<void> {
+  const paths = await open({ title: "Open a file to translate", multiple: true });
+  await openPaths(paths ?? [], joins && useWork.getState().opened !== null);
 }
 
 export async function chooseProject(): Promise<void> {
@@ -152,13 +193,9 @@ export async function exportDocument(): Promise<void> {
   const path = await save({ title: "Export the translation", defaultPath });
   if (path === null) return;
   await saveOrFail();
-  const { untranslated } = await backend.export(document.id, path);
-  if (untranslated === 0) notify("success", `Exported to ${path}`);
-  else
-    notify(
-      "warning",
-      `Exported to ${path}, with ${count(untranslated, "segment")} still in ${document.from.name}`,
-    );
+  const { warnings } = await backend.export(document.id, path);
+  if (warnings.length === 0) notify("success", `Exported to ${path}`);
+  warnings.forEach((warning) => notify("warning", `Exported to ${path}, but ${warning}`));
 }
 
 /** Goes to a segment of any of the project's documents. */

@@ -6,8 +6,11 @@ import { backend } from "../backend/commands";
 import type { JobEvent, Trained, TrainingRequest } from "../backend/types";
 import { useApp } from "./app";
 import { notify } from "./notices";
+import { useWork } from "./work";
 
 interface Training {
+  /** The path of the project that it learns from. It goes on when the user leaves that. */
+  project?: string;
   /** The last one, to start again from. */
   request?: TrainingRequest;
   /** While it runs. */
@@ -22,7 +25,12 @@ export const useTraining = create<Training>(() => ({ notices: [] }));
 
 export async function train(request: TrainingRequest): Promise<void> {
   useTraining.setState(
-    { request, notices: [], doing: { kind: "notice", message: "Reading the pairs" } },
+    {
+      project: useWork.getState().opened?.path,
+      request,
+      notices: [],
+      doing: { kind: "notice", message: "Reading the pairs" },
+    },
     true,
   );
   const listen = (event: JobEvent): void =>
@@ -42,4 +50,10 @@ export async function train(request: TrainingRequest): Promise<void> {
 
 export function dismissResult(): void {
   useTraining.setState({ trained: undefined, notices: [] });
+}
+
+/** Whether the run belongs to the open project. Its form and its result are offered in no other. */
+export function useIsOwnTraining(): boolean {
+  const open = useWork((work) => work.opened?.path);
+  return useTraining(({ project }) => project === open);
 }

@@ -14,7 +14,8 @@ export async function translate(settings: Settings, again = false): Promise<void
   if (!work.opened) return;
   const job = (running = Symbol());
   const listen = (event: JobEvent): void => {
-    if (event.kind === "translating" && useWork.getState().opened === work.opened) receive(event.segments);
+    if (event.kind === "translating" && useWork.getState().opened?.path === work.opened?.path)
+      receive(event.segments);
     if (event.kind === "warning") notify("warning", event.message);
     else if (running === job && useWork.getState().job?.kind !== "stopping") useWork.setState({ job: event });
   };
@@ -29,6 +30,16 @@ export async function translate(settings: Settings, again = false): Promise<void
   if (running !== job) return;
   running = null;
   useWork.setState({ job: null, ...ending });
+}
+
+/** Tells the project if the user has changed whether it hides personal data. Nothing else turns that off. */
+export async function choosePrivacy(before: Settings, { pseudonymize }: Settings): Promise<void> {
+  if (!pseudonymize && !before.pseudonymize) return;
+  await backend.setPseudonymize(pseudonymize);
+  useWork.setState(({ settings, startingSettings }) => ({
+    settings: settings && { ...settings, pseudonymize },
+    startingSettings: startingSettings && { ...startingSettings, pseudonymize },
+  }));
 }
 
 /** What is to be hidden is shown first, and the job starts from there. */

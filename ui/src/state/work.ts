@@ -18,6 +18,8 @@ export interface Work {
   outline: string[];
   /** Those that the document was last translated with. */
   settings: Settings | null;
+  /** Until then, its project's or its client's. */
+  startingSettings: Settings | null;
   /** An index into `segments`. */
   current: number;
   review: Review;
@@ -54,6 +56,7 @@ export const NO_WORK: Work = {
   panel: null,
   isFinding: false,
   settings: null,
+  startingSettings: null,
   current: 0,
   review: WHOLE_DOCUMENT,
   isSideBySide: null,
@@ -98,6 +101,11 @@ export function countOf(outline: string[], letters: string): number {
 
 export function currentSegment({ segments, current, rows }: Work): Segment | undefined {
   return rows.length > 0 ? segments[current] : undefined;
+}
+
+/** Whether the user may not change this segment. */
+export function isFixed({ opened }: Work, segment: Segment): boolean {
+  return segment.is_locked || opened?.is_read_only === true;
 }
 
 export function showsSideBySide({ isSideBySide, isLinguist, settings }: Work): boolean {

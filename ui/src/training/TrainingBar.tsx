@@ -3,18 +3,25 @@ import type { JSX } from "react";
 import { backend } from "../backend/commands";
 import type { JobEvent } from "../backend/types";
 import { Meter } from "../parts/Meter";
-import { activity } from "../parts/wording";
+import { activity, fileName } from "../parts/wording";
 import { showDialog } from "../state/app";
 import { attempt } from "../state/notices";
-import { useTraining } from "../state/training";
+import { useIsOwnTraining, useTraining } from "../state/training";
 
 export function TrainingBar(): JSX.Element | null {
-  const { doing, trained } = useTraining();
+  const { doing, trained, project = "" } = useTraining();
+  const isOwn = useIsOwnTraining();
   if (!doing && !trained) return null;
   return (
     <div className="job training">
       {doing ? <Progress doing={doing} /> : <span role="status">Training is done.</span>}
-      <button onClick={() => showDialog({ kind: "training" })}>{doing ? "Details" : "See the result"}</button>
+      {isOwn ? (
+        <button onClick={() => showDialog({ kind: "training" })}>
+          {doing ? "Details" : "See the result"}
+        </button>
+      ) : (
+        <span className="hint">For {fileName(project)}</span>
+      )}
     </div>
   );
 }
@@ -25,7 +32,7 @@ export function Progress({ doing }: { doing: JobEvent }): JSX.Element {
     <>
       <span>{text}</span>
       <Meter label="Training" solid={share} />
-      <button onClick={() => attempt(backend.cancel("learn"))}>Stop training</button>
+      <button onClick={() => attempt(backend.cancel("train_model"))}>Stop training</button>
     </>
   );
 }

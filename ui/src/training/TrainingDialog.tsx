@@ -6,14 +6,15 @@ import { Modal } from "../parts/Modal";
 import { count, fuses } from "../parts/wording";
 import { showDialog, useStartup } from "../state/app";
 import { attempt } from "../state/notices";
-import { dismissResult, useTraining } from "../state/training";
+import { dismissResult, useIsOwnTraining, useTraining } from "../state/training";
 import { startTranslating } from "../state/translating";
 import { useWork } from "../state/work";
 import { Progress } from "./TrainingBar";
 import { TrainingForm } from "./TrainingForm";
 
 export function TrainingDialog({ document }: { document: DocumentInfo }): JSX.Element {
-  const { doing, trained } = useTraining();
+  const { doing, trained: finished } = useTraining();
+  const trained = useIsOwnTraining() ? finished : undefined;
   return (
     <Modal title="Adapt to this project">
       {doing && <Running doing={doing} />}

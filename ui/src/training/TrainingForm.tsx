@@ -2,12 +2,12 @@ import { open } from "@tauri-apps/plugin-dialog";
 import { type JSX, useState } from "react";
 
 import type { Corpus, DocumentInfo, ModePreset, TrainingKind } from "../backend/types";
-import { useModelList } from "../models/useModelList";
+import { isOfferedTo, useModelList } from "../models/useModelList";
 import { Problem } from "../parts/Problem";
 import { fileName } from "../parts/wording";
 import { useStartup } from "../state/app";
 import { attempt } from "../state/notices";
-import { train, useTraining } from "../state/training";
+import { train, useIsOwnTraining, useTraining } from "../state/training";
 import { useWork } from "../state/work";
 
 const KINDS: Record<TrainingKind, { name: string; about: string }> = {
@@ -30,8 +30,12 @@ const USUAL_MINUTES = 20;
 export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Element {
   const { defaults } = useStartup();
   const settings = useWork((work) => work.settings) ?? defaults;
-  const { request: last, failure, isStopped } = useTraining();
-  const bases = (useModelList("", "").value ?? []).filter((model) => model.is_trainable);
+  const training = useTraining();
+  const { request: last, failure, isStopped }: Partial<typeof training> = useIsOwnTraining() ? training : {};
+  const client = useWork((work) => work.opened?.client ?? null);
+  const bases = (useModelList("", "").value ?? []).filter(
+    (model) => model.is_trainable && isOfferedTo(model, client),
+  );
   const [kind, setKind] = useState(last?.kind ?? "adapter");
   const [chosen, setChosen] = useState(last && (last.base ?? ""));
   const [preset, setPreset] = useState(last?.preset ?? "desktop");

@@ -98,7 +98,7 @@ export const Row = memo(function Row({
             marks={{ doubtful: marks?.doubtful, found: draft ? [] : inTarget }}
           />
         )}
-        <Warnings warnings={status === "confirmed" && !isCurrent ? [] : warnings} />
+        <Warnings warnings={status === "confirmed" && !isCurrent && !segment.has_conflict ? [] : warnings} />
       </div>
       <div className="state" role="cell">
         {estimate && <Score estimate={estimate} />}

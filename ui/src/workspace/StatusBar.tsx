@@ -10,6 +10,7 @@ export function StatusBar({ path }: { path: string }): JSX.Element {
   const failure = useWork((work) => work.saveFailure);
   const backend = useWork((work) => work.backend);
   const arms = useWork((work) => work.settings?.arms);
+  const isReadOnly = useWork((work) => work.opened?.is_read_only);
   if (failure !== null) {
     return (
       <footer className="status failed" role="alert">
@@ -23,7 +24,11 @@ export function StatusBar({ path }: { path: string }): JSX.Element {
     <footer className="status">
       <HardDrive />
       <span className="path" title={path}>
-        {hasDrafts ? "Saving…" : "Saved"}
+        {isReadOnly
+          ? "This project is read-only. To change it, open a copy."
+          : hasDrafts
+            ? "Saving…"
+            : "Saved"}
       </span>
       <LeavesTheMachine arms={arms ?? []} />
       <span>{backend}</span>

@@ -46,6 +46,11 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
         )}
         <span className="hint">
           {document.from.name} → {document.to.name}
+          {opened.client !== null && (
+            <>
+              , for <bdi>{opened.client}</bdi>
+            </>
+          )}
         </span>
       </div>
       <Progress />
@@ -107,6 +112,7 @@ function DocumentMenu({ opened }: { opened: Opened }): JSX.Element {
       {opened.documents.map(({ id, name, to }) => (
         <option key={id} value={id}>
           {name} ({to.tag})
+          {opened.documents.some((other) => other.id < id && other.name === name) && `, document ${id}`}
         </option>
       ))}
     </select>

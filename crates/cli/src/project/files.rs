@@ -1,15 +1,16 @@
-//! A project's documents, and its library.
+//! A project's documents.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
-use workbench::{FORMAT_VERSION, Language, Project};
+use workbench::{FORMAT_VERSION, Language, Occasion, Project};
 
 use super::Place;
 use crate::input::{Reading, unless_dash};
+use crate::libraries::LibraryFlags;
 use crate::output::{count, json_lines, note, print, warn};
-use crate::resources::attach;
+use crate::versions::VersionFlags;
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -28,8 +29,12 @@ pub enum Action {
         /// The project's policies learn for each domain apart [default: general]
         #[arg(long, value_name = "NAME")]
         domain: Option<String>,
+        #[command(flatten)]
+        libraries: LibraryFlags,
+        #[command(flatten)]
+        version: VersionFlags,
     },
-    /// Takes a document out of sight; adding it again brings its work back
+    /// Takes a document out of sight and out of the memory; adding it again brings its work back
     Remove(Place),
     /// Writes the translated document
     Export {
@@ -39,30 +44,27 @@ pub enum Action {
         #[arg(short, long, value_name = "OUT")]
         output: Option<PathBuf>,
     },
-    /// Prints the path of the project's library, or changes it
-    Library {
-        /// The project file
-        project: PathBuf,
-        /// The library to use from now on; it is created if need be
-        library: Option<PathBuf>,
-        /// Use none
-        #[arg(long, conflicts_with = "library")]
-        none: bool,
-    },
 }
 
 impl Action {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Info(at) => info(&at),
-            Self::Add { project, files, reading, to, domain } => {
+            Self::Add { project, files, reading, to, domain, libraries, version } => {
+                ensure!(
+                    version.replaces.is_none() || files.len() == 1,
+                    "only one file can replace a document"
+                );
                 let to: Language = to.parse()?;
                 // One damaged file leaves the project as it was.
                 let sources =
                     files.iter().map(|file| reading.read(file, Some(&to))).collect::<Result<Vec<_>>>()?;
                 let project = Project::open_or_create(&project)?;
+                libraries.apply(&project)?;
                 for source in sources {
-                    let document = project.import(&source, &to, domain.as_deref())?;
+                    let replaces = version.replaced(&project, &source, &to)?;
+                    let document = project.import_as(&source, &to, domain.as_deref(), replaces)?;
+                    project.conflict_warning(&document)?.iter().for_each(warn);
                     note(format!(
                         "{}: {}, {} translated",
                         document.name,
@@ -70,32 +72,22 @@ impl Action {
                         document.translated
                     ));
                 }
+                project.catch_up(Occasion::Milestone).iter().for_each(warn);
                 Ok(())
             }
             Self::Remove(at) => at.with(|project, id| Ok(project.remove_document(id)?)),
             Self::Export { at, output } => at.with(|project, id| export(project, id, output)),
-            Self::Library { project, library, none } => {
-                let project = Project::open(&project)?;
-                if none {
-                    project.detach_library()?
-                } else {
-                    attach(&project, library.as_deref())?
-                }
-                print(
-                    project
-                        .library_info()?
-                        .map(|library| format!("{}\n", library.path.display()))
-                        .unwrap_or_default(),
-                )
-            }
         }
     }
 }
 
 fn info(at: &Place) -> Result<()> {
-    let documents = Project::open(&at.project)?.documents()?;
+    let project = Project::open(&at.project)?;
+    let documents = project.documents()?;
     if at.json {
-        return print(json_lines([json!({"format": FORMAT_VERSION, "documents": documents})])?);
+        return print(json_lines([
+            json!({"format": FORMAT_VERSION, "documents": documents, "client": project.client()?, "pseudonymize": project.pseudonymizes()?}),
+        ])?);
     }
     at.print(
         documents,
@@ -116,11 +108,6 @@ fn export(project: &Project, document: i64, output: Option<PathBuf>) -> Result<(
             project.render(document).map_err(Into::into).and_then(|one| print(&one.bytes).map(|()| one))?
         }
     };
-    if exported.untranslated > 0 {
-        warn(format!(
-            "{} kept the source text, for want of a translation",
-            count(exported.untranslated, "segment")
-        ));
-    }
+    exported.warnings.iter().for_each(warn);
     Ok(())
 }

@@ -1,3 +1,4 @@
+mod backups;
 mod editing;
 mod files;
 mod place;
@@ -9,7 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use workbench::{RunReader, Workbench, charts_as_csv};
 
-pub use self::place::{Place, SegmentPlace};
+pub use self::place::{Place, SegmentPlace, choose_document};
+use crate::libraries;
 use crate::output::{json_lines, print, score};
 use crate::progress::follow;
 
@@ -24,6 +26,10 @@ pub struct Arguments {
 enum Action {
     #[command(flatten)]
     Files(files::Action),
+    #[command(flatten)]
+    Libraries(libraries::Action),
+    #[command(flatten)]
+    Backups(backups::Action),
     /// Lists a document's segments
     Segments(review::Listing),
     #[command(flatten)]
@@ -62,6 +68,8 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         match self.action {
             Action::Files(action) => action.run(),
+            Action::Libraries(action) => action.run(),
+            Action::Backups(action) => action.run(),
             Action::Editing(action) => action.run(),
             Action::Check(checking) => checking.run(),
             Action::Stats(at) => review::statistics(&at),

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
-use workbench::{Document, Project, Segment};
+use workbench::{Occasion, Project, Segment};
 
-use crate::output::{json_lines, print, score, table};
+use crate::output::{json_lines, print, score, table, warn};
 use crate::rows::Row;
 
 #[derive(clap::Args)]
@@ -37,20 +37,9 @@ impl Place {
     /// Runs `action` on the project and the document's id.
     pub fn with(&self, action: impl FnOnce(&Project, i64) -> Result<()>) -> Result<()> {
         let project = Project::open(&self.project)?;
-        let mut documents = project.documents()?;
-        if let Some(wanted) = &self.document {
-            documents.retain(|document| document.id.to_string() == *wanted || document.name == *wanted);
-        }
-        let name = self.project.display();
-        match documents.as_slice() {
-            [only] => action(&project, only.id),
-            [] => bail!("{name} has no such document"),
-            several => {
-                let describe = |one: &Document| format!("{} ({} into {})", one.id, one.name, one.to.tag);
-                let choices: Vec<String> = several.iter().map(describe).collect();
-                bail!("{name} has several documents; choose one with --document {}", choices.join(" or "))
-            }
-        }
+        let outcome = action(&project, choose_document(&project, self.document.as_deref())?);
+        project.catch_up(Occasion::Edit).iter().for_each(warn);
+        outcome
     }
 
     pub fn print<Row: Serialize, const COLUMNS: usize>(
@@ -66,6 +55,24 @@ impl Place {
         self.print(segments.into_iter().map(Row::from), ["segment", "status", "qe", "text"], |row| {
             [row.number.to_string(), row.status, score(row.qe), format!("{} -> {}", row.source, row.target)]
         })
+    }
+}
+
+/// The id of the document with this number or name, or of the only one.
+pub fn choose_document(project: &Project, wanted: Option<&str>) -> Result<i64> {
+    let mut documents = project.document_names()?;
+    documents.retain(|(id, name)| wanted.is_none_or(|wanted| id.to_string() == wanted || name == wanted));
+    let name = project.path().unwrap_or(Path::new("the project")).display();
+    match documents.as_slice() {
+        [(only, _)] => Ok(*only),
+        [] => bail!("{name} has no such document"),
+        several => {
+            let describe = |(id, name): &(i64, String)| {
+                Ok(format!("{id} ({name} into {})", project.document(*id)?.to.tag))
+            };
+            let choices = several.iter().map(describe).collect::<Result<Vec<_>>>()?;
+            bail!("{name} has several documents; choose one with --document {}", choices.join(" or "))
+        }
     }
 }
 

@@ -3,80 +3,90 @@
 mod search;
 mod writer;
 
-use knowledge::Unit;
+use knowledge::{Matcher, Unit};
 use rusqlite::Connection;
-use serde::Serialize;
-use ts_rs::TS;
 
 pub use self::search::Found;
 pub(crate) use self::search::read_unit;
 pub(crate) use self::writer::Writer;
-use crate::columns::{Json, Queries};
+use crate::columns::Queries;
+use crate::holdings::{Provenance, Removal, as_owner};
 use crate::segments::{self, key_of};
-use crate::{Pair, Result, Segment, Status, Store, documents, facts};
+use crate::{FilledFrom, Pair, Result, Segment, Status, Store, documents, facts};
 
-/// The units or the terms that came from one file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
-#[non_exhaustive]
-pub struct Holding {
-    pub origin: String,
-    pub entries: u32,
-}
+/// The score from which a match is offered to the translator, and so may have gone into a translation.
+pub const MIN_SHOWN_SCORE: u32 = 60;
 
 impl Store {
-    /// All of them or none. Returns how many were new.
-    pub fn add_units(&mut self, pair: &Pair, units: &[Unit], is_private: bool) -> Result<usize> {
+    /// All of them or none, under the name `origin`. Returns how many were new.
+    pub fn add_units(
+        &mut self,
+        pair: &Pair,
+        units: &[Unit],
+        origin: &str,
+        is_private: bool,
+    ) -> Result<usize> {
         self.write(|transaction| {
             let (mut writer, id) = (Writer::new(transaction), pair.id(transaction)?);
-            units.iter().try_for_each(|unit| writer.add((id, pair), unit, None, is_private))?;
+            as_owner(transaction, origin, is_private, |provenance| {
+                units.iter().try_for_each(|unit| writer.add((id, pair), unit, None, provenance))
+            })?;
             writer.finish()
-        })
-    }
-
-    /// Those of a file that was imported. Returns how many there were.
-    pub fn remove_units(&mut self, pair: &Pair, origin: &str) -> Result<usize> {
-        let sql = "DELETE FROM units WHERE origin = ? AND pair IN (SELECT value FROM json_each(?))";
-        self.write(|transaction| Ok(transaction.execute(sql, (origin, Json(pair.served_by(transaction)?)))?))
-    }
-
-    pub fn unit_holdings(&self, pair: &Pair) -> Result<Vec<Holding>> {
-        self.holdings("units", pair)
-    }
-
-    pub(crate) fn holdings(&self, table: &'static str, pair: &Pair) -> Result<Vec<Holding>> {
-        let sql = format!(
-            "SELECT origin, count(*) FROM {table} WHERE pair IN (SELECT value FROM json_each(?)) GROUP BY origin"
-        );
-        self.connection.all(&sql, [Json(pair.served_by(&self.connection)?)], |row| {
-            Ok(Holding { origin: row.get(0)?, entries: row.get(1)? })
         })
     }
 }
 
 /// Brings the memory into line with segments that may have been confirmed, or ceased to be.
 pub(crate) fn follow_segments(connection: &Connection, segments: &[i64]) -> Result<()> {
-    mirror_segments(connection, connection, segments)
-}
-
-/// Makes the memory of `library` hold just those of a project's segments that are confirmed.
-pub(crate) fn mirror_segments(project: &Connection, library: &Connection, segments: &[i64]) -> Result<()> {
-    let (mut writer, identity) = (Writer::new(library), facts::identity(project)?);
+    if segments.is_empty() {
+        return Ok(());
+    }
+    let (mut writer, identity) = (Writer::new(connection), facts::identity(connection)?);
     for &id in segments {
-        let segment = segments::get(project, id)?;
+        let segment = segments::get(connection, id)?;
         let name = name_of(&identity, &segment);
-        library.run("DELETE FROM units WHERE segment = ?", [&name])?;
-        if segment.status == Status::Confirmed && segment.key != 0 {
-            let (origin, scope) = documents::heading(project, segment.document)?;
+        let sql = "DELETE FROM units WHERE segment = ? RETURNING is_private";
+        let was_private: Option<bool> = connection.all(sql, [&name], |row| row.get(0))?.pop();
+        let mut is_shared = false;
+        if segment.status == Status::Confirmed
+            && segment.key != 0
+            && !documents::is_removed(connection, segment.document)?
+        {
+            let (origin, scope) = documents::heading(connection, segment.document)?;
+            let pair = scope.pair();
+            let is_private = was_private == Some(true) || draws_on_private_unit(connection, &pair, &segment)?;
             let unit = Unit {
                 source: segment.source,
                 target: segment.target,
                 context: segment.brief.context,
                 origin,
             };
-            writer.add((scope.pair().id(library)?, &scope.pair()), &unit, Some(&name), false)?;
+            let provenance = Provenance { origin: &unit.origin, owner: &identity, is_private };
+            writer.add((pair.id(connection)?, &pair), &unit, Some(&name), provenance)?;
+            is_shared = !is_private;
+        }
+        if was_private == Some(false) && !is_shared {
+            Removal::Segment(name).log(connection)?;
         }
     }
     writer.finish().map(drop)
+}
+
+/// Whether a private unit has the segment's source, or is a match for it and resembles its translation.
+fn draws_on_private_unit(connection: &Connection, pair: &Pair, segment: &Segment) -> Result<bool> {
+    if !connection.prepare_cached("SELECT 1 FROM units WHERE is_private")?.exists([])? {
+        return Ok(false);
+    }
+    // Nobody was shown matches for a translation that came with the file.
+    let least = if segment.filled_from == Some(FilledFrom::File) { 100.0 } else { MIN_SHOWN_SCORE.into() };
+    let found =
+        search::matches(connection, pair, &Matcher::new(&segment.source.text, &pair.from), least, "")?;
+    let ours = Matcher::new(&segment.target.text, &pair.to);
+    let resembles =
+        |theirs: &str| ours.score(theirs, &text::folded(theirs, &pair.to), MIN_SHOWN_SCORE.into()).is_some();
+    Ok(found
+        .iter()
+        .any(|found| found.is_private && (found.score == 100.0 || resembles(&found.unit.target.text))))
 }
 
 /// The key tells apart two copies of a project that have gone their own ways.

@@ -4,9 +4,9 @@ use knowledge::{Matcher, Posting, Unit};
 use rusqlite::{Connection, Params, Row};
 use text::folded;
 
-use super::writer::list_id;
+use super::writer::{LAST_INDEXED, list_id};
 use crate::columns::{Json, Queries, tagged};
-use crate::{Pair, Result, Store};
+use crate::{Pair, Result, Store, facts};
 
 /// The units that are compared letter by letter, for each kind of feature.
 const SHORTLIST: usize = 200;
@@ -19,30 +19,23 @@ pub struct Found {
     pub score: f64,
     /// The document and the segment of the asking project that it is, if any.
     pub own: Option<(i64, i64)>,
+    pub is_private: bool,
 }
 
-/// A unit with its folded texts, and the name of its segment.
-type Stored = (Unit, String, Option<String>);
+struct Stored {
+    unit: Unit,
+    /// The source and the target as they are searched, with a line feed between.
+    folded: String,
+    /// The name of the confirmed segment that it is.
+    segment: Option<String>,
+    is_private: bool,
+}
 
 impl Store {
     /// The units that score at least `least`, the newest first. `identity` is that of the project that asks.
     pub fn matches(&self, pair: &Pair, matcher: &Matcher, least: f64, identity: &str) -> Result<Vec<Found>> {
         let _snapshot = self.connection.unchecked_transaction()?;
-        let (pairs, key) = (pair.served_by(&self.connection)?, knowledge::hash(&matcher.form));
-        // A sentence may have been confirmed a thousand times.
-        let sql = "SELECT max(id) FROM units WHERE key = ? AND pair IN (SELECT value FROM json_each(?))
-                   GROUP BY target, context, segment IS NULL ORDER BY 1 DESC LIMIT 200";
-        let mut ids: Vec<u32> = self.connection.all(sql, (key, Json(&pairs)), |row| row.get(0))?;
-        if least < 100.0 {
-            ids.extend(self.shortlist(&pairs, matcher)?);
-        }
-        let condition = "id IN (SELECT value FROM json_each(?)) AND +pair IN (SELECT value FROM json_each(?)) ORDER BY id DESC";
-        let stored = self.stored(condition, (Json(ids), Json(&pairs)))?;
-        let found = |(unit, both, segment): Stored| {
-            let score = matcher.score(&unit.source.text, both.split('\n').next()?, least)?;
-            Some(Found { unit, score, own: segment.and_then(|name| super::place_in(identity, &name)) })
-        };
-        Ok(stored.into_iter().filter_map(found).collect())
+        matches(&self.connection, pair, matcher, least, identity)
     }
 
     /// The newest units that have `text` on either side.
@@ -50,45 +43,81 @@ impl Store {
         let condition = "pair IN (SELECT value FROM json_each(?)) AND (instr(folded, ?) OR instr(folded, ?)) ORDER BY id DESC LIMIT ?";
         let values =
             (Json(pair.served_by(&self.connection)?), folded(text, &pair.from), folded(text, &pair.to), most);
-        Ok(self.stored(condition, values)?.into_iter().map(|(unit, ..)| unit).collect())
+        Ok(stored(&self.connection, condition, values)?.into_iter().map(|stored| stored.unit).collect())
     }
 
     /// The `most` newest, oldest first.
     pub fn units(&self, pair: &Pair, most: u32) -> Result<Vec<Unit>> {
         let condition = "pair IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?";
-        Ok(self
-            .stored(condition, (Json(pair.served_by(&self.connection)?), most))?
-            .into_iter()
-            .rev()
-            .map(|(unit, ..)| unit)
-            .collect())
+        let newest = stored(&self.connection, condition, (Json(pair.served_by(&self.connection)?), most))?;
+        Ok(newest.into_iter().rev().map(|stored| stored.unit).collect())
     }
 
     /// Grows with every unit that is added.
     pub fn last_unit(&self) -> Result<i64> {
-        self.connection.one("units", "SELECT coalesce(max(id), 0) FROM units", [], |row| row.get(0))
+        last_unit(&self.connection)
     }
+}
 
-    fn shortlist(&self, pairs: &[i64], matcher: &Matcher) -> Result<Vec<u32>> {
-        if self.last_unit()? <= MOST_SCANNED {
-            return self.connection.all("SELECT id FROM units", [], |row| row.get(0));
-        }
-        let mut units = Vec::new();
-        for features in knowledge::features(&matcher.folded) {
-            let ids =
-                pairs.iter().flat_map(|&pair| features.iter().map(move |&feature| list_id(pair, feature)));
-            let lists: Vec<Vec<u8>> = ids.map(|id| postings(&self.connection, id)).collect::<Result<_>>()?;
-            units.extend(knowledge::shortlist(&lists, Posting::size_of(&matcher.folded), SHORTLIST));
-        }
-        Ok(units)
+pub(super) fn matches(
+    connection: &Connection,
+    pair: &Pair,
+    matcher: &Matcher,
+    least: f64,
+    identity: &str,
+) -> Result<Vec<Found>> {
+    let (pairs, key) = (pair.served_by(connection)?, knowledge::hash(&matcher.form));
+    // A sentence may have been confirmed a thousand times.
+    let sql = "SELECT max(id) FROM units WHERE key = ? AND pair IN (SELECT value FROM json_each(?))
+               GROUP BY target, context, segment IS NULL, is_private ORDER BY 1 DESC LIMIT 200";
+    let mut ids: Vec<u32> = connection.all(sql, (key, Json(&pairs)), |row| row.get(0))?;
+    if least < 100.0 {
+        ids.extend(shortlist(connection, &pairs, matcher)?);
     }
+    let condition = "id IN (SELECT value FROM json_each(?)) AND +pair IN (SELECT value FROM json_each(?)) ORDER BY id DESC";
+    let found = |Stored { unit, folded, segment, is_private }| {
+        let score = matcher.score(&unit.source.text, folded.split('\n').next()?, least)?;
+        Some(Found {
+            unit,
+            score,
+            own: segment.and_then(|name| super::place_in(identity, &name)),
+            is_private,
+        })
+    };
+    Ok(stored(connection, condition, (Json(ids), Json(&pairs)))?.into_iter().filter_map(found).collect())
+}
 
-    fn stored(&self, condition: &'static str, values: impl Params) -> Result<Vec<Stored>> {
-        let sql = format!(
-            "SELECT source, source_tags, target, target_tags, context, origin, folded, segment FROM units WHERE {condition}"
-        );
-        self.connection.all(&sql, values, |row| Ok((read_unit(row)?, row.get(6)?, row.get(7)?)))
+pub(super) fn last_unit(connection: &Connection) -> Result<i64> {
+    connection.one("units", "SELECT coalesce(max(id), 0) FROM main.units", [], |row| row.get(0))
+}
+
+fn shortlist(connection: &Connection, pairs: &[i64], matcher: &Matcher) -> Result<Vec<u32>> {
+    let indexed: i64 =
+        if last_unit(connection)? <= MOST_SCANNED { 0 } else { facts::get(connection, LAST_INDEXED)? };
+    let mut units = connection.all("SELECT id FROM units WHERE id > ?", [indexed], |row| row.get(0))?;
+    if indexed == 0 {
+        return Ok(units);
     }
+    for features in knowledge::features(&matcher.folded) {
+        let ids = pairs.iter().flat_map(|&pair| features.iter().map(move |&feature| list_id(pair, feature)));
+        let lists: Vec<Vec<u8>> = ids.map(|id| postings(connection, id)).collect::<Result<_>>()?;
+        units.extend(knowledge::shortlist(&lists, Posting::size_of(&matcher.folded), SHORTLIST));
+    }
+    Ok(units)
+}
+
+fn stored(connection: &Connection, condition: &'static str, values: impl Params) -> Result<Vec<Stored>> {
+    let sql = format!(
+        "SELECT source, source_tags, target, target_tags, context, origin, folded, segment, is_private FROM units WHERE {condition}"
+    );
+    connection.all(&sql, values, |row| {
+        Ok(Stored {
+            unit: read_unit(row)?,
+            folded: row.get(6)?,
+            segment: row.get(7)?,
+            is_private: row.get(8)?,
+        })
+    })
 }
 
 /// From the first six columns.

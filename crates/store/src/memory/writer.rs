@@ -1,20 +1,25 @@
 //! Adding units to the memory and to its index.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use knowledge::{Posting, Unit};
 use rusqlite::{Connection, params};
 use text::folded;
 
 use crate::columns::{Json, Queries};
+use crate::holdings::Provenance;
 use crate::segments::key_of;
-use crate::{Pair, Result};
+use crate::{Pair, Result, facts};
+
+/// A unit has some hundred lists of up to 20 kB each, which is too much to rewrite at every confirmation. So this
+/// many units may wait to be indexed, and a search compares them all.
+const MAX_UNINDEXED: i64 = 64;
+pub(super) const LAST_INDEXED: &str = "last indexed unit";
 
 pub(crate) struct Writer<'a> {
     connection: &'a Connection,
-    /// The new postings of each list, so that it is written once.
-    lists: HashMap<i64, Vec<u8>>,
-    added: usize,
+    /// How many of the units were in no earlier import.
+    new: usize,
 }
 
 pub(super) fn list_id(pair: i64, feature: u32) -> i64 {
@@ -23,56 +28,73 @@ pub(super) fn list_id(pair: i64, feature: u32) -> i64 {
 
 impl<'a> Writer<'a> {
     pub fn new(connection: &'a Connection) -> Self {
-        Self { connection, lists: HashMap::new(), added: 0 }
+        Self { connection, new: 0 }
     }
 
-    /// `segment` names the confirmed segment that it is. An imported unit that is there already is left out.
+    /// `segment` names the confirmed segment that the unit is, and it replaces that segment's earlier unit. An
+    /// imported unit is left out if the same import has it already.
     pub fn add(
         &mut self,
         (id, pair): (i64, &Pair),
         unit: &Unit,
         segment: Option<&str>,
-        is_private: bool,
+        from: Provenance,
     ) -> Result<()> {
-        let Unit { source, target, context, origin } = unit;
+        let Unit { source, target, context, .. } = unit;
         let key = key_of(&source.text, &pair.from);
-        let sql = "SELECT 1 FROM units WHERE key = ? AND pair = ? AND source = ? AND target = ? AND context = ? AND segment IS NULL";
-        if segment.is_none()
-            && self.connection.prepare_cached(sql)?.exists(params![
-                key,
-                id,
-                source.text,
-                target.text,
-                context
-            ])?
-        {
-            return Ok(());
+        if let Some(name) = segment {
+            self.connection.run("DELETE FROM units WHERE segment = ?", [name])?;
+        } else {
+            let sql = "SELECT origin = ? AND owner IN (?, '') FROM units
+                       WHERE key = ? AND pair = ? AND source = ? AND target = ? AND context = ? AND segment IS NULL";
+            let values = params![from.origin, from.owner, key, id, source.text, target.text, context];
+            let copies_are_own: Vec<bool> = self.connection.all(sql, values, |row| row.get(0))?;
+            if copies_are_own.contains(&true) {
+                return Ok(());
+            }
+            self.new += usize::from(copies_are_own.is_empty());
         }
-        let folded_source = folded(&source.text, &pair.from);
-        let both = format!("{folded_source}\n{}", folded(&target.text, &pair.to));
-        let unit = self.connection.run(
-            "INSERT INTO units (pair, key, source, source_tags, target, target_tags, context, origin, folded, segment, is_private)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![id, key, source.text, Json(&source.tags), target.text, Json(&target.tags), context, origin, both, segment, is_private],
+        let both = format!("{}\n{}", folded(&source.text, &pair.from), folded(&target.text, &pair.to));
+        self.connection.run(
+            "INSERT INTO units (pair, key, source, source_tags, target, target_tags, context, origin, folded, segment, is_private, owner)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![id, key, source.text, Json(&source.tags), target.text, Json(&target.tags), context, from.origin, both, segment, from.is_private, from.owner],
         )?;
-        let posting = Posting { unit: unit as u32, size: Posting::size_of(&folded_source) }.to_bytes();
-        for feature in knowledge::features(&folded_source).concat() {
-            self.lists.entry(list_id(id, feature)).or_default().extend(posting);
-        }
-        self.added += 1;
         Ok(())
     }
 
-    /// Returns how many units were added.
+    /// Returns how many units were new.
     pub fn finish(self) -> Result<usize> {
-        let mut lists: Vec<_> = self.lists.into_iter().collect();
-        lists.sort_unstable_by_key(|(id, _)| *id);
+        let (indexed, last): (i64, i64) =
+            (facts::get(self.connection, LAST_INDEXED)?, super::search::last_unit(self.connection)?);
+        if last - indexed > MAX_UNINDEXED {
+            self.index_after(indexed)?;
+            facts::set(self.connection, LAST_INDEXED, &last)?;
+        }
+        Ok(self.new)
+    }
+
+    fn index_after(&self, indexed: i64) -> Result<()> {
+        let mut lists: BTreeMap<i64, Vec<u8>> = BTreeMap::new();
+        self.connection.all(
+            "SELECT id, pair, folded FROM units WHERE id > ? ORDER BY id",
+            [indexed],
+            |row| {
+                let (pair, both): (i64, String) = (row.get(1)?, row.get(2)?);
+                let source = both.split('\n').next().unwrap_or_default();
+                let posting = Posting { unit: row.get(0)?, size: Posting::size_of(source) }.to_bytes();
+                for feature in knowledge::features(source).concat() {
+                    lists.entry(list_id(pair, feature)).or_default().extend(posting);
+                }
+                Ok(())
+            },
+        )?;
         for (id, new) in lists {
             let mut postings = super::search::postings(self.connection, id)?;
             postings.extend(new);
             let newest = &postings[postings.len().saturating_sub(Posting::MOST_IN_LIST * Posting::BYTES)..];
             self.connection.run("INSERT OR REPLACE INTO unit_lists VALUES (?, ?)", (id, newest))?;
         }
-        Ok(self.added)
+        Ok(())
     }
 }

@@ -37,7 +37,7 @@ impl Retriever {
         let Some(judge) = judge.filter(|_| !plain.index.notes().is_empty()) else { return Ok(plain) };
         let key = (pair.clone(), judge.encoder_name.clone());
         let vectors = project.kept(
-            |attached| &mut attached.note_vectors,
+            |caches| &mut caches.note_vectors,
             key,
             versions,
             || read_notes(project, pair, &plain.index, judge, reporter),
@@ -74,11 +74,11 @@ impl Retriever {
     /// In the library too, so that it serves the next job.
     pub fn save_projection(&self, judge: &Judge, projection: &Projection) -> Result<()> {
         let (scope, name) = projection_place(&self.pair, judge);
-        self.project
-            .with_stores(|store| {
-                store.save_snapshot(&scope, &name, &Snapshot { state: projection, last_reward: 0 })
-            })
-            .map(drop)
+        let snapshot = Snapshot { state: projection, last_reward: 0 };
+        for file in self.project.writable_files()? {
+            file.with_store(|store| store.save_snapshot(&scope, &name, &snapshot))?;
+        }
+        Ok(())
     }
 }
 
@@ -101,7 +101,7 @@ fn read_notes(
     let mut known: HashMap<i64, Vec<u8>> =
         project.with_stores(|store| store.note_vectors(encoder))?.into_iter().flatten().collect();
     // The library comes first, so that it keeps the vectors of its own notes for other projects.
-    for file in project.files().iter().rev() {
+    for file in project.files()?.iter().rev() {
         let mut unread: Vec<String> =
             file.with_store(|store| store.notes(pair))?.iter().map(|note| note.key_text()).collect();
         unread.retain(|text| !known.contains_key(&knowledge::hash(text)));

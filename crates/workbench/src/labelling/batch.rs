@@ -58,7 +58,7 @@ impl Batch {
     pub fn change<T>(path: &Path, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mut batch = Self::read(path)?;
         let result = change(&mut batch)?;
-        batch.write(&OutputFile::new(path)?).map(|()| result)
+        batch.write(&OutputFile::replacing(path)?).map(|()| result)
     }
 
     fn write(&self, file: &OutputFile) -> Result<()> {
@@ -177,4 +177,8 @@ impl Project {
         let labels: Vec<Label> = (1..).zip(batch.labels).map(verify).collect::<Result<_>>()?;
         self.add_labels(&pair(&batch.from, &batch.to), &labels, Vec::new())
     }
+}
+
+pub(crate) fn is_batch(path: &Path) -> bool {
+    Batch::read(path).is_ok()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use formats::{LabelFormat, write_label_rows};
 use labels::{Label, Measure, Verdict};
@@ -21,7 +21,10 @@ use crate::{Error, Imported, Project, Result};
 const LEAST_PREFERENCE: f64 = 0.05;
 
 /// A file's labels, read whole before any project is touched.
-pub struct LabelFile(Vec<Label>);
+pub struct LabelFile {
+    path: PathBuf,
+    labels: Vec<Label>,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, EnumString, VariantNames, TS)]
 #[serde(rename_all = "snake_case")]
@@ -59,7 +62,7 @@ impl LabelFile {
                 time.map_or(now.clone(), |time| humantime::format_rfc3339_seconds(time).to_string());
             Ok(label)
         };
-        labels.into_iter().map(complete).collect::<Result<_>>().map(Self)
+        Ok(Self { path: path.into(), labels: labels.into_iter().map(complete).collect::<Result<_>>()? })
     }
 
     pub fn read(path: &Path, annotator: Option<&str>) -> Result<Self> {
@@ -71,10 +74,11 @@ impl Project {
     /// All of them or none. A label on a source that the project has rewards the arms that wrote its translation.
     pub fn import_labels(
         &self,
-        LabelFile(mut labels): LabelFile,
+        LabelFile { path, mut labels }: LabelFile,
         from: &Language,
         to: &Language,
     ) -> Result<Imported> {
+        self.record_inputs([path.as_path()])?;
         let (pair, mut segments) = (pair(from, to), HashMap::new());
         for document in
             self.documents()?.iter().filter(|one| one.from.tag.covers(from) && one.to.tag.covers(to))
@@ -98,8 +102,7 @@ impl Project {
         mut warnings: Vec<String>,
     ) -> Result<Imported> {
         let added = self.with_store(|store| store.add_labels(pair, labels))?;
-        warnings
-            .extend(self.share().err().map(|failure| format!("the library is not up to date: {failure}")));
+        warnings.extend(self.catch_up(store::Occasion::Edit));
         Ok(Imported { added: added as u32, known: (labels.len() - added) as u32, skipped: 0, warnings })
     }
 
@@ -172,7 +175,9 @@ impl Project {
         export: LabelExport,
         path: &Path,
     ) -> Result<()> {
-        self.output_file(path)?.write(self.render_labels(from, to, export, path)?.as_bytes())
+        let output = self.output_file(path)?;
+        output.must_suit_list(&["json"])?;
+        output.write(self.render_labels(from, to, export, path)?.as_bytes())
     }
 
     /// The confirmed translation, if there is one.

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use self::batch::Batch;
+pub(crate) use self::batch::is_batch;
 pub use self::exchange::{LabelExport, LabelFile};
 pub use self::log::{LogChoices, WorkSession};
 use self::queue::Queue;

@@ -199,7 +199,7 @@ fn promises(project: &Project, document: &Document) -> Result<HashMap<String, f6
 fn prospects(project: &Project, segment: i64) -> Result<Arc<Vec<Prospect>>> {
     let version = vec![(project.with_store(|store| store.last_trace())?, 0)];
     project.kept(
-        |attached| &mut attached.prospects,
+        |caches| &mut caches.prospects,
         segment,
         version,
         || {

@@ -16,6 +16,9 @@ pub struct AddedModel {
     /// A repository, or the whole path of a folder or a GGUF file.
     pub id: String,
     pub memory_mb: u64,
+    /// The client from whose text it has learned. It is offered for that client's jobs alone.
+    #[serde(default)]
+    pub client: Option<String>,
 }
 
 impl Workbench {
@@ -42,10 +45,15 @@ impl Workbench {
     /// Gives its name as an arm.
     pub fn add_model(&self, name: &str) -> Job<String> {
         let (workbench, name) = (self.clone(), name.trim().to_owned());
-        Job::spawn(move |reporter| workbench.list_model(&name, reporter))
+        Job::spawn(move |reporter| workbench.list_model(&name, None, reporter))
     }
 
-    pub(crate) fn list_model(&self, name: &str, reporter: &Reporter) -> Result<String> {
+    pub(crate) fn list_model(
+        &self,
+        name: &str,
+        client: Option<String>,
+        reporter: &Reporter,
+    ) -> Result<String> {
         let (source, backend) = (self.source(name)?, Self::backend(&Settings::default())?);
         let memory_mb = self.open(name, &source, &backend, reporter).map_err(Error::model(name))?.memory_mb;
         let id = match source {
@@ -53,8 +61,9 @@ impl Workbench {
             source => added_id(name, &source),
         };
         self.home().change_preferences(|preferences| {
-            preferences.added_models.retain(|added| added.id != id);
-            preferences.added_models.push(AddedModel { id: id.clone(), memory_mb });
+            let earlier = preferences.added_models.extract_if(.., |added| added.id == id).last();
+            let client = client.or(earlier.and_then(|earlier| earlier.client));
+            preferences.added_models.push(AddedModel { id: id.clone(), memory_mb, client });
         })?;
         Ok(id)
     }

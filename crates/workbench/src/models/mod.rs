@@ -48,6 +48,8 @@ pub struct Model {
     pub verified: Option<Verified>,
     /// Where the user's text goes, unless it stays on this machine.
     pub remote_host: Option<String>,
+    /// The client from whose text it has learned.
+    pub client: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
@@ -156,6 +158,7 @@ impl Workbench {
             to,
             memory_mb: added.memory_mb,
             is_downloaded: path.is_some(),
+            client: added.client.clone(),
             ..Model::default()
         }
     }

@@ -2,6 +2,7 @@
 
 use arms::{Input, Task};
 
+use super::guards::Guards;
 use super::plan::Plan;
 use crate::job::Reporter;
 use crate::{Error, Job, Project, Result, Workbench};
@@ -9,7 +10,7 @@ use crate::{Error, Job, Project, Result, Workbench};
 impl Workbench {
     /// What a model would write after `prefix` in a segment's translation, or None if it has nothing to add.
     /// The model is the one that the translation started from, or else the first of the document's that is on
-    /// this machine. Nothing is downloaded.
+    /// this machine. No model that translates is downloaded.
     pub fn complete(&self, project: &Project, segment: i64, prefix: &str) -> Job<Option<String>> {
         let (workbench, project, prefix) = (self.clone(), project.clone(), prefix.to_owned());
         Job::spawn(move |reporter| workbench.run_completion(&project, segment, &prefix, reporter))
@@ -31,13 +32,19 @@ impl Workbench {
         let Some((name, source)) = plan.arms.iter().find(|(_, source)| self.path_of(source).is_some()) else {
             return Ok(None);
         };
+        let mut veil = None;
+        if settings.pseudonymize {
+            let names = self.kept_names(project, segment.document, &settings, reporter)?;
+            veil = Some(project.veil(&scope.from, &names)?);
+        }
+        let guards = Guards::new(self.home(), &scope.from, &scope.to, veil)?;
         let backend = Self::backend(&settings)?;
         let task =
             Task { from: scope.from, to: scope.to, search: settings.search(&backend)?, segment_count: 1 };
         let complete = || {
             let arm = self.load(&self.open(name, source, &backend, reporter)?, plan.memory_mb, reporter)?;
             let input = Input { text: &segment.source.text, position: 0, hints: &trace.hints() };
-            arm.complete(&task, input, prefix, &|| reporter.keep_going())
+            guards.complete(&arm, &task, input, prefix, &|| reporter.keep_going())
         };
         complete().map_err(Error::model(name))
     }

@@ -105,6 +105,7 @@ impl Draft {
             (
                 !self.heard.contains(&candidate.arm),
                 self.broken.contains(&candidate.arm),
+                candidate.text.trim().is_empty(),
                 self.term_faults.get(&candidate.arm),
             )
         };

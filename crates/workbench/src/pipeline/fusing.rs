@@ -55,16 +55,13 @@ impl Pipeline<'_> {
             let correction = draft.corrected.iter().find(|corrected| corrected.arm == candidate.arm);
             correction.map_or(candidate.text.clone(), |corrected| corrected.passage.text())
         };
-        let texts: Vec<Vec<String>> = drafts
-            .iter()
-            .map(|draft| draft.heard_candidates().iter().map(|one| corrected(draft, one)).collect())
-            .collect();
-        let cases: Vec<(&str, Vec<&str>)> = drafts
-            .iter()
-            .zip(&texts)
-            .map(|(draft, texts)| (&*draft.segment.source.text, texts.iter().map(String::as_str).collect()))
-            .collect();
-        model.fuse(self.pool.task(), &cases, keep_going).map_err(Error::model(name))
+        let case = |draft: &Draft| arms::Lesson {
+            source: draft.segment.source.text.clone(),
+            candidates: draft.heard_candidates().iter().map(|one| corrected(draft, one)).collect(),
+            ..arms::Lesson::default()
+        };
+        let cases: Vec<_> = drafts.iter().map(case).collect();
+        self.guards.fuse(model, self.pool.task(), &cases, keep_going).map_err(Error::model(name))
     }
 
     fn consensus(&self, draft: &Draft) -> Option<Passage> {

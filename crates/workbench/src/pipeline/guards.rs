@@ -1,17 +1,18 @@
 //! What stands between the text and the models: personal data is hidden on the way in, and added insults are
 //! caught on the way out.
 
-use arms::{Arm, ArmSource, Hints, Input, Output, Task};
+use arms::{Arm, ArmSource, Hints, Input, Lesson, LocalArm, Output, Task};
 use knowledge::{Covered, Offence, Veil};
 use nn::KeepGoing;
 use quality::Flag;
+use text::Language;
 
 use super::draft::Draft;
 use super::plan::Plan;
 use super::session::Commission;
-use crate::{Document, Error, Result};
+use crate::{Document, Error, Home, Result, Settings};
 
-pub(super) struct Guards {
+pub(crate) struct Guards {
     veil: Option<Veil>,
     offence: Offence,
     filters_offence: bool,
@@ -28,16 +29,17 @@ pub(super) struct Masked<'a> {
 impl Commission<'_> {
     /// Without a `plan` the arms are recordings, which read nothing.
     pub(super) fn guards(self, document: &Document, plan: Option<&Plan>) -> Result<Guards> {
-        let settings = &self.request.settings;
-        let veil =
-            plan.filter(|_| settings.pseudonymize).map(|plan| self.veil(document, plan)).transpose()?;
-        let offence = self.workbench.home().offence(&document.from.tag, &document.to.tag)?;
-        Ok(Guards { veil, offence, filters_offence: settings.filters_offence })
+        let settings = self.project.adopt_privacy(&self.request.settings)?;
+        let veil = plan
+            .filter(|_| settings.pseudonymize)
+            .map(|plan| self.veil(document, plan, &settings))
+            .transpose()?;
+        let guards = Guards::new(self.workbench.home(), &document.from.tag, &document.to.tag, veil)?;
+        Ok(Guards { filters_offence: settings.filters_offence, ..guards })
     }
 
-    fn veil(self, document: &Document, plan: &Plan) -> Result<Veil> {
-        let names =
-            self.workbench.find_names(self.project, document.id, &self.request.settings, self.reporter)?;
+    fn veil(self, document: &Document, plan: &Plan, settings: &Settings) -> Result<Veil> {
+        let names = self.workbench.names_in_document(self.project, document.id, settings, self.reporter)?;
         let is_remote = |(_, source): &(String, ArmSource)| matches!(source, ArmSource::Server(server) if server.remote_host().is_some());
         if let Some(warning) = names.warning.clone() {
             if names.is_model_missing && plan.arms.iter().chain(&plan.enhancer).any(is_remote) {
@@ -52,13 +54,18 @@ impl Commission<'_> {
 }
 
 impl Guards {
+    /// Without a `veil`, nothing is hidden.
+    pub(crate) fn new(home: &Home, from: &Language, to: &Language, veil: Option<Veil>) -> Result<Self> {
+        Ok(Self { veil, offence: home.offence(from, to)?, filters_offence: false })
+    }
+
     pub fn has_secrets(&self, text: &str) -> bool {
         self.veil.as_ref().is_some_and(|veil| !veil.secrets(text).is_empty())
     }
 
     /// Hints that may hold a secret where no rule would find it are left out: other people's sentences from the
     /// memory, a secret's own translation, and a draft that spells one otherwise.
-    pub fn mask(&self, &Input { text, position, hints }: &Input) -> Masked<'_> {
+    pub(super) fn mask(&self, &Input { text, position, hints }: &Input) -> Masked<'_> {
         let Some(veil) = &self.veil else {
             return Masked { text: text.into(), hints: hints.clone(), position, secrets: None };
         };
@@ -85,7 +92,7 @@ impl Guards {
         Masked { text: masked, hints, position, secrets: Some(secrets) }
     }
 
-    /// The one way by which text reaches a model.
+    /// This and the three methods below are the only ways by which a project's text reaches a model that writes.
     pub fn translate(
         &self,
         arm: &dyn Arm,
@@ -112,6 +119,65 @@ impl Guards {
         Ok(outputs)
     }
 
+    /// What a model would write after `prefix`.
+    pub fn complete(
+        &self,
+        arm: &LocalArm,
+        task: &Task,
+        input: Input,
+        prefix: &str,
+        keep_going: KeepGoing,
+    ) -> arms::Result<Option<String>> {
+        let Masked { text, hints, position, secrets } = self.mask(&input);
+        let input = Input { text: &text, position, hints: &hints };
+        let Some(mut secrets) = secrets else { return arm.complete(task, input, prefix, keep_going) };
+        let rest = arm.complete(task, input, &secrets.cover(prefix), keep_going)?;
+        Ok(rest.map(|rest| secrets.uncover(&rest)))
+    }
+
+    /// A fusion model's text for each source with its candidates.
+    pub fn fuse(
+        &self,
+        model: &LocalArm,
+        task: &Task,
+        cases: &[Lesson],
+        keep_going: KeepGoing,
+    ) -> arms::Result<Vec<Option<String>>> {
+        let (masked, secrets): (Vec<Lesson>, Vec<Option<Covered>>) =
+            cases.iter().map(|case| self.mask_texts(case)).unzip();
+        let inputs: Vec<(&str, Vec<&str>)> = masked
+            .iter()
+            .map(|case| (case.source.as_str(), case.candidates.iter().map(String::as_str).collect()))
+            .collect();
+        let uncover = |(text, secrets): (Option<String>, Option<Covered>)| match secrets {
+            Some(secrets) => text.map(|text| secrets.uncover(&text)),
+            None => text,
+        };
+        Ok(model.fuse(task, &inputs, keep_going)?.into_iter().zip(secrets).map(uncover).collect())
+    }
+
+    /// A lesson as a model may learn it. None if its translation spells a secret otherwise than its source does.
+    pub fn mask_lesson(&self, lesson: &Lesson) -> Option<Lesson> {
+        Some(self.mask_texts(lesson).0).filter(|masked| !masked.target.is_empty())
+    }
+
+    /// A translation that lacks one of the source's secrets is left out, or left empty if it is the target.
+    fn mask_texts(&self, lesson: &Lesson) -> (Lesson, Option<Covered<'_>>) {
+        let Some(veil) = &self.veil else { return (lesson.clone(), None) };
+        let mut secrets = veil.over(&lesson.source);
+        let source = secrets.cover(&lesson.source);
+        let target = if secrets.are_all_in(&lesson.target) { lesson.target.as_str() } else { "" };
+        let candidates: Vec<&String> =
+            lesson.candidates.iter().filter(|text| secrets.are_all_in(text)).collect();
+        let masked = Lesson {
+            source,
+            target: secrets.cover(target),
+            candidates: candidates.into_iter().map(|text| secrets.cover(text)).collect(),
+            notes: lesson.notes.iter().map(|note| secrets.cover(note)).collect(),
+        };
+        (masked, Some(secrets))
+    }
+
     pub fn offence_in(&self, source: &str, translation: &str) -> Option<Flag> {
         let words: Vec<String> =
             self.offence.added(source, translation).into_iter().map(|(_, word)| word).collect();
@@ -119,7 +185,7 @@ impl Guards {
     }
 
     /// On request, with a star for each letter of an added insult but its first.
-    pub fn filtered(&self, draft: &mut Draft, arm: &str, translation: String) -> String {
+    pub(super) fn filtered(&self, draft: &mut Draft, arm: &str, translation: String) -> String {
         let added = if self.filters_offence {
             self.offence.added(&draft.segment.source.text, &translation)
         } else {

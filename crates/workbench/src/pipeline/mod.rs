@@ -29,6 +29,7 @@ mod tagging;
 
 pub use bias::{AddedTerm, ArmBias, BiasReport, GenderGuess};
 pub use contrasting::Contrast;
+pub(crate) use guards::Guards;
 pub(crate) use practice::{Omission, Practice, Teacher};
 pub(crate) use session::{COMPARE, Commission};
 pub use summary::Summary;
@@ -48,6 +49,12 @@ impl Workbench {
     pub fn translate(&self, project: &Project, document: i64, request: TranslateRequest) -> Job<Summary> {
         let (workbench, project) = (self.clone(), project.clone());
         Job::spawn(move |reporter| {
+            let request = TranslateRequest { settings: project.adopt_privacy(&request.settings)?, ..request };
+            let (scope, settings) = (project.scope(document)?, &request.settings);
+            workbench.check(settings, &scope.from, &scope.to)?;
+            if let Some(client) = workbench.home().client_of(&project)? {
+                client.remember(&scope.from, &scope.to, settings)?;
+            }
             Commission {
                 workbench: &workbench,
                 project: &project,

@@ -48,8 +48,10 @@ impl Pipeline<'_> {
             let Some(outputs) = translate(&new)? else { return Ok(None) };
             let written: Vec<(&str, Output)> = new_keys.into_iter().zip(outputs).collect();
             if let Some(maker) = &maker {
+                let answered: Vec<_> =
+                    written.iter().filter(|(_, output)| !output.text.is_empty()).cloned().collect();
                 self.timed("store", || {
-                    self.project.with_store(|store| store.cache_outputs(maker, &written))
+                    self.project.with_store(|store| store.cache_outputs(maker, &answered))
                 })?;
             }
             known.extend(written);

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use store::{Segment, Status};
+use store::{Occasion, Segment, Status};
 
 use super::Summary;
 use super::lease::Lease;
@@ -11,6 +11,7 @@ use super::queue::Queue;
 use super::round::{Pace, Pipeline};
 use super::session::{COMPARE, Commission};
 use crate::job::Reporter;
+use crate::project::list_segments;
 use crate::{Error, Event, PolicyKind, Project, Result, Settings, Trace, TranslateRequest, Workbench};
 
 /// In batches. A policy learns only between rounds, and a kill loses the round that is running.
@@ -62,9 +63,14 @@ impl Commission<'_> {
             })
         };
         let outcome = run();
-        project
-            .share()
-            .unwrap_or_else(|failure| reporter.warn(format!("the library is not up to date: {failure}")));
+        if !summary.unanswered.is_empty() {
+            summary.unanswered.sort_unstable();
+            let segments = list_segments(&summary.unanswered);
+            reporter.warn(format!(
+                "{segments} stayed untranslated, as the models gave an empty answer; the next run asks again"
+            ));
+        }
+        project.catch_up(Occasion::Milestone).into_iter().for_each(|warning| reporter.warn(warning));
         match outcome {
             Err(Error::Cancelled) => Ok(Summary { is_cancelled: true, ..summary }),
             outcome => outcome.map(|()| summary),
@@ -146,8 +152,11 @@ impl Run<'_, '_> {
         drafts.retain(|draft| self.queue.borrow_mut().remove(draft.segment.id));
         let mut stored = self.pipeline.project.views(self.pipeline.store(&drafts)?)?;
         let mut summary = self.pipeline.summary.borrow_mut();
-        summary.translated += drafts.len() as u32;
         for (draft, segment) in drafts.iter().zip(&mut stored) {
+            match segment.status {
+                Status::Untranslated if !segment.is_locked => summary.unanswered.push(segment.number),
+                _ => summary.translated += 1,
+            }
             for candidate in &draft.trace.candidates {
                 *summary.arms.entry(candidate.arm.clone()).or_default() += 1;
             }

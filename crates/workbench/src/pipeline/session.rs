@@ -48,8 +48,9 @@ impl<'a> Commission<'a> {
         let arms = plan
             .as_ref()
             .map_or_else(|| recordings.iter().map(|(name, _)| name.clone()).collect(), Plan::names);
-        let (purpose, recorded) =
-            (self.practice.purpose.unwrap_or(TRANSLATE), Settings { arms, ..settings.clone() });
+        let purpose = self.practice.purpose.unwrap_or(TRANSLATE);
+        let recorded = Settings { arms, ..self.project.adopt_privacy(settings)? };
+        self.project.record_inputs(recorded.files().iter().map(AsRef::as_ref))?;
         let session =
             self.project.with_store(|store| store.start_session(document.id, purpose, &recorded))?;
         let result = self.prepare(document, plan, session).and_then(|pipeline| work(&pipeline));

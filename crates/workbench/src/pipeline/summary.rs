@@ -11,6 +11,8 @@ pub struct Summary {
     pub translated: u32,
     /// Of those, the ones that had an exact match, and so needed no model.
     pub from_memory: u32,
+    /// The numbers of the segments for which no model wrote anything. They stay untranslated.
+    pub unanswered: Vec<u32>,
     pub is_cancelled: bool,
     /// The device and the precision, as in "CPU, int8".
     pub backend: String,

@@ -3,12 +3,23 @@
 mod names;
 
 use knowledge::{SecretKind, Span, Veil};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use text::Language;
 use ts_rs::TS;
 
 pub(crate) use self::names::Names;
 use crate::{Error, Job, Project, Result, Settings, Workbench};
+
+/// The name of the project's fact that holds its [`Privacy`].
+const PRIVACY: &str = "privacy";
+
+/// Whether a project hides personal data. Projects store it: add fields only with a default.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Privacy {
+    is_on: bool,
+    name_model: Option<String>,
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
@@ -40,20 +51,68 @@ pub struct Hidden {
 }
 
 impl Project {
-    /// Each text that the user has named here or in the library, with whether it is to be hidden or sent as it is.
+    /// Whether personal data is hidden from the models, in every job on any of the project's text.
+    pub fn pseudonymizes(&self) -> Result<bool> {
+        Ok(self.privacy()?.is_on)
+    }
+
+    /// This is the only way to turn it off. Settings that do not ask for it leave it on.
+    pub fn set_pseudonymize(&self, is_on: bool) -> Result<()> {
+        self.set_privacy(&Privacy { is_on, ..self.privacy()? })
+    }
+
+    /// `settings`, with the project's own choice of whether and how to hide.
+    pub fn with_own_privacy(&self, settings: Settings) -> Result<Settings> {
+        let Privacy { is_on, name_model } = self.privacy()?;
+        let name_model = if is_on { name_model.or(settings.name_model) } else { settings.name_model };
+        Ok(Settings { pseudonymize: is_on, name_model, ..settings })
+    }
+
+    /// The settings that a job runs with: it hides if either they or the project say so. If they do, the project does
+    /// from now on.
+    pub(crate) fn adopt_privacy(&self, settings: &Settings) -> Result<Settings> {
+        if !settings.pseudonymize {
+            return self.with_own_privacy(settings.clone());
+        }
+        self.set_privacy(&Privacy { is_on: true, name_model: settings.name_model.clone() })?;
+        Ok(settings.clone())
+    }
+
+    fn privacy(&self) -> Result<Privacy> {
+        self.with_store(|store| store.fact(PRIVACY))
+    }
+
+    fn set_privacy(&self, privacy: &Privacy) -> Result<()> {
+        if self.privacy()? == *privacy {
+            return Ok(());
+        }
+        self.with_store(|store| store.set_fact(PRIVACY, privacy))
+    }
+
+    /// Each text that the user has named here or in a library, with whether it is to be hidden or sent as it is.
     pub fn privacy_list(&self) -> Result<Vec<(String, bool)>> {
-        let mut list = self.with_stores(|store| store.secrets())?.concat();
+        let mut list = self.with_store(|store| store.secrets())?;
+        for (link, library) in self.libraries()? {
+            // What is harmless for another client may not be for this one.
+            let theirs = library.with_store(|store| store.secrets())?.into_iter();
+            list.extend(theirs.filter(|(_, is_hidden)| *is_hidden || link.is_writable));
+        }
         list.sort_by(|a, b| a.0.cmp(&b.0));
         list.dedup_by(|a, b| a.0 == b.0);
         Ok(list)
     }
 
-    /// Has a text always hidden, or never. With None it is left to the rules again, in the library too.
+    /// Has a text always hidden, in the client's other projects too, or never. With None it is left to the rules
+    /// again, in the libraries that the project may change too.
     pub fn set_hidden(&self, text: &str, is_hidden: Option<bool>) -> Result<()> {
         match is_hidden {
-            None => self.with_stores(|store| store.set_secret(text.trim(), None)).map(drop),
+            None => self
+                .writable_files()?
+                .iter()
+                .try_for_each(|file| file.with_store(|store| store.set_secret(text.trim(), None))),
             _ if text.contains(char::is_alphanumeric) => {
-                self.with_store(|store| store.set_secret(text.trim(), is_hidden))
+                self.with_store(|store| store.set_secret(text.trim(), is_hidden))?;
+                self.share()
             }
             _ => Err(Error::Invalid("the text has no letter or digit".into())),
         }
@@ -78,7 +137,7 @@ impl Workbench {
     ) -> Job<PrivacyPreview> {
         let (workbench, project) = (self.clone(), project.clone());
         Job::spawn(move |reporter| {
-            let names = workbench.find_names(&project, document, &settings, reporter)?;
+            let names = workbench.names_in_document(&project, document, &settings, reporter)?;
             let veil = project.veil(&project.scope(document)?.from, &names)?;
             let describe = |segment: store::Segment| {
                 let source = segment.source.text;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use arms::{Catalog, CatalogModel, Role};
 use nn::{ModelFiles, NameTagger};
@@ -46,19 +47,44 @@ impl Workbench {
             .then(|| format!("the name model does not cover {}, {ADVICE}", language.name()))
     }
 
-    pub(crate) fn find_names(
+    pub(crate) fn names_in_document(
         &self,
         project: &Project,
         document: i64,
         settings: &Settings,
         reporter: &Reporter,
     ) -> Result<Names> {
-        let language = project.scope(document)?.from;
-        let mut names = Names { warning: Self::name_warning(settings, &language), ..Names::default() };
+        let segments = project.with_store(|store| store.segments(document))?;
+        let sources: Vec<&str> = segments.iter().map(|segment| segment.source.text.as_str()).collect();
+        self.find_names(project, &sources, &project.scope(document)?.from, settings, reporter)
+    }
+
+    /// The same, but kept in memory until the project gets a new segment, for a caller that asks at every keystroke.
+    pub(crate) fn kept_names(
+        &self,
+        project: &Project,
+        document: i64,
+        settings: &Settings,
+        reporter: &Reporter,
+    ) -> Result<Arc<Names>> {
+        let versions = vec![(project.with_store(|store| store.last_segment())?, 0)];
+        let find = || self.names_in_document(project, document, settings, reporter);
+        project.kept(|caches| &mut caches.names, (document, settings.name_model.clone()), versions, find)
+    }
+
+    pub(crate) fn find_names(
+        &self,
+        project: &Project,
+        sources: &[&str],
+        language: &Language,
+        settings: &Settings,
+        reporter: &Reporter,
+    ) -> Result<Names> {
+        let mut names = Names { warning: Self::name_warning(settings, language), ..Names::default() };
         let chosen = match settings.name_model.as_deref() {
             Some(name) if name.eq_ignore_ascii_case(NO_MODEL) => None,
             Some(name) => Some(self.named_model(name, reporter)?),
-            None => match self.best_name_model(&language, reporter) {
+            None => match self.best_name_model(language, reporter) {
                 Err(failure @ Error::Model { .. }) => {
                     names.is_model_missing = names.warning.is_none();
                     names.warning = Some(format!(
@@ -71,7 +97,7 @@ impl Workbench {
             },
         };
         if let Some((name, folder)) = chosen {
-            names.found = tag(project, document, (&name, &folder), settings, reporter)?;
+            names.found = tag(project, sources, (&name, &folder), settings, reporter)?;
             names.model = Some(name);
         }
         Ok(names)
@@ -114,7 +140,7 @@ impl Workbench {
 /// The model is loaded only for sentences that the project's cache lacks.
 fn tag(
     project: &Project,
-    document: i64,
+    sources: &[&str],
     (name, folder): (&str, &Path),
     settings: &Settings,
     reporter: &Reporter,
@@ -122,12 +148,7 @@ fn tag(
     let fingerprint =
         ModelFiles::open(folder).and_then(|files| files.fingerprint()).map_err(Error::model(name))?;
     let (backend, keep_going) = (Workbench::backend(settings)?, &|| reporter.keep_going());
-    let segments = project.with_store(|store| store.segments(document))?;
-    let sources: Vec<&str> = segments
-        .iter()
-        .map(|segment| segment.source.text.as_str())
-        .filter(|source| text::has_words(source))
-        .collect();
+    let sources: Vec<&str> = sources.iter().copied().filter(|source| text::has_words(source)).collect();
     let found = cached(
         Some(project),
         &format!("names, {fingerprint:016x}"),

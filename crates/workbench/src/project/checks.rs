@@ -6,13 +6,13 @@ use std::sync::Arc;
 use knowledge::{Glossary, Tones};
 use quality::Flag;
 use serde::{Deserialize, Serialize};
-use store::{Pair, Segment, Status};
+use store::{Conflict, Pair, Segment, Status};
 use strum::Display;
 use text::TagKind;
 use ts_rs::TS;
 
 use super::term_flags;
-use crate::{Project, Result};
+use crate::{Document, Project, Result};
 
 /// The limits that broadcasters and streaming services commonly set for a subtitle.
 const MOST_LETTERS_IN_LINE: usize = 42;
@@ -35,6 +35,7 @@ pub enum Check {
     Spelling,
     Tones,
     Unconfirmed,
+    Conflict,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -55,6 +56,7 @@ impl Project {
         for segment in segments.iter().filter(|segment| !segment.is_locked && !segment.source.is_blank()) {
             let mut add =
                 |check, message: String| findings.push(Finding { segment: number(segment), check, message });
+            segment.conflict.iter().for_each(|conflict| add(Check::Conflict, describe(conflict)));
             if segment.target.is_blank() {
                 add(Check::Empty, "the segment has no translation".into());
                 continue;
@@ -78,6 +80,12 @@ impl Project {
         Ok(findings)
     }
 
+    /// What to tell the user after an import, if it has put translations in doubt.
+    pub fn conflict_warning(&self, document: &Document) -> Result<Option<String>> {
+        Ok(conflicts_among(&self.with_store(|store| store.segments(document.id))?)
+            .map(|warning| format!("{}: {warning}", document.name)))
+    }
+
     /// None unless the target is Yoruba.
     pub(crate) fn tones(&self, pair: &Pair) -> Result<Option<Arc<Tones>>> {
         if pair.to.code() != "yo" {
@@ -91,11 +99,49 @@ impl Project {
                 super::memory::distinct(units, |unit| unit).iter().map(|unit| unit.target.text.as_str()),
             ))
         };
-        self.kept(|attached| &mut attached.tones, pair.clone(), versions, make).map(Some)
+        self.kept(|caches| &mut caches.tones, pair.clone(), versions, make).map(Some)
     }
 }
 
-fn number(segment: &Segment) -> u32 {
+pub(super) fn describe(conflict: &Conflict) -> String {
+    match conflict {
+        Conflict::FileHas(theirs) => {
+            format!("conflict: the new file has another translation, which was not applied: {theirs}")
+        }
+        Conflict::Replaced(ours) => {
+            format!("conflict: the new file's confirmed translation has replaced yours: {ours}")
+        }
+        Conflict::Doubtful => {
+            "conflict: in the new file, this translation may belong to another unit with the same source"
+                .into()
+        }
+    }
+}
+
+pub(super) fn conflicts_among(segments: &[Segment]) -> Option<String> {
+    let numbers: Vec<u32> =
+        segments.iter().filter(|segment| segment.conflict.is_some()).map(number).collect();
+    let advice = "The history has both sides, and confirming a segment settles it";
+    (!numbers.is_empty()).then(|| {
+        format!("the new version of the file is in conflict with {}. {advice}", list_segments(&numbers))
+    })
+}
+
+/// As in "segment 4" or "3 segments (4, 7, 9)". A long list is cut short.
+pub(crate) fn list_segments(numbers: &[u32]) -> String {
+    const MAX_LISTED: usize = 20;
+    let listed: Vec<String> = numbers.iter().take(MAX_LISTED).map(u32::to_string).collect();
+    match numbers.len() {
+        1 => format!("segment {}", listed[0]),
+        count => format!(
+            "{count} segments ({}{})",
+            listed.join(", "),
+            if count > MAX_LISTED { " and more" } else { "" }
+        ),
+    }
+}
+
+pub(super) fn number(segment: &Segment) -> u32 {
     segment.position.map_or(0, |position| position + 1)
 }
 

@@ -1,7 +1,7 @@
 //! What a person does to segments.
 
 use formats::Skeleton;
-use store::{Comment, Edit, EditRecord};
+use store::{Comment, Edit, EditRecord, Occasion};
 use text::TaggedText;
 
 use crate::{Error, Project, Result, Saved, Segment};
@@ -11,8 +11,13 @@ impl Project {
     /// memory, and fills in the repetitions that no person has written.
     pub fn save(&self, edit: &Edit) -> Result<Saved> {
         let store::Saved { segment, is_conflict, repetitions } = self.with_store(|store| store.save(edit))?;
-        self.share_when_possible();
-        Ok(Saved { segment: self.view(segment)?, is_conflict, repetitions: self.views(repetitions)? })
+        let warnings = self.catch_up(Occasion::Edit);
+        Ok(Saved {
+            segment: self.view(segment)?,
+            is_conflict,
+            repetitions: self.views(repetitions)?,
+            warnings,
+        })
     }
 
     /// Takes back the document's last edit and any reward that it gave. Returns the segment that changed.
@@ -110,7 +115,8 @@ impl Project {
     }
 
     fn changed(&self, segments: Vec<store::Segment>) -> Result<Vec<Segment>> {
-        self.share_when_possible();
+        // The next save reports a library that has not caught up.
+        self.catch_up(Occasion::Edit);
         self.views(segments)
     }
 }

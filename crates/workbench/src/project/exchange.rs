@@ -3,30 +3,23 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use formats::{Collected, ListFormat};
 use knowledge::{Note, Term, Unit};
-use serde::{Deserialize, Serialize};
-use store::{Holding, Pair};
+use serde::Serialize;
+use store::{Entry, Occasion, Pair, Resource};
 use text::Language;
 use ts_rs::TS;
 
 use super::memory::{distinct, pair};
 use crate::{Error, Project, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Resource {
-    Memory,
-    Glossary,
-    Notes,
-}
-
 /// What a file has for one language pair, read whole before any project is touched.
 pub struct ResourceFile {
     name: String,
+    /// None for standard input.
+    path: Option<PathBuf>,
     pair: Pair,
     entries: Entries,
     skipped: usize,
@@ -55,7 +48,7 @@ impl ResourceFile {
         let file = File::open(path).map_err(Error::file(path))?;
         formats::check_list_size(file.metadata().map_err(Error::file(path))?.len())
             .map_err(|cause| Error::Source { name: path.display().to_string(), cause })?;
-        Self::from_reader(resource, path, file, from, to)
+        Ok(Self { path: path.canonicalize().ok(), ..Self::from_reader(resource, path, file, from, to)? })
     }
 
     /// `path` names it, and gives its format.
@@ -69,10 +62,8 @@ impl ResourceFile {
         let (format, name) =
             (ListFormat::of(path), path.file_name().unwrap_or_default().to_string_lossy().into_owned());
         let file = match resource {
-            Resource::Memory => formats::read_memory(reader, format, from, to).map(|mut collected| {
-                collected.entries.iter_mut().for_each(|unit| unit.origin.clone_from(&name));
-                Self::new(name, pair(from, to), collected, Entries::Units)
-            }),
+            Resource::Memory => formats::read_memory(reader, format, from, to)
+                .map(|collected| Self::new(name, pair(from, to), collected, Entries::Units)),
             Resource::Glossary => formats::read_glossary(reader, format, from, to)
                 .map(|collected| Self::new(name, pair(from, to), collected, Entries::Terms)),
             Resource::Notes => formats::read_notes(reader).map(|mut notes| {
@@ -88,6 +79,7 @@ impl ResourceFile {
                 });
                 Self {
                     name,
+                    path: None,
                     pair: pair(from, to),
                     entries: Entries::Notes(notes),
                     skipped,
@@ -119,23 +111,66 @@ impl ResourceFile {
             skipped: skipped.iter().map(|(_, count, _)| count).sum(),
             warnings,
             name,
+            path: None,
             pair,
         }
     }
 }
 
+impl Entries {
+    fn resource(&self) -> Resource {
+        match self {
+            Self::Units(_) => Resource::Memory,
+            Self::Terms(_) => Resource::Glossary,
+            Self::Notes(_) => Resource::Notes,
+        }
+    }
+
+    fn keys(&self) -> Vec<Entry> {
+        let entry = |source: &str, target: &str| Entry { source: source.into(), target: target.into() };
+        match self {
+            Self::Units(units) => {
+                units.iter().map(|unit| entry(&unit.source.text, &unit.target.text)).collect()
+            }
+            Self::Terms(terms) => terms.iter().map(|term| entry(&term.source, &term.target)).collect(),
+            Self::Notes(notes) => notes.iter().map(|note| entry(&note.concept, "")).collect(),
+        }
+    }
+}
+
 impl Project {
-    /// All of its entries or none. With `is_private`, they do not pass to the library.
+    /// All of its entries or none. With `is_private`, they do not pass to a library.
     pub fn import_resource(&self, file: ResourceFile, is_private: bool) -> Result<Imported> {
-        let ResourceFile { name, pair, entries, skipped, mut warnings } = file;
-        let (all, added) = self.with_store(|store| match &entries {
-            Entries::Units(units) => Ok((units.len(), store.add_units(&pair, units, is_private)?)),
-            Entries::Terms(terms) => Ok((terms.len(), store.add_terms(&pair, terms, &name, is_private)?)),
-            Entries::Notes(notes) => Ok((notes.len(), store.add_notes(&pair, notes, is_private)?)),
+        let ResourceFile { name: file_name, path, pair, entries, skipped, mut warnings } = file;
+        let resource = entries.resource();
+        // A file that has moved, or has grown, still has all that was imported from it.
+        let is_same_file = |name: &str| {
+            let (held, keys) =
+                (self.with_store(|store| store.held(resource, &pair, Some(name)))?, entries.keys());
+            let keys: HashSet<Entry> = keys.into_iter().collect();
+            Ok(!held.is_empty() && held.iter().all(|held| keys.contains(&held.entry)))
+        };
+        let name = self.name_for_import(resource, &file_name, path.as_deref(), is_same_file)?;
+        if name != file_name {
+            warnings.push(format!("the project has another {file_name}, so this one is listed as {name}"));
+        }
+        let (all, added) = self.with_store(|store| {
+            store.record_import(resource, &name, path.as_deref().and_then(Path::to_str))?;
+            // The same file with the other privacy: what a library was given of it is taken back.
+            if store.has_import(resource, &name, !is_private)? {
+                let keys: HashSet<Entry> = entries.keys().into_iter().collect();
+                store.remove(resource, &pair, Some(&name), |held| {
+                    held.is_imported() && keys.contains(&held.entry)
+                })?;
+            }
+            match &entries {
+                Entries::Units(units) => Ok((units.len(), store.add_units(&pair, units, &name, is_private)?)),
+                Entries::Terms(terms) => Ok((terms.len(), store.add_terms(&pair, terms, &name, is_private)?)),
+                Entries::Notes(notes) => Ok((notes.len(), store.add_notes(&pair, notes, &name, is_private)?)),
+            }
         })?;
         drop(entries);
-        warnings
-            .extend(self.share().err().map(|failure| format!("the library is not up to date: {failure}")));
+        warnings.extend(self.catch_up(Occasion::Edit));
         Ok(Imported { added: added as u32, known: (all - added) as u32, skipped: skipped as u32, warnings })
     }
 
@@ -168,46 +203,13 @@ impl Project {
         to: &Language,
         path: &Path,
     ) -> Result<()> {
-        self.output_file(path)?.write(self.render_resource(resource, from, to, path)?.as_bytes())
-    }
-
-    /// The files that its entries came from, each with whether only the library has them.
-    pub fn holdings(
-        &self,
-        resource: Resource,
-        from: &Language,
-        to: &Language,
-    ) -> Result<Vec<(Holding, bool)>> {
-        let pair = pair(from, to);
-        let mut both = self.with_stores(|store| match resource {
-            Resource::Memory => store.unit_holdings(&pair),
-            Resource::Glossary => store.term_holdings(&pair),
-            Resource::Notes => store.note_holdings(&pair),
+        let output = self.output_file(path)?;
+        output.must_suit_list(match resource {
+            Resource::Memory => &["tmx", "xml"],
+            Resource::Glossary => &["tbx", "xml"],
+            Resource::Notes => &[],
         })?;
-        let (theirs, ours) = (both.split_off(1).concat(), both.concat());
-        let only_theirs: Vec<_> = theirs
-            .into_iter()
-            .filter(|holding| !ours.contains(holding))
-            .map(|holding| (holding, true))
-            .collect();
-        Ok(ours.into_iter().map(|holding| (holding, false)).chain(only_theirs).collect())
-    }
-
-    /// Takes the entries of one file out of the project and its library. Returns whether there were any.
-    pub fn remove_holding(
-        &self,
-        resource: Resource,
-        from: &Language,
-        to: &Language,
-        origin: &str,
-    ) -> Result<bool> {
-        let pair = pair(from, to);
-        let removed = self.with_stores(|store| match resource {
-            Resource::Memory => store.remove_units(&pair, origin),
-            Resource::Glossary => store.remove_terms(&pair, |_, theirs| theirs == origin),
-            Resource::Notes => store.remove_notes(&pair, |note| note.origin == origin),
-        })?;
-        Ok(removed.into_iter().any(|count| count > 0))
+        output.write(self.render_resource(resource, from, to, path)?.as_bytes())
     }
 
     /// The source and the target of each memory and glossary.

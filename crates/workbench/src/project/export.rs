@@ -7,7 +7,8 @@ use serde::Serialize;
 use store::Status;
 use ts_rs::TS;
 
-use crate::{Error, OutputFile, Project, Result};
+use super::checks::{conflicts_among, list_segments, number};
+use crate::{Document, Error, Project, Result};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
@@ -16,14 +17,14 @@ pub struct Exported {
     pub bytes: Vec<u8>,
     /// The segments that have no translation, and so kept their source.
     pub untranslated: u32,
+    /// What to tell the user of those, and of conflicts that nobody has settled.
+    pub warnings: Vec<String>,
 }
 
 impl Project {
     pub fn render(&self, document: i64) -> Result<Exported> {
         let (skeleton, segments) = self.with_store(|store| store.contents::<Skeleton>(document))?;
-        let is_missing = |segment: &store::Segment| {
-            segment.target.is_blank() && !segment.source.is_blank() && segment.status != Status::Machine
-        };
+        let is_missing = |segment: &store::Segment| segment.target.is_blank() && !segment.source.is_blank();
         let fillings = segments.iter().map(|segment| Filling {
             slot: segment.slots[0] as usize,
             spacing: &segment.spacing,
@@ -34,29 +35,20 @@ impl Project {
         let bytes = skeleton
             .fill(&fillings.collect::<Vec<_>>())
             .map_err(|cause| Error::Source { name: "the stored document".into(), cause })?;
-        Ok(Exported {
-            bytes,
-            untranslated: segments.iter().filter(|segment| is_missing(segment) && !segment.is_locked).count()
-                as u32,
-        })
+        let missing = segments.iter().filter(|segment| is_missing(segment) && !segment.is_locked);
+        let missing: Vec<u32> = missing.map(number).collect();
+        let untranslated = (!missing.is_empty())
+            .then(|| format!("{} kept the source text, for want of a translation", list_segments(&missing)));
+        let warnings = untranslated.into_iter().chain(conflicts_among(&segments)).collect();
+        Ok(Exported { bytes, untranslated: missing.len() as u32, warnings })
     }
 
     pub fn export(&self, document: i64, path: &Path) -> Result<Exported> {
+        let Document { name, format, .. } = self.document(document)?;
+        let output = self.output_file(path)?;
+        output.must_suit(format, &name)?;
         let exported = self.render(document)?;
-        self.output_file(path)?.write(&exported.bytes)?;
+        output.write(&exported.bytes)?;
         Ok(exported)
-    }
-
-    /// Refuses the project's own file, its library, and those of its sources.
-    pub fn output_file(&self, path: &Path) -> Result<OutputFile> {
-        let output = OutputFile::new(path)?;
-        self.path().map(|own| output.must_not_be(own, "the project")).transpose()?;
-        self.library()
-            .and_then(|library| library.path().map(|path| output.must_not_be(path, "the library")))
-            .transpose()?;
-        for source in self.documents()?.into_iter().filter_map(|document| document.path) {
-            output.must_not_be(&source, "a source document")?;
-        }
-        Ok(output)
     }
 }

@@ -4,14 +4,12 @@ use std::collections::HashSet;
 
 use knowledge::{Difference, Matcher, Span, Unit};
 use serde::{Deserialize, Serialize};
-use store::{Found, Pair};
+use store::{Found, MIN_SHOWN_SCORE, Pair};
 use text::{Finder, Language, TaggedText};
 use ts_rs::TS;
 
 use crate::{Project, Result};
 
-/// Of a match that a translator is shown.
-const LEAST_SHOWN_SCORE: u32 = 60;
 const MOST_SHOWN: usize = 4;
 
 /// Traces store it: add fields only with a default.
@@ -57,7 +55,7 @@ impl Project {
     /// What the memory has now for a segment, other than that segment itself.
     pub fn matches(&self, segment: i64) -> Result<Vec<MemoryMatch>> {
         let segment = self.with_store(|store| store.segment(segment))?;
-        self.matches_for(&self.scope(segment.document)?.pair(), &segment, LEAST_SHOWN_SCORE, MOST_SHOWN)
+        self.matches_for(&self.scope(segment.document)?.pair(), &segment, MIN_SHOWN_SCORE, MOST_SHOWN)
     }
 
     /// The newest units that have `text` on either side.

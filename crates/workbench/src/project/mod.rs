@@ -1,13 +1,21 @@
 //! A project: documents, their translations, and all that was learned on the way.
 
+mod backups;
+mod caches;
 mod checks;
+mod citations;
 mod editing;
 mod exchange;
 mod export;
 mod finding;
-mod library;
+mod holdings;
+mod importing;
+mod inheritance;
+mod inputs;
+mod links;
 mod memory;
 mod notes;
+mod sharing;
 mod statistics;
 mod terms;
 mod views;
@@ -17,25 +25,30 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ensemble::{PolicyKind, Preset};
-use store::{NewDocument, PostEditScorer, Reward, Scope, Session, Store};
+use store::{Access, Occasion, PostEditScorer, Reward, Scope, Session, Store};
 use text::Language;
 
+pub use backups::Backup;
+pub(crate) use checks::list_segments;
 pub use checks::{Check, Finding};
-pub use exchange::{Imported, Resource, ResourceFile};
+pub use exchange::{Imported, ResourceFile};
 pub use export::Exported;
 pub use finding::{Filter, Query, Selection, Side};
-pub(crate) use library::Inheritance;
-pub use library::LibraryInfo;
+pub use holdings::Holding;
+pub use importing::Recognition;
+pub(crate) use inheritance::Inheritance;
+pub use links::{LibraryPart, Link, LinkRole, LinkState};
 pub(crate) use memory::pair;
 pub use memory::{Concordance, MemoryMatch};
 pub(crate) use notes::place_of;
 pub use statistics::{Band, Statistics};
+pub use terms::SharedTerm;
 pub(crate) use terms::term_flags;
 pub use views::{Document, Saved, Segment};
 
 use crate::learner::Learner;
 use crate::pipeline::COMPARE;
-use crate::{Error, Result, Settings, Source, Standing, Trace};
+use crate::{Error, Home, Result, Settings, Standing, Trace};
 
 const SCORER: PostEditScorer =
     PostEditScorer { name: quality::POST_EDIT_SCORER, score: quality::post_edit_score };
@@ -48,7 +61,8 @@ const DEFAULT_DOMAIN: &str = "general";
 pub struct Project {
     path: Option<PathBuf>,
     store: Arc<Mutex<Store>>,
-    attached: Arc<Mutex<library::Attached>>,
+    opened_links: Arc<Mutex<Vec<links::Opened>>>,
+    caches: Arc<Mutex<caches::Caches>>,
 }
 
 impl fmt::Debug for Project {
@@ -60,12 +74,17 @@ impl fmt::Debug for Project {
 impl Project {
     pub const EXTENSION: &str = "tarjuman";
 
+    /// A read-only file is opened for reading.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Some(path), Store::open(path, false, SCORER))
+        Self::with_access(path, Access::Write)
     }
 
     pub fn open_or_create(path: &Path) -> Result<Self> {
-        Self::new(Some(path), Store::open(path, true, SCORER))
+        Self::with_access(path, Access::Create)
+    }
+
+    fn with_access(path: &Path, access: Access) -> Result<Self> {
+        Self::new(Some(path), Store::open(path, access, Some(backups::backups_of(path)), SCORER))
     }
 
     /// A project that leaves no file.
@@ -75,45 +94,32 @@ impl Project {
 
     fn new(path: Option<&Path>, store: store::Result<Store>) -> Result<Self> {
         let store = store.map_err(|cause| in_project(path, cause))?;
-        Ok(Self { path: path.map(Into::into), store: Arc::new(Mutex::new(store)), attached: Arc::default() })
+        Ok(Self {
+            path: path.map(Into::into),
+            store: Arc::new(Mutex::new(store)),
+            opened_links: Arc::default(),
+            caches: Arc::default(),
+        })
     }
 
-    /// For a program that is ending: leaves one complete file even if a job is slow to stop. Every clone is
-    /// empty from then on.
+    /// For a program that is ending: waits for a write that is in progress, and lets no job that is slow to stop
+    /// begin another. Every clone is empty from then on.
     pub fn close(self) -> Result<()> {
         self.with_store(|store| Store::in_memory(SCORER).map(|empty| *store = empty))?;
-        *self.attached.lock().unwrap_or_else(PoisonError::into_inner) = Default::default();
-        Ok(())
+        self.open_links().map(drop)
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner).is_read_only()
     }
 
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// Adds a document, or brings an earlier import of it up to date and keeps all of its work.
-    /// Policies learn for each `domain` apart.
-    pub fn import(&self, source: &Source, to: &Language, domain: Option<&str>) -> Result<Document> {
-        let known_domain = self.find(source, to)?.map(|document| document.domain);
-        let domain =
-            domain_named(domain.filter(|typed| !typed.trim().is_empty()).or(known_domain.as_deref()));
-        let content = source.content_for(to)?;
-        let new = NewDocument {
-            name: &source.name,
-            path: source.path.as_deref().and_then(Path::to_str),
-            scope: &Scope { from: source.language().clone(), to: to.clone(), domain },
-            format: &source.format().to_string(),
-            skeleton: &content.skeleton,
-            segments: &content.segments,
-            briefs: &content.briefs,
-            existing: content.existing(),
-        };
-        self.document(self.with_store(|store| store.import(&new, |old| source.is_imported_as(old, to)))?)
-    }
-
-    /// The document that [`Project::import`] would bring up to date.
-    pub fn find(&self, source: &Source, to: &Language) -> Result<Option<Document>> {
-        let documents = self.with_store(|store| store.documents())?;
-        Ok(documents.into_iter().find(|document| source.is_imported_as(document, to)).map(Into::into))
+    /// The id and the name of each document.
+    pub fn document_names(&self) -> Result<Vec<(i64, String)>> {
+        self.with_store(|store| store.document_names())
     }
 
     pub fn documents(&self) -> Result<Vec<Document>> {
@@ -125,9 +131,12 @@ impl Project {
         found.ok_or_else(|| in_project(self.path(), store::Error::NotFound("such document")))
     }
 
-    /// Takes a document out of sight. Importing it again brings it back with its work.
+    /// Takes a document out of sight, and its confirmed segments out of the memory and the libraries. Importing it again
+    /// brings it back with its work.
     pub fn remove_document(&self, document: i64) -> Result<()> {
-        self.with_store(|store| store.remove_document(document))
+        self.with_store(|store| store.remove_document(document))?;
+        self.catch_up(Occasion::Edit);
+        Ok(())
     }
 
     pub fn segments(&self, document: i64) -> Result<Vec<Segment>> {
@@ -161,7 +170,32 @@ impl Project {
     /// Those that the document was last translated with.
     pub fn settings(&self, document: i64) -> Result<Option<Settings>> {
         let last = self.sessions(document)?.into_iter().rfind(|session| session.purpose != COMPARE);
-        Ok(last.map(|session| session.settings))
+        last.map(|session| self.with_own_privacy(session.settings)).transpose()
+    }
+
+    /// The settings that a job starts from: the document's own, or else those of the project's newest document in
+    /// this language pair, or else its client's.
+    pub fn starting_settings(
+        &self,
+        home: &Home,
+        document: Option<i64>,
+        from: &Language,
+        to: &Language,
+    ) -> Result<Settings> {
+        if let Some(own) = document.map(|id| self.settings(id)).transpose()?.flatten() {
+            return Ok(own);
+        }
+        for (id, _) in self.document_names()?.into_iter().rev() {
+            if let Some(settings) = self.settings(id)?
+                && self.scope(id)?.pair() == pair(from, to)
+            {
+                return Ok(settings.for_another_document());
+            }
+        }
+        let client = home.client_of(self)?;
+        self.with_own_privacy(
+            client.and_then(|client| client.settings_for(from, to).cloned()).unwrap_or_default(),
+        )
     }
 
     /// The log of the document's language pair and domain, oldest first, and then what the labels come to.
@@ -178,7 +212,11 @@ impl Project {
     pub(crate) fn with_store<T>(&self, action: impl FnOnce(&mut Store) -> store::Result<T>) -> Result<T> {
         // A panic rolls its transaction back, so the store is still sound.
         let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
-        action(&mut store).map_err(|cause| in_project(self.path(), cause))
+        let result = action(&mut store);
+        if matches!(result, Err(store::Error::Damaged)) {
+            store.mark_suspect();
+        }
+        result.map_err(|cause| in_project(self.path(), cause))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use knowledge::{Note, NoteIndex};
-use store::Pair;
+use store::{Pair, Resource};
 use text::Language;
 
 use super::memory::pair;
@@ -42,15 +42,19 @@ impl Project {
         if note.origin.is_empty() {
             note.origin = TYPED.into();
         }
-        self.with_store(|store| store.add_notes(&pair(from, to), &[note], is_private))?;
+        // A changed note stays with the import that brought it, so that it goes when that is forgotten.
+        let (pair, concept) = (pair(from, to), &note.concept);
+        let held = self.with_store(|store| store.held(Resource::Notes, &pair, None))?;
+        let origin =
+            held.iter().rfind(|held| held.entry.source == *concept).map_or(TYPED, |held| &held.origin);
+        self.with_store(|store| store.add_notes(&pair, std::slice::from_ref(&note), origin, is_private))?;
         self.share()
     }
 
-    /// From the library too.
+    /// From the libraries that the project may change too.
     pub fn remove_note(&self, from: &Language, to: &Language, concept: &str) -> Result<()> {
         let concept = self.note(from, to, concept)?.concept;
-        self.with_stores(|store| store.remove_notes(&pair(from, to), |note| note.concept == concept))
-            .map(drop)
+        self.remove_entries(Resource::Notes, &pair(from, to), |held| held.entry.source == concept).map(drop)
     }
 
     /// Adds the source language's starter notes, but for concepts that have a note. Returns how many.
@@ -73,7 +77,8 @@ impl Project {
             (note.origin, note.is_unreviewed) = (STARTER_ORIGIN.into(), true);
             note.rendering.retain(|_| to.code() == "en");
         }
-        let added = self.with_store(|store| store.add_notes(&pair(from, to), &notes, false))?;
+        let added =
+            self.with_store(|store| store.add_notes(&pair(from, to), &notes, STARTER_ORIGIN, false))?;
         self.share().map(|()| added as u32)
     }
 
@@ -88,7 +93,7 @@ impl Project {
     /// Where both have a concept, the project's note holds.
     pub(crate) fn note_index(&self, pair: &Pair) -> Result<Arc<NoteIndex>> {
         self.kept(
-            |attached| &mut attached.notes,
+            |caches| &mut caches.notes,
             pair.clone(),
             self.notes_versions()?,
             || {

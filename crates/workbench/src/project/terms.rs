@@ -5,14 +5,25 @@ use std::sync::Arc;
 
 use knowledge::{Glossary, Term, TermHit};
 use quality::Flag;
-use store::Pair;
+use serde::Serialize;
+use store::{Held, Pair, Resource};
 use text::Language;
+use ts_rs::TS;
 
 use super::memory::pair;
 use crate::{Error, Project, Result};
 
 /// What stands for the file of an entry that a person typed.
 pub(super) const TYPED: &str = "(added by hand)";
+
+/// A library that would lose a term with the project.
+#[derive(Clone, Debug, Serialize, TS)]
+#[non_exhaustive]
+pub struct SharedTerm {
+    pub library: String,
+    /// Otherwise this project alone gave the term to it.
+    pub is_from_elsewhere: bool,
+}
 
 impl Project {
     /// The project's own first. Where both have a term, the project's word on it holds.
@@ -50,21 +61,41 @@ impl Project {
         self.share()
     }
 
-    /// From the library too. Returns whether there was such a term.
+    /// From the libraries that the project may change too. Returns whether there was such a term.
     pub fn remove_term(&self, from: &Language, to: &Language, source: &str, target: &str) -> Result<bool> {
-        let is_it = |term: &Term, _: &str| {
-            text::nfc(&term.source) == text::nfc(source) && text::nfc(&term.target) == text::nfc(target)
+        self.remove_entries(Resource::Glossary, &pair(from, to), |held| is_term(held, source, target))
+    }
+
+    /// Where [`Self::remove_term`] would take the term from other projects, so that the user can be asked first.
+    pub fn term_sharing(
+        &self,
+        from: &Language,
+        to: &Language,
+        source: &str,
+        target: &str,
+    ) -> Result<Vec<SharedTerm>> {
+        let copies = |file: &Self| {
+            let all = file.with_store(|store| store.held(Resource::Glossary, &pair(from, to), None))?;
+            Ok::<_, Error>(all.into_iter().filter(|held| is_term(held, source, target)).collect::<Vec<_>>())
         };
-        Ok(self
-            .with_stores(|store| store.remove_terms(&pair(from, to), is_it))?
-            .into_iter()
-            .any(|removed| removed > 0))
+        let (identity, own) = (self.with_store(|store| store.identity())?, copies(self)?);
+        // An older format did not record whose a term is.
+        let is_own = |held: &Held| held.owner == identity || held.owner.is_empty() && !own.is_empty();
+        let mut sharing = Vec::new();
+        for (link, library) in self.libraries()?.iter().filter(|(link, _)| link.is_writable) {
+            let theirs = copies(library)?;
+            if !theirs.is_empty() {
+                sharing
+                    .push(SharedTerm { library: link.name(), is_from_elsewhere: !theirs.iter().all(is_own) });
+            }
+        }
+        Ok(sharing)
     }
 
     pub(crate) fn glossary(&self, pair: &Pair) -> Result<Arc<Glossary>> {
         let versions = self.with_stores(|store| store.terms_version())?;
         self.kept(
-            |attached| &mut attached.glossaries,
+            |caches| &mut caches.glossaries,
             pair.clone(),
             versions,
             || {
@@ -75,6 +106,10 @@ impl Project {
             },
         )
     }
+}
+
+fn is_term(held: &Held, source: &str, target: &str) -> bool {
+    text::nfc(&held.entry.source) == text::nfc(source) && text::nfc(&held.entry.target) == text::nfc(target)
 }
 
 /// `hits` are those of the translation's source.

@@ -9,6 +9,7 @@ use store::{FilledFrom, Scope, Status};
 use text::{Brief, TaggedText};
 use ts_rs::TS;
 
+use super::checks::describe;
 use super::term_flags;
 use crate::{Format, LanguageInfo, Project, Result};
 
@@ -57,6 +58,8 @@ pub struct Segment {
     pub brief: Brief,
     pub is_locked: bool,
     pub filled_from: Option<FilledFrom>,
+    /// A new version of the file has put the target in doubt. The first warning says how.
+    pub has_conflict: bool,
     /// How many it has.
     pub comments: u32,
 }
@@ -69,6 +72,8 @@ pub struct Saved {
     pub is_conflict: bool,
     /// Those that its confirmation filled in, in any document.
     pub repetitions: Vec<Segment>,
+    /// Why a library did not get the edit, or no backup was made. The edit is in the project either way.
+    pub warnings: Vec<String>,
 }
 
 impl Document {
@@ -79,7 +84,7 @@ impl Document {
 
 impl From<store::Document> for Document {
     fn from(stored: store::Document) -> Self {
-        let store::Document { id, name, path, scope, format, segments, translated, confirmed } = stored;
+        let store::Document { id, name, path, scope, format, segments, translated, confirmed, .. } = stored;
         let (from, to, domain) = (scope.from.into(), scope.to.into(), scope.domain);
         Self {
             id,
@@ -155,6 +160,7 @@ impl Segment {
             is_locked,
             filled_from,
             comments,
+            conflict,
             ..
         } = stored;
         let terms = glossary.map(|glossary| glossary.find(&source.text)).unwrap_or_default();
@@ -183,23 +189,14 @@ impl Segment {
             status,
             revision,
             arm,
-            warnings: flags.iter().map(ToString::to_string).collect(),
+            warnings: conflict.iter().map(describe).chain(flags.iter().map(ToString::to_string)).collect(),
+            has_conflict: conflict.is_some(),
             document,
             terms,
             brief,
             is_locked,
             filled_from,
             comments,
-        }
-    }
-}
-
-impl From<store::Saved> for Saved {
-    fn from(saved: store::Saved) -> Self {
-        Self {
-            segment: saved.segment.into(),
-            is_conflict: saved.is_conflict,
-            repetitions: saved.repetitions.into_iter().map(Into::into).collect(),
         }
     }
 }

@@ -43,6 +43,7 @@ impl Workbench {
             }
             let line = |text: &str| text.replace(['\r', '\n', '\0'], " ");
             let sources: String = units.iter().map(|unit| line(&unit.source.text) + "\n").collect();
+            let settings = project.adopt_privacy(&settings)?;
             let scratch = Project::in_memory()?;
             project
                 .privacy_list()?

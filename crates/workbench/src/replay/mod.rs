@@ -152,8 +152,9 @@ impl Workbench {
         let trial = import(project, "test", test, replay)?;
         let summary = run(test, &trial, Practice { teacher: Teacher::Nobody, ..Practice::default() })?;
 
+        let asked = |summary: &Summary| summary.translated + summary.unanswered.len() as u32;
         let calls = |summary: &Summary| {
-            f64::from(summary.arms.values().sum::<u32>()) / f64::from(summary.translated.max(1))
+            f64::from(summary.arms.values().sum::<u32>()) / f64::from(asked(summary).max(1))
         };
         let seconds: f64 =
             ["choose", "correct", "fuse"].iter().filter_map(|step| summary.seconds.get(*step)).sum();
@@ -164,10 +165,10 @@ impl Workbench {
         Ok(Replayed {
             first_arms: segments.iter().map(first_arm).collect::<Result<_>>()?,
             translations: segments.into_iter().map(|segment| segment.target.text).collect(),
-            segments: summary.translated,
+            segments: asked(&summary),
             arm_calls_per_segment: calls(&summary),
             fit_arm_calls_per_segment: calls(&learned),
-            milliseconds_choosing_and_fusing: 1000.0 * seconds / f64::from(summary.translated.max(1)),
+            milliseconds_choosing_and_fusing: 1000.0 * seconds / f64::from(asked(&summary).max(1)),
             arms: summary.arms,
         })
     }
@@ -189,10 +190,9 @@ fn confirm_all(project: &Project, document: i64, mut reference: Lines) -> Result
         lines: segments.iter().map(|segment| segment.source.text.clone()).collect(),
     };
     Lines::align([&mut sources, &mut reference])?;
-    let open = segments
-        .iter()
-        .zip(&reference.lines)
-        .filter(|(segment, line)| Status::is_untouched(segment.status) && !line.trim().is_empty());
+    let open = segments.iter().zip(&reference.lines).filter(|(segment, line)| {
+        matches!(segment.status, Status::Untranslated | Status::Machine) && !line.trim().is_empty()
+    });
     let edits: Vec<Edit> = open
         .map(|(segment, line)| {
             Edit::new(segment.id, segment.revision, TaggedText::plain(line.trim()), true, None)

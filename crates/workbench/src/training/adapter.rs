@@ -22,7 +22,7 @@ pub(super) fn train(run: &Run, corpus: &Corpus) -> Result<Trained> {
         trained.scores.push(run.try_arm(base, &*before, corpus, &split.held_out)?);
     }
     trained.scores.push(run.try_arm("the adapter", &*run.load(&trained.model)?, corpus, &split.held_out)?);
-    trained.model = run.workbench.list_model(&trained.model, run.reporter)?;
+    trained.model = run.list_model(&trained.model)?;
     Ok(trained)
 }
 
@@ -43,7 +43,7 @@ pub(super) fn places<'a>(run: &'a Run, corpus: &Corpus) -> Result<(&'a str, Path
             Adapter::EXTENSION
         )));
     }
-    run.admit(base).and(OutputFile::new(&output)).map(|_| (base, output))
+    run.admit(base).and(OutputFile::for_adapter(&output)).map(|_| (base, output))
 }
 
 pub(super) fn fit(run: &Run, corpus: &Corpus, split: &Split, base: &str, output: &Path) -> Result<Trained> {
@@ -90,6 +90,7 @@ pub(super) fn fit(run: &Run, corpus: &Corpus, split: &Split, base: &str, output:
         Learner::adapter(&model.files, &run.backend, card, width, &likenesses, &lessons.training[0], &|| {
             run.reporter.keep_going()
         });
+    keep_earlier_adapter(output)?;
     run.train(
         learner.map_err(Error::model(base))?,
         &lessons,
@@ -100,4 +101,13 @@ pub(super) fn fit(run: &Run, corpus: &Corpus, split: &Split, base: &str, output:
 
 fn checkpoint(output: &Path) -> PathBuf {
     output.with_added_extension("checkpoint")
+}
+
+/// A finished adapter took hours, so one that a new run is about to replace is copied to `NAME.bak` first.
+fn keep_earlier_adapter(output: &Path) -> Result<()> {
+    if output.is_file() && !checkpoint(output).exists() {
+        let copy = output.with_added_extension("bak");
+        std::fs::copy(output, &copy).map_err(Error::file(copy))?;
+    }
+    Ok(())
 }

@@ -8,6 +8,7 @@ use text::TaggedText;
 use super::Corpus;
 use super::cleaning::clean;
 use super::run::Run;
+use crate::pipeline::Guards;
 use crate::project::pair;
 use crate::{Error, Format, Fusion, Lines, PoolFolder, Project, Resource, ResourceFile, Result, Source};
 
@@ -41,9 +42,11 @@ impl Corpus {
                 .collect::<Result<Vec<_>>>()?
                 .concat(),
         };
+        let inputs = self.files.iter().chain(self.parallel.iter().flatten()).filter(|path| path.is_file());
+        run.project.map(|project| project.record_inputs(inputs.map(AsRef::as_ref))).transpose()?;
         lessons.retain(|lesson| !has_candidates || lesson.candidates.len() > 1);
         lessons.iter_mut().filter(|_| !has_candidates).for_each(|lesson| lesson.candidates.clear());
-        let mut training = clean(lessons, self, run.reporter)?;
+        let mut training = self.hide_personal_data(run, clean(lessons, self, run.reporter)?)?;
         if training.len() < LEAST_LESSONS {
             let kind = if has_candidates {
                 "confirmed translations with several candidates"
@@ -63,6 +66,21 @@ impl Corpus {
         });
         let held_out = training.drain(..MOST_HELD_OUT.min(training.len() / 10)).collect();
         Ok(Split { training, held_out })
+    }
+
+    /// A model may repeat what it has learned, so it learns only what it may read when it translates.
+    fn hide_personal_data(&self, run: &Run, lessons: Vec<Lesson>) -> Result<Vec<Lesson>> {
+        let Some(project) = run.project else { return Ok(lessons) };
+        let settings = project.with_own_privacy(run.request.settings.clone())?;
+        if !settings.pseudonymize {
+            return Ok(lessons);
+        }
+        let sources: Vec<&str> = lessons.iter().map(|lesson| lesson.source.as_str()).collect();
+        let names = run.workbench.find_names(project, &sources, &self.from, &settings, run.reporter)?;
+        names.warning.iter().for_each(|warning| run.reporter.warn(warning.clone()));
+        let guards =
+            Guards::new(run.workbench.home(), &self.from, &self.to, Some(project.veil(&self.from, &names)?))?;
+        Ok(lessons.iter().filter_map(|lesson| guards.mask_lesson(lesson)).collect())
     }
 
     fn read(&self, path: &Path) -> Result<Vec<Lesson>> {

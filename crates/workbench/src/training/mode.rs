@@ -69,7 +69,7 @@ pub(super) fn train(run: &Run) -> Result<Trained> {
             run.try_arm("the new model", &*arm, corpus, held_out)?,
         ]);
     }
-    trained.model = run.workbench.list_model(&trained.model, run.reporter)?;
+    trained.model = run.list_model(&trained.model)?;
     Ok(trained)
 }
 

@@ -75,19 +75,29 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// The one that was asked for, or else the first free or unfinished one in the user's folder.
+    /// The one that was asked for, or else the first free or unfinished one in the client's or the user's folder.
     pub fn output(&self, stem: &str, ending: &str, checkpoint: fn(&Path) -> PathBuf) -> Result<PathBuf> {
         if let Some(output) = &self.request.output {
             return Ok(output.clone());
         }
+        let home = self.workbench.home();
+        let client = self.project.map(|project| home.client_of(project)).transpose()?.flatten();
+        let folder = client.as_ref().map_or(home.folder(), |client| &client.folder).join("trained");
+        std::fs::create_dir_all(&folder).map_err(Error::file(&folder))?;
         let mut number = 1;
         loop {
-            let path = self.workbench.home().place("trained", &format!("{stem}-{number}{ending}"))?;
+            let path = folder.join(format!("{stem}-{number}{ending}"));
             if !path.exists() || checkpoint(&path).exists() {
                 return Ok(path);
             }
             number += 1;
         }
+    }
+
+    /// Lists a new model, for the project's client alone if it has one. Returns its name as an arm.
+    pub fn list_model(&self, name: &str) -> Result<String> {
+        let client = self.project.map(Project::client).transpose()?.flatten();
+        self.workbench.list_model(name, client, self.reporter)
     }
 
     pub fn admit(&self, name: &str) -> Result<ArmSource> {

@@ -1,0 +1,72 @@
+//! `tarjuman client`: who the jobs are for.
+
+use anyhow::Result;
+use workbench::{Client, Home};
+
+use crate::output::{json_lines, note, print, table};
+
+/// Lists the clients, whose memories, terms, notes, adapters and settings are kept apart
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Lists the clients, each with its folder
+    List {
+        /// One JSON object a client
+        #[arg(long)]
+        json: bool,
+    },
+    /// Adds a client. `--client` does too, for a name that is new
+    Add { name: String },
+    /// Lists a client's memories, glossaries and notes
+    Show {
+        name: String,
+        /// One JSON object a row
+        #[arg(long)]
+        json: bool,
+    },
+    /// Forgets the settings that a client's jobs start from. Its resources stay
+    Reset { name: String },
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let home = Home::from_environment();
+        match self.action {
+            Action::List { json: true } => print(json_lines(home.clients())?),
+            Action::List { json: false } => {
+                let row = |client: Client| [client.name, client.folder.display().to_string()];
+                print(table(["client", "folder"], home.clients().into_iter().map(row)))
+            }
+            Action::Add { name } => find_or_add(&name).map(drop),
+            Action::Show { name, json: true } => print(json_lines(home.known_client(&name)?.resources()?)?),
+            Action::Show { name, json: false } => {
+                let rows = home.known_client(&name)?.resources()?.into_iter().map(|one| {
+                    [
+                        one.resource.to_string(),
+                        format!("{} to {}", one.from, one.to),
+                        one.holding.entries.to_string(),
+                        one.holding.name,
+                    ]
+                });
+                print(table(["kind", "pair", "entries", "name"], rows))
+            }
+            Action::Reset { name } => Ok(home.known_client(&name)?.reset_settings()?),
+        }
+    }
+}
+
+/// Says so if the client is new, as its name may be mistyped.
+pub fn find_or_add(name: &str) -> Result<Client> {
+    let home = Home::from_environment();
+    if let Some(known) = home.client(name)? {
+        return Ok(known);
+    }
+    let client = home.add_client(name)?;
+    note(format!("{} is a new client", client.name));
+    Ok(client)
+}

@@ -1,0 +1,56 @@
+//! A project's backups.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use workbench::{Backup, Project};
+
+use crate::output::{json_lines, note, print, table};
+
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// Lists the backups of a project or a library, the newest first
+    Backups {
+        /// The project file, which may be damaged or gone
+        project: PathBuf,
+        /// One JSON object a backup
+        #[arg(long)]
+        json: bool,
+    },
+    /// Goes back to a backup. The file that it replaces is kept beside it
+    Restore {
+        /// The project file, which may be damaged or gone
+        project: PathBuf,
+        /// As `backups` numbers them
+        #[arg(default_value_t = 1)]
+        backup: usize,
+    },
+}
+
+impl Action {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Backups { project, json: true } => print(json_lines(Project::backups(&project))?),
+            Self::Backups { project, json: false } => {
+                let row = |(number, backup): (u32, Backup)| {
+                    let progress = backup
+                        .documents
+                        .iter()
+                        .map(|one| format!("{}: {} of {} confirmed", one.name, one.confirmed, one.segments));
+                    [number.to_string(), backup.made_at, progress.collect::<Vec<_>>().join("; ")]
+                };
+                print(table(["backup", "time", "documents"], (1..).zip(Project::backups(&project)).map(row)))
+            }
+            Self::Restore { project, backup } => {
+                let chosen =
+                    backup.checked_sub(1).and_then(|index| Project::backups(&project).into_iter().nth(index));
+                let chosen =
+                    chosen.with_context(|| format!("{} has no backup {backup}", project.display()))?;
+                let kept = Project::restore(&project, &chosen.path)?;
+                let kept = kept.map(|path| format!("; the file that was there is now {}", path.display()));
+                note(format!("Restored the backup of {}{}", chosen.made_at, kept.unwrap_or_default()));
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The named memories, glossaries and sets of notes in a file: what each import brought, and taking it out again.
+
+use std::collections::HashSet;
+
+use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use text::Language;
+use ts_rs::TS;
+
+use crate::columns::{Json, Queries};
+use crate::segments::key_of;
+use crate::{Pair, Result, Store, facts};
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString, VariantNames, TS,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Resource {
+    Memory,
+    Glossary,
+    Notes,
+}
+
+/// The entries of one import, or the confirmed segments of one document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Holding {
+    /// The name of the file that they came from.
+    pub origin: String,
+    /// The identity of the project that added them. Empty for an import into an older format.
+    pub owner: String,
+    pub is_confirmed: bool,
+    pub entries: u32,
+}
+
+/// A unit, a term or a note, by the texts that identify it. A note has its concept as its source, and no target.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub source: String,
+    pub target: String,
+}
+
+/// A row of a resource's table.
+#[derive(Clone)]
+pub struct Held {
+    pub entry: Entry,
+    pub origin: String,
+    pub owner: String,
+    pub is_private: bool,
+    id: i64,
+    /// The name of the confirmed segment that it is.
+    segment: Option<String>,
+}
+
+/// Who adds entries, and under which name.
+#[derive(Clone, Copy)]
+pub(crate) struct Provenance<'a> {
+    pub origin: &'a str,
+    pub owner: &'a str,
+    pub is_private: bool,
+}
+
+/// What has left a project, in a form that holds none of its text. Projects store it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Removal {
+    Segment(String),
+    Entries { resource: Resource, from: Language, to: Language, origin: String, hashes: HashSet<i64> },
+}
+
+impl Resource {
+    pub const ALL: [Self; 3] = [Self::Memory, Self::Glossary, Self::Notes];
+
+    pub(crate) fn table(self) -> &'static str {
+        match self {
+            Self::Memory => "units",
+            Self::Glossary => "terms",
+            Self::Notes => "notes",
+        }
+    }
+
+    /// Its table, with the same columns for all three.
+    fn rows(self) -> &'static str {
+        match self {
+            Self::Memory => "units",
+            Self::Glossary => "(SELECT *, NULL AS segment FROM terms)",
+            Self::Notes => "(SELECT *, concept AS source, '' AS target, NULL AS segment FROM notes)",
+        }
+    }
+}
+
+impl Entry {
+    fn hash(&self) -> i64 {
+        knowledge::hash(&format!("{}\0{}", self.source, self.target))
+    }
+}
+
+impl Holding {
+    pub fn includes(&self, held: &Held) -> bool {
+        (&self.origin, &self.owner, self.is_confirmed) == (&held.origin, &held.owner, held.segment.is_some())
+    }
+}
+
+impl Held {
+    pub fn is_imported(&self) -> bool {
+        self.segment.is_none()
+    }
+}
+
+impl Store {
+    pub fn holdings(&self, resource: Resource, pair: &Pair) -> Result<Vec<Holding>> {
+        let sql = format!(
+            "SELECT origin, owner, segment IS NOT NULL, count(*) FROM {} WHERE pair IN (SELECT value FROM json_each(?))
+             GROUP BY 1, 2, 3 ORDER BY 1, 3, min(id)",
+            resource.rows()
+        );
+        self.connection.all(&sql, [Json(pair.served_by(&self.connection)?)], |row| {
+            Ok(Holding {
+                origin: row.get(0)?,
+                owner: row.get(1)?,
+                is_confirmed: row.get(2)?,
+                entries: row.get(3)?,
+            })
+        })
+    }
+
+    /// The rows with this `origin`, or else all.
+    pub fn held(&self, resource: Resource, pair: &Pair, origin: Option<&str>) -> Result<Vec<Held>> {
+        select(&self.connection, resource, pair, origin)
+    }
+
+    pub fn holds(&self, resource: Resource, pair: &Pair, entry: &Entry) -> Result<bool> {
+        let by_key = if resource == Resource::Memory { "key = ?4" } else { "?4 IS NOT NULL" };
+        let sql = format!(
+            "SELECT 1 FROM {} WHERE pair IN (SELECT value FROM json_each(?1)) AND source = ?2 AND target = ?3 AND {by_key}",
+            resource.rows()
+        );
+        let (pairs, key) = (Json(pair.served_by(&self.connection)?), key_of(&entry.source, &pair.from));
+        Ok(self.connection.prepare_cached(&sql)?.exists(params![pairs, entry.source, entry.target, key])?)
+    }
+
+    /// Removes the rows that `is_gone` picks among those with this `origin`, or among all. Libraries give up what this
+    /// file gave them of those rows when it next shares with them.
+    pub fn remove(
+        &mut self,
+        resource: Resource,
+        pair: &Pair,
+        origin: Option<&str>,
+        is_gone: impl Fn(&Held) -> bool,
+    ) -> Result<Vec<Entry>> {
+        self.write(|transaction| {
+            let mut gone = select(transaction, resource, pair, origin)?;
+            gone.retain(is_gone);
+            delete(transaction, resource, pair, gone)
+        })
+    }
+
+    /// Each import of this kind that was ever made, with the path of its file if that is known.
+    pub fn imports(&self, resource: Resource) -> Result<Vec<(String, Option<String>)>> {
+        let sql = "SELECT name, path FROM imports WHERE resource = ? ORDER BY rowid";
+        self.connection.all(sql, [resource.to_string()], |row| row.try_into())
+    }
+
+    /// Whether there are imported entries from `origin` with this privacy.
+    pub fn has_import(&self, resource: Resource, origin: &str, is_private: bool) -> Result<bool> {
+        let sql = format!(
+            "SELECT 1 FROM {} WHERE origin = ? AND is_private = ? AND segment IS NULL",
+            resource.rows()
+        );
+        Ok(self.connection.prepare(&sql)?.exists((origin, is_private))?)
+    }
+
+    pub fn record_import(&mut self, resource: Resource, name: &str, path: Option<&str>) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO imports VALUES (?, ?, ?)";
+        self.write(|transaction| transaction.run(sql, params![resource.to_string(), name, path]).map(drop))
+    }
+
+    /// From now on this connection reads only one resource: the entries from `origin`, or else all of its kind.
+    /// Temporary views hide the tables of the same names, so every query is restricted.
+    pub fn restrict_to(&mut self, resource: Resource, origin: Option<&str>) -> Result<()> {
+        self.connection.execute_batch("PRAGMA temp_store = MEMORY; CREATE TEMP TABLE wanted (name TEXT)")?;
+        self.connection.run("INSERT INTO wanted VALUES (?)", [origin])?;
+        for other in Resource::ALL {
+            let condition = if other == resource {
+                "origin = coalesce((SELECT name FROM wanted), origin)"
+            } else {
+                "false"
+            };
+            let table = other.table();
+            self.connection.execute_batch(&format!(
+                "CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {condition}"
+            ))?;
+        }
+        Ok(())
+    }
+}
+
+impl Removal {
+    pub fn log(&self, project: &Connection) -> Result<()> {
+        project.run("INSERT INTO removals (removal) VALUES (?)", [Json(self)]).map(drop)
+    }
+
+    /// Takes out of a library what the project with this `identity` gave it.
+    pub fn apply(&self, library: &Connection, identity: &str) -> Result<()> {
+        match self {
+            Self::Segment(name) => library.run("DELETE FROM units WHERE segment = ?", [name]).map(drop),
+            Self::Entries { resource, from, to, origin, hashes } => {
+                let pair = Pair { from: from.clone(), to: to.clone() };
+                let mut gone = select(library, *resource, &pair, Some(origin))?;
+                gone.retain(|held| {
+                    held.is_imported()
+                        && [identity, ""].contains(&&*held.owner)
+                        && hashes.contains(&held.entry.hash())
+                });
+                delete(library, *resource, &pair, gone).map(drop)
+            }
+        }
+    }
+}
+
+/// Runs `add` in a project's own name.
+pub(crate) fn as_owner<T>(
+    connection: &Connection,
+    origin: &str,
+    is_private: bool,
+    add: impl FnOnce(Provenance) -> Result<T>,
+) -> Result<T> {
+    add(Provenance { origin, owner: &facts::identity(connection)?, is_private })
+}
+
+fn select(
+    connection: &Connection,
+    resource: Resource,
+    pair: &Pair,
+    origin: Option<&str>,
+) -> Result<Vec<Held>> {
+    let sql = format!(
+        "SELECT source, target, origin, owner, is_private, id, segment FROM {}
+         WHERE pair IN (SELECT value FROM json_each(?)) AND origin = coalesce(?, origin) ORDER BY origin, id",
+        resource.rows()
+    );
+    connection.all(&sql, (Json(pair.served_by(connection)?), origin), |row| {
+        Ok(Held {
+            entry: Entry { source: row.get(0)?, target: row.get(1)? },
+            origin: row.get(2)?,
+            owner: row.get(3)?,
+            is_private: row.get(4)?,
+            id: row.get(5)?,
+            segment: row.get(6)?,
+        })
+    })
+}
+
+/// `gone` is sorted by origin.
+fn delete(connection: &Connection, resource: Resource, pair: &Pair, gone: Vec<Held>) -> Result<Vec<Entry>> {
+    let sql = format!("DELETE FROM {} WHERE id IN (SELECT value FROM json_each(?))", resource.table());
+    connection.run(&sql, [Json(gone.iter().map(|held| held.id).collect::<Vec<_>>())])?;
+    for rows in gone.chunk_by(|a, b| a.origin == b.origin) {
+        for name in rows.iter().flat_map(|held| &held.segment) {
+            Removal::Segment(name.clone()).log(connection)?;
+        }
+        let shared = rows.iter().filter(|held| held.is_imported() && !held.is_private);
+        let hashes: HashSet<i64> = shared.map(|held| held.entry.hash()).collect();
+        if !hashes.is_empty() {
+            let (from, to, origin) = (pair.from.clone(), pair.to.clone(), rows[0].origin.clone());
+            Removal::Entries { resource, from, to, origin, hashes }.log(connection)?;
+        }
+    }
+    Ok(gone.into_iter().map(|held| held.entry).collect())
+}

@@ -1,0 +1,216 @@
+//! Which of a document's segments each unit of its file's new version is.
+//!
+//! Equal sources may need different translations, so a unit is known by its id first, then by its neighbours, and
+//! only then by its text alone.
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::hash::Hash;
+
+use text::{Brief, TaggedText};
+
+use crate::Segment;
+
+/// What a slot of the new version takes over.
+#[derive(Clone, Default)]
+pub(crate) enum Pairing<'a> {
+    #[default]
+    New,
+    /// With `is_doubtful`, the translation may have been meant for another unit with the same source.
+    Same {
+        old: &'a Segment,
+        is_doubtful: bool,
+    },
+    /// The segments that were split or merged from this slot, and from any that are `Covered` after it.
+    Reshaped(&'a [Segment]),
+    Covered,
+}
+
+#[derive(Clone)]
+struct Unit<'a> {
+    /// The source and its context.
+    text: (String, &'a str),
+    /// Empty if it has none, or none that can be trusted.
+    id: &'a str,
+    /// Hashes of the sources before it and after it. None for a segment that is out of sight.
+    neighbours: Option<[i64; 2]>,
+}
+
+struct Pairer<'a> {
+    old: Vec<(&'a Segment, Unit<'a>)>,
+    new: Vec<Unit<'a>>,
+    /// The ids of the old segments that have a place.
+    taken: HashSet<i64>,
+    pairings: Vec<Pairing<'a>>,
+    /// The texts that had several translations, and of which some have come or gone.
+    contested: HashSet<(String, &'a str)>,
+}
+
+/// One for each of `sources`. `old` has the segments in sight first, in order.
+pub(crate) fn pair_up<'a>(
+    old: &'a [Segment],
+    sources: &[TaggedText],
+    briefs: &'a BTreeMap<usize, Brief>,
+) -> Vec<Pairing<'a>> {
+    let in_sight = &old[..old.partition_point(|segment| segment.position.is_some())];
+    let groups: Vec<&[Segment]> = in_sight.chunk_by(|last, next| next.slots[0] <= last.slots[1]).collect();
+    let mut pairer = Pairer::new(old, &groups, sources, briefs);
+    pairer.distrust_renumbered_ids();
+    pairer.pair_reshaped(&groups, sources);
+    pairer.pair_by(|unit| Some((unit.text.clone(), unit.id)).filter(|_| !unit.id.is_empty()), false);
+    pairer.pair_by(|unit| Some((unit.text.clone(), unit.neighbours?)), false);
+    for side in 0..2 {
+        pairer.pair_by(|unit| Some((unit.text.clone(), unit.neighbours?[side])), true);
+    }
+    pairer.pair_by(|unit| Some(unit.text.clone()), true);
+    pairer.pairings
+}
+
+impl<'a> Pairer<'a> {
+    fn new(
+        old: &'a [Segment],
+        groups: &[&'a [Segment]],
+        sources: &[TaggedText],
+        briefs: &'a BTreeMap<usize, Brief>,
+    ) -> Self {
+        let unit = |source: &TaggedText, brief: Option<&'a Brief>, neighbours| Unit {
+            text: (text::nfc(&source.text).into(), brief.map_or("", |brief| &brief.context)),
+            id: brief.map_or("", |brief| &brief.id),
+            neighbours,
+        };
+        let around_new = neighbours(sources.iter().map(|source| outline([source])));
+        let new: Vec<Unit> = (sources.iter().zip(around_new).enumerate())
+            .map(|(slot, (source, around))| unit(source, briefs.get(&slot), Some(around)))
+            .collect();
+        let around_groups =
+            neighbours(groups.iter().map(|group| outline(group.iter().map(|old| &old.source))));
+        let mut around_old =
+            groups.iter().zip(around_groups).flat_map(|(group, around)| vec![around; group.len()]);
+        let old: Vec<_> =
+            old.iter().map(|old| (old, unit(&old.source, Some(&old.brief), around_old.next()))).collect();
+
+        let mut tallies: HashMap<_, (i64, HashSet<&str>)> = HashMap::new();
+        for (segment, unit) in old.iter().filter(|(segment, _)| segment.position.is_some()) {
+            let (surplus, targets) = tallies.entry(unit.text.clone()).or_default();
+            *surplus += 1;
+            targets.extend(Some(segment.target.text.as_str()).filter(|_| !segment.is_untouched()));
+        }
+        for unit in &new {
+            tallies.entry(unit.text.clone()).or_default().0 -= 1;
+        }
+        tallies.retain(|_, (surplus, targets)| *surplus != 0 && targets.len() > 1);
+        let pairings = vec![Pairing::New; new.len()];
+        Self { old, new, taken: HashSet::new(), pairings, contested: tallies.into_keys().collect() }
+    }
+
+    /// Many tools number their units anew for each version. That shows in the sources that occur just once.
+    fn distrust_renumbered_ids(&mut self) {
+        let before = ids_of_unique_texts(
+            self.old.iter().map(|(_, unit)| unit).filter(|unit| unit.neighbours.is_some()),
+        );
+        let after = ids_of_unique_texts(self.new.iter());
+        let both: Vec<(&str, &str)> =
+            before.iter().filter_map(|(text, old)| Some((*old, *after.get(text)?))).collect();
+        let changed: Vec<&str> = both.iter().filter(|(old, new)| old != new).map(|(old, _)| *old).collect();
+        let has_digit = |id: &str| id.contains(|letter: char| letter.is_ascii_digit());
+        let all_changed = changed.len() > 1 && 2 * changed.len() > both.len();
+        let numbers_changed = changed.iter().any(|id| has_digit(id));
+        for unit in self.old.iter_mut().map(|(_, unit)| unit).chain(&mut self.new) {
+            if all_changed || numbers_changed && has_digit(unit.id) {
+                unit.id = "";
+            }
+        }
+    }
+
+    fn pair_reshaped(&mut self, groups: &[&'a [Segment]], sources: &[TaggedText]) {
+        let mut starts_by_width: HashMap<usize, HashMap<String, Vec<usize>>> = HashMap::new();
+        let mut first = 0;
+        for &group in groups {
+            let (unit, old_slot) = (&self.old[first].1, group[0].slots[0] as usize);
+            first += group.len();
+            let width = group[group.len() - 1].slots[1] as usize - old_slot + 1;
+            if (group.len(), width) == (1, 1) {
+                continue;
+            }
+            let starts = starts_by_width.entry(width).or_insert_with(|| {
+                let mut starts: HashMap<String, Vec<usize>> = HashMap::new();
+                for (start, window) in sources.windows(width).enumerate() {
+                    starts.entry(outline(window)).or_default().push(start);
+                }
+                starts
+            });
+            let is_free = |start: &usize| {
+                self.pairings[*start..start + width].iter().all(|pairing| matches!(pairing, Pairing::New))
+                    && self.new[*start].text.1 == unit.text.1
+                    && !have_other_ids(unit, &self.new[*start])
+            };
+            let distance = |start: &usize| {
+                let differs = |side: usize, slot: usize| {
+                    unit.neighbours.map(|around| around[side])
+                        != self.new[slot].neighbours.map(|around| around[side])
+                };
+                (
+                    u8::from(differs(0, *start)) + u8::from(differs(1, start + width - 1)),
+                    start.abs_diff(old_slot),
+                )
+            };
+            let places = starts.get(&outline(group.iter().map(|old| &old.source))).into_iter().flatten();
+            if let Some(start) = places.copied().filter(is_free).min_by_key(distance) {
+                self.pairings[start..start + width].fill(Pairing::Covered);
+                self.pairings[start] = Pairing::Reshaped(group);
+                self.taken.extend(group.iter().map(|old| old.id));
+            }
+        }
+    }
+
+    /// Pairs, in order, the units that are left and have equal keys. `is_weak` says that the key alone cannot tell
+    /// equal sources apart.
+    fn pair_by<Key: Eq + Hash>(&mut self, key: impl Fn(&Unit<'a>) -> Option<Key>, is_weak: bool) {
+        let mut waiting: HashMap<Key, VecDeque<&(&Segment, Unit)>> = HashMap::new();
+        for old in self.old.iter().filter(|(segment, _)| !self.taken.contains(&segment.id)) {
+            if let Some(key) = key(&old.1) {
+                waiting.entry(key).or_default().push_back(old);
+            }
+        }
+        for (new, pairing) in self.new.iter().zip(&mut self.pairings) {
+            let Pairing::New = pairing else { continue };
+            let Some((old, unit)) = key(new).and_then(|key| waiting.get_mut(&key)?.pop_front()) else {
+                continue;
+            };
+            let is_doubtful = have_other_ids(unit, new) || is_weak && self.contested.contains(&new.text);
+            self.taken.insert(old.id);
+            *pairing = Pairing::Same { old, is_doubtful };
+        }
+    }
+}
+
+fn have_other_ids(a: &Unit, b: &Unit) -> bool {
+    !a.id.is_empty() && !b.id.is_empty() && a.id != b.id
+}
+
+fn ids_of_unique_texts<'a, 'unit>(
+    units: impl Iterator<Item = &'unit Unit<'a>>,
+) -> HashMap<(String, &'a str), &'a str>
+where
+    'a: 'unit,
+{
+    let mut ids = HashMap::new();
+    for unit in units {
+        ids.entry(unit.text.clone()).and_modify(|id| *id = "").or_insert(unit.id);
+    }
+    ids.retain(|_, id| !id.is_empty());
+    ids
+}
+
+/// For each text, the hashes of those before and after it. The file's edges are zero.
+fn neighbours(texts: impl Iterator<Item = String>) -> Vec<[i64; 2]> {
+    let hashes: Vec<i64> =
+        [0].into_iter().chain(texts.map(|text| knowledge::hash(&text))).chain([0]).collect();
+    hashes.windows(3).map(|three| [three[0], three[2]]).collect()
+}
+
+/// The same for some sources however they are cut.
+fn outline<'a>(sources: impl IntoIterator<Item = &'a TaggedText>) -> String {
+    text::nfc(&sources.into_iter().map(TaggedText::to_markup).collect::<String>())
+        .split_whitespace()
+        .collect()
+}

@@ -1,0 +1,71 @@
+//! Erasing what traces and drafts have taken from a resource that is gone.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::columns::{Json, Queries};
+use crate::edits::State;
+use crate::{Result, Store, segments};
+
+/// A stored trace, with the segment that it belongs to.
+pub struct SegmentTrace<Trace> {
+    pub id: i64,
+    pub segment: i64,
+    pub document: i64,
+    /// Whether the segment's target is still the draft that this trace led to.
+    pub is_draft: bool,
+    pub trace: Trace,
+}
+
+impl Store {
+    /// The traces that `is_wanted` picks. They are read one at a time, as a project may have very many.
+    pub fn traces_where<Trace: DeserializeOwned>(
+        &self,
+        is_wanted: impl Fn(&Trace) -> bool,
+    ) -> Result<Vec<SegmentTrace<Trace>>> {
+        let mut statement = self.connection.prepare(
+            "SELECT t.id, segment, document, trace, status = 'machine' AND filled_from IS NOT 'merge'
+                 AND t.id = (SELECT max(id) FROM traces WHERE segment = s.id)
+             FROM traces t JOIN segments s ON s.id = segment",
+        )?;
+        let (mut rows, mut wanted) = (statement.query([])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let Json(trace) = row.get(3)?;
+            if is_wanted(&trace) {
+                let (id, segment, document, is_draft) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(4)?);
+                wanted.push(SegmentTrace { id, segment, document, is_draft, trace });
+            }
+        }
+        Ok(wanted)
+    }
+
+    /// Stores `traces` in place of the old ones, makes `drafts` untranslated unless a person has written them
+    /// meanwhile, and erases the memory's drafts from the history of `filled`. Cached outputs go if they had hints.
+    pub fn redact(
+        &mut self,
+        traces: &[SegmentTrace<impl Serialize>],
+        drafts: &[i64],
+        filled: &[i64],
+    ) -> Result<()> {
+        self.write(|transaction| {
+            for SegmentTrace { id, trace, .. } in traces {
+                transaction.run("UPDATE traces SET trace = ? WHERE id = ?", (Json(trace), id))?;
+            }
+            for &id in drafts {
+                if segments::get(transaction, id)?.is_untouched() {
+                    let sql = "UPDATE segments SET target = '', target_tags = '[]', status = 'untranslated', shown = NULL,
+                                   filled_from = NULL WHERE id = ?";
+                    transaction.run(sql, [id])?;
+                }
+            }
+            for column in ["before", "after"] {
+                let sql = format!(
+                    "UPDATE edits SET {column} = ? WHERE segment IN (SELECT value FROM json_each(?))
+                     AND {column} ->> 'status' = 'machine' AND {column} ->> 'filled_from' = 'memory'"
+                );
+                transaction.run(&sql, (Json(State::untranslated()), Json(filled)))?;
+            }
+            transaction.run("DELETE FROM outputs WHERE instr(CAST(source AS BLOB), x'007B')", []).map(drop)
+        })
+    }
+}

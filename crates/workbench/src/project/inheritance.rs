@@ -1,0 +1,65 @@
+//! What the policies of other projects and of warm-ups have learned. It holds no text.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use store::{Lesson, Reward, Scope};
+
+use crate::{Project, Result};
+
+/// The rewards of other projects and of warm-ups, under ids below zero.
+#[derive(Default)]
+pub(crate) struct Inheritance {
+    pub rewards: Vec<Reward>,
+    pub vectors: HashMap<i64, Vec<f32>>,
+}
+
+impl Project {
+    pub(crate) fn add_lessons(&self, lessons: &[Lesson]) -> Result<()> {
+        self.with_store(|store| store.add_lessons(lessons))?;
+        for (_, library) in self.open_links()?.iter().filter(|(link, _)| link.is_writable) {
+            library.with_store(|store| store.add_lessons(lessons))?;
+        }
+        self.caches().inheritances.clear();
+        Ok(())
+    }
+
+    /// As it was when it was first asked for.
+    pub(crate) fn inheritance(&self, scope: &Scope) -> Result<Arc<Inheritance>> {
+        let libraries = self.open_links()?;
+        if let Some((_, known)) = self.caches().inheritances.iter().find(|(known, _)| known == scope) {
+            return Ok(known.clone());
+        }
+        let mut lessons = self.with_store(|store| store.lessons(scope))?;
+        for (_, library) in libraries {
+            lessons.extend(library.with_store(|store| store.lessons(scope))?);
+            lessons.extend(library.with_store(|store| store.own_lessons(scope))?);
+        }
+        let (identity, mut seen) = (self.with_store(|store| store.identity())?, HashSet::new());
+        lessons.retain(|lesson| !lesson.name.starts_with(&identity) && seen.insert(lesson.name.clone()));
+        let inheritance = Arc::new(Inheritance::new(lessons));
+        self.caches().inheritances.push((scope.clone(), inheritance.clone()));
+        Ok(inheritance)
+    }
+}
+
+impl Inheritance {
+    fn new(lessons: Vec<Lesson>) -> Self {
+        let (mut inheritance, mut last_id) = (Self::default(), i64::MIN);
+        for (segment, Lesson { rewards, source_length, vector, .. }) in (i64::MIN..).zip(lessons) {
+            let mut ids = HashMap::new();
+            let mut renumber = |old: i64| {
+                last_id += 1;
+                *ids.entry(old).or_insert(last_id)
+            };
+            for mut reward in rewards {
+                (reward.candidate, reward.shown) =
+                    (renumber(reward.candidate), reward.shown.map(&mut renumber));
+                (reward.segment, reward.source_length) = (segment, source_length);
+                inheritance.rewards.push(reward);
+            }
+            inheritance.vectors.insert(segment, vector);
+        }
+        inheritance
+    }
+}

@@ -1,0 +1,87 @@
+//! Hiding personal data belongs to the project, and holds for every way by which its text reaches a model.
+
+use std::sync::mpsc::Receiver;
+
+use crate::support::{Desk, chat_server, numbered, tmx};
+
+const PAIR: &str = "--from en --to de";
+const HIDE: &str = "--pseudonymize --name-model none";
+
+/// The project `p` is for Acme, and has translated its first file with Okafor hidden.
+fn desk_that_hides() -> (Desk, Receiver<String>) {
+    let desk = Desk::quick();
+    let prompts = chat_server(&desk, "server", |_| "Bitte {p1} anrufen.".into());
+    desk.write("a.txt", "Please call Okafor.").output("privacy hide p Okafor");
+    desk.output(&format!("translate a.txt {PAIR} --arm server --project p --client Acme {HIDE}"));
+    assert_hidden(&prompts, "the first file");
+    (desk, prompts)
+}
+
+fn assert_hidden(prompts: &Receiver<String>, what: &str) {
+    let sent: String = prompts.try_iter().collect();
+    assert!(!sent.is_empty() && !sent.contains("Okafor"), "{what}: {sent}");
+}
+
+#[test]
+fn no_later_job_of_the_project_or_its_client_sends_a_hidden_name() {
+    let (desk, prompts) = desk_that_hides();
+    desk.write("next.txt", "Write to Okafor.").write("a-v2.txt", "Please call Okafor. Thank Okafor.");
+    desk.write("added.txt", "Visit Okafor.").output(&format!("project add p added.txt {PAIR}"));
+    desk.write("m.tmx", tmx("en", "de", &[["We met Okafor today.", "Wir trafen heute Okafor."]]));
+    desk.output(&format!("memory import m.tmx --project p {PAIR}"));
+    desk.write("lines.txt", "Okafor is here.\n").write("other.txt", "Pay Okafor.");
+    for command in [
+        format!("translate next.txt {PAIR} --arm server --project p"),
+        format!("translate a-v2.txt {PAIR} --arm server --project p"),
+        "project compare p 1 --document added.txt --arm server".into(),
+        "memory warm-up --project p --arm server".into(),
+        format!("train policy lines.txt {PAIR} --arm server --project p"),
+        format!("translate other.txt {PAIR} --client Acme --project q"),
+        format!("translate other.txt {PAIR} --client Acme"),
+    ] {
+        desk.output(&command);
+        assert_hidden(&prompts, &command);
+    }
+}
+
+#[test]
+fn only_the_user_turns_hiding_off() {
+    let (desk, prompts) = desk_that_hides();
+    desk.output(&format!("translate a.txt {PAIR} --project p --again --pseudonymize=false"));
+    assert!(prompts.try_iter().collect::<String>().contains("Okafor"));
+    desk.output("privacy on p");
+    desk.output(&format!("translate a.txt {PAIR} --project p --again"));
+    assert_hidden(&prompts, "after privacy on");
+}
+
+/// A model that never reads the name writes the same for every name, and this one would not otherwise.
+#[test]
+fn completion_reads_a_code_for_a_hidden_name() {
+    let desk = Desk::quick_with_t5();
+    desk.write("in.txt", "The king is very old.\nThe queen is very old.\n");
+    let translate = format!("translate in.txt {PAIR} --lines --arm t5-small --project p");
+    let completions = || [1, 2].map(|number| desk.output(&format!("project complete p {number} D")));
+    desk.output(&translate);
+    assert!(completions()[0].contains("König"));
+    desk.output("privacy hide p king queen");
+    desk.output(&format!("{translate} {HIDE}"));
+    let [king, queen] = completions();
+    assert!(king.contains("king") && king.replace("king", "queen") == queen, "{king} {queen}");
+}
+
+#[test]
+fn training_leaves_out_a_pair_whose_translation_spells_a_hidden_name_otherwise() {
+    let desk = Desk::quick();
+    let rows = numbered("The river rose by # metres.\tOdò ga ní mítà #.", 0..40)
+        + &numbered("Okafor sold # yams.\tÒkáfọ̀rù ta iṣu #.", 0..20);
+    desk.copy_model("nllb", "base").write("m.tsv", format!("en\tyo\n{rows}")).write("in.txt", "Hello.");
+    desk.output("memory import m.tsv --project p --from en --to yo");
+    desk.output("privacy hide p Okafor");
+    let examples = || {
+        desk.json("train adapter --base base --project p --from en --to yo --epochs 1 --json")[0]["examples"]
+            .clone()
+    };
+    assert_eq!(examples(), 54);
+    desk.output(&format!("translate in.txt --from en --to yo --arm copy --project p {HIDE}"));
+    assert_eq!(examples(), 36);
+}

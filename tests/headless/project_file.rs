@@ -1,0 +1,203 @@
+//! The project as one file: copied while it is open, read-only, damaged, and restored.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use workbench::{Edit, Format, Home, Project, Source, TaggedText};
+
+use crate::support::{Desk, fixture_path, numbered};
+
+const PAIR: &str = "--from en --to de";
+
+fn desk_with_an_edit() -> Desk {
+    let desk = Desk::quick();
+    desk.write("in.txt", numbered("The river rose by # metres.", 0..300));
+    desk.output(&format!("project add p in.txt {PAIR} --lines"));
+    desk.output("project edit p 1 Meins. --confirm");
+    desk
+}
+
+fn confirm(project: &Project, number: u32, text: &str) -> workbench::Result<()> {
+    let segment = project.segments_numbered(1, &[number])?.remove(0);
+    project.save(&Edit::new(segment.id, segment.revision, TaggedText::plain(text), true, None)).map(drop)
+}
+
+/// Overwrites some of the file as a failing disk or a sync program might, and leaves it there.
+fn damage(path: &Path, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut bytes = fs::read(path).unwrap();
+    change(&mut bytes);
+    fs::write(path, &bytes).unwrap();
+    bytes
+}
+
+#[test]
+fn a_copy_of_an_open_project_has_every_acknowledged_edit() {
+    let desk = desk_with_an_edit();
+    let project = Project::open(&desk.path("p")).unwrap();
+    confirm(&project, 2, "Zweites.").unwrap();
+    desk.output("project edit p 3 Drittes.");
+    fs::copy(desk.path("p"), desk.path("copy")).unwrap();
+    assert!(desk.output("project export copy").starts_with("Meins.\nZweites.\nDrittes.\n"));
+
+    // A sync program puts a new file in the old one's place.
+    desk.output("project edit copy 4 Viertes.");
+    fs::rename(desk.path("copy"), desk.path("p")).unwrap();
+    confirm(&project, 5, "Fünftes.").unwrap();
+    assert!(desk.output("project export p").contains("Viertes.\nFünftes.\n"));
+    fs::remove_file(desk.path("p")).unwrap();
+    assert!(confirm(&project, 6, "Verloren.").is_err());
+}
+
+#[cfg(unix)]
+#[test]
+fn after_sigterm_the_one_file_has_what_was_finished() {
+    let desk = desk_with_an_edit();
+    desk.copy_model("nllb", "base");
+    let translate = "translate in.txt --from en --to yo --lines --arm base --batch 1 --project q";
+    let mut run = desk.command(translate).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let translated = |name: &str| {
+        Project::open(&desk.path(name))
+            .and_then(|project| project.document(1))
+            .map_or(0, |one| one.translated)
+    };
+    while translated("q") < 3 {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    let seen = translated("q");
+    Command::new("kill").arg(run.id().to_string()).status().unwrap();
+    run.wait().unwrap();
+    assert!(!desk.path("q-journal").exists());
+    fs::copy(desk.path("q"), desk.path("copy")).unwrap();
+    assert!(translated("copy") >= seen);
+}
+
+#[test]
+fn a_read_only_project_opens_for_reading_in_any_format() {
+    let desk = desk_with_an_edit();
+    fs::copy(fixture_path("format-6.tarjuman"), desk.path("old")).unwrap();
+    for (name, text) in [("p", "Meins."), ("old", "Ẹ ṣeun.")] {
+        let (before, mut permissions) = (desk.read(name), desk.path(name).metadata().unwrap().permissions());
+        permissions.set_readonly(true);
+        fs::set_permissions(desk.path(name), permissions).unwrap();
+        assert!(desk.output(&format!("project export {name}")).contains(text));
+        for verb in ["info", "segments", "stats", "check", "policy", "charts"] {
+            desk.output(&format!("project {verb} {name}"));
+        }
+        desk.fails(&format!("project edit {name} 2 Neu."), &["read-only"]);
+        assert_eq!(desk.read(name), before);
+    }
+    assert!(["old-wal", "old-shm", "old.format-6.bak"].iter().all(|name| !desk.path(name).exists()));
+}
+
+#[test]
+fn a_damaged_project_is_named_is_left_as_it_is_and_can_be_restored() {
+    let damages: [fn(&mut Vec<u8>); 4] = [
+        |bytes| bytes.iter_mut().rev().take(4096).for_each(|byte| *byte = 0),
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes[..4096].fill(0),
+        Vec::clear,
+    ];
+    for change in damages {
+        let desk = desk_with_an_edit();
+        let add = format!("project add p in.txt {PAIR} --lines");
+        desk.output(&add);
+        let damaged = damage(&desk.path("p"), change);
+        for command in ["project edit p 2 Neu.", "project export p", &add] {
+            desk.fails(command, &["damaged"]);
+        }
+        assert_eq!(desk.read("p"), damaged);
+
+        assert!(desk.output("project backups p").contains("1 of 300 confirmed"));
+        let message = desk.succeeds("project restore p").1;
+        assert_eq!(fs::read(message.trim().rsplit(" is now ").next().unwrap()).unwrap(), damaged);
+        assert!(desk.output("project export p").starts_with("Meins.\n"));
+        desk.output("project edit p 2 Neu.");
+    }
+}
+
+#[test]
+fn a_project_that_is_damaged_while_it_is_open_is_not_written_to() {
+    let desk = desk_with_an_edit();
+    let project = Project::open(&desk.path("p")).unwrap();
+    let damaged = damage(&desk.path("p"), |bytes| bytes.truncate(bytes.len() - 4096));
+    assert!(project.add_comment(1, "Check this.").unwrap_err().to_string().contains("damaged"));
+    assert_eq!(desk.read("p"), damaged);
+}
+
+#[test]
+fn a_restored_library_is_given_again_what_it_lost() {
+    let desk = desk_with_an_edit();
+    desk.output("project library p lib");
+    desk.output("project edit p 2 Später. --confirm");
+    desk.output("project restore lib");
+    let concordance = "memory concordance Später --project lib";
+    assert!(!desk.output(concordance).contains("Später."));
+    desk.output("project segments p");
+    assert!(desk.output(concordance).contains("Später."));
+}
+
+/// A client's project with this many confirmed segments, and some hundred that are still open.
+fn confirmed_project(desk: &Desk, confirmed: u32) -> Project {
+    let entries = numbered(
+        "msgid \"The river rose by # metres in spring.\"\nmsgstr \"Der Fluss stieg im Frühling um # Meter.\"\n",
+        0..confirmed as usize,
+    );
+    let open = numbered("msgid \"The lake fell by # metres in autumn.\"\nmsgstr \"\"\n", 0..300);
+    let source =
+        Source::from_reader("a.po", (entries + &open).as_bytes(), Format::Po, "en".parse().unwrap()).unwrap();
+    let project = Project::open_or_create(&desk.path("p")).unwrap();
+    project.import(&source, &"de".parse().unwrap(), None).unwrap();
+    project.set_client(&Home::at(desk.path("home")).add_client("Acme").unwrap()).unwrap();
+    confirm(&project, confirmed + 300, "Das erste macht die Sicherungen.").unwrap();
+    project
+}
+
+/// Bytes are counted, as time would depend on the machine's load.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_confirmation_reads_and_writes_no_more_in_a_large_project() {
+    let traffic = || -> u64 {
+        let counters = fs::read_to_string("/proc/thread-self/io").unwrap();
+        counters.lines().take(2).map(|line| line.split(' ').nth(1).unwrap().parse::<u64>().unwrap()).sum()
+    };
+    let [small, large] = [2_000, 20_000].map(|confirmed| {
+        let desk = Desk::offline();
+        drop(confirmed_project(&desk, confirmed));
+        // A new connection has no pages in its cache, so it must read all that it visits.
+        let project = Project::open(&desk.path("p")).unwrap();
+        project.link_states().unwrap();
+        let before = traffic();
+        confirm(&project, confirmed + 1, "Der See fiel.").unwrap();
+        traffic() - before
+    });
+    assert!(large < small * 3 / 2, "{small} bytes, and then {large}");
+}
+
+/// `cargo xtask bench saves` runs it.
+#[test]
+#[ignore = "a benchmark"]
+fn measure_saves() {
+    println!("| Confirmed segments | An edit | A confirmation | Mean of confirmations |\n|---|---|---|---|");
+    for confirmed in [2_000, 20_000] {
+        let desk = Desk::offline();
+        let project = confirmed_project(&desk, confirmed);
+        let numbers: Vec<u32> = (confirmed + 1..=confirmed + 260).collect();
+        let [edits, confirmations] = [false, true].map(|confirm| {
+            let time = |segment: workbench::Segment| {
+                let target =
+                    TaggedText::plain(format!("Der See fiel im Herbst um {} Meter.", segment.number));
+                let started = Instant::now();
+                project.save(&Edit::new(segment.id, segment.revision, target, confirm, None)).unwrap();
+                started.elapsed().as_secs_f64() * 1000.0
+            };
+            let mut times: Vec<f64> =
+                project.segments_numbered(1, &numbers).unwrap().into_iter().map(time).collect();
+            times.sort_by(f64::total_cmp);
+            times
+        });
+        let (middle, mean) = (numbers.len() / 2, confirmations.iter().sum::<f64>() / numbers.len() as f64);
+        println!("| {confirmed} | {:.1} | {:.1} | {mean:.1} |", edits[middle], confirmations[middle]);
+    }
+}

@@ -1,0 +1,200 @@
+// Whose resources the open project uses: its client's, and those that the user attaches.
+
+import { open } from "@tauri-apps/plugin-dialog";
+import { type JSX, useCallback, useState } from "react";
+
+import { backend } from "../backend/commands";
+import type { LibraryPart, Link, LinkState, Resource, Shareable } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { Question } from "../parts/Question";
+import { count, fileName, sentence } from "../parts/wording";
+import { useErrand } from "../resources/useErrand";
+import { showDialog } from "../state/app";
+import { changeResources, RESOURCES } from "../state/resources";
+import { useWork } from "../state/work";
+import { ClientField } from "./ClientField";
+
+type Change = (how: () => Promise<string[]>) => void;
+
+export function Libraries(): JSX.Element {
+  const { isBusy, outcome, run } = useErrand();
+  const changes = useWork((work) => work.noteChanges);
+  const { value } = useAnswer(backend.libraries, `${changes} ${isBusy}`);
+  const client = useWork((work) => work.opened?.client);
+  const [chosen, setChosen] = useState<Link | null>(null);
+  const change: Change = (how) => run(() => changeResources(how));
+  const choose = async (index: number): Promise<string[]> => {
+    const offered = value?.offered[index];
+    const path = offered ? null : await open({ title: "Choose a library" });
+    setChosen(offered ?? (path === null ? null : await backend.linkToFile(path)));
+    return [];
+  };
+  return (
+    <section aria-label="Client and libraries">
+      <h3>Client and libraries</h3>
+      {client === null && value && <NewClient shareable={value.shareable} change={change} />}
+      {value?.links.map((state) => (
+        <Attached key={state.name} state={state} change={change} run={run} />
+      ))}
+      {chosen && value ? (
+        <Attaching
+          link={chosen}
+          shareable={value.shareable}
+          change={change}
+          onClose={() => setChosen(null)}
+        />
+      ) : (
+        <select
+          aria-label="Attach another client’s resources, or a library"
+          disabled={isBusy}
+          value=""
+          onChange={({ target }) => run(() => choose(target.selectedIndex - 1))}
+        >
+          <option value="">Attach another client’s resources, or a library…</option>
+          {value?.offered.map((link) => (
+            <option key={link.path} value={link.client ?? "earlier"}>
+              {link.client ?? "The library of my earlier jobs"}
+            </option>
+          ))}
+          <option value="file">A library file…</option>
+        </select>
+      )}
+      {outcome}
+    </section>
+  );
+}
+
+function copies({ confirmed, units, terms, notes }: Shareable): string {
+  const kinds = [
+    [confirmed, "confirmed segment"],
+    [units, "imported unit"],
+    [terms, "term"],
+    [notes, "note"],
+  ] as const;
+  const present = kinds.filter(([number]) => number > 0).map(([number, noun]) => count(number, noun));
+  const now = present.length > 0 ? `${present.join(", ")}, and ` : "";
+  return `This copies into it ${now}from now on all that you confirm or import here, unless it is only for this project.`;
+}
+
+function NewClient({ shareable, change }: { shareable: Shareable; change: Change }): JSX.Element {
+  const { value: clients = [] } = useAnswer(backend.clients);
+  const [name, setName] = useState<string | null>(null);
+  const assign = async (): Promise<string[]> => {
+    const client = await backend.setClient(name ?? "");
+    useWork.setState(({ opened }) => ({ opened: opened && { ...opened, client } }));
+    return [`This project is now for ${client}`];
+  };
+  return (
+    <>
+      <ClientField clients={clients} name={name} onChange={setName} />
+      {name !== null && (
+        <Question text={`The project will use this client’s library for good. ${copies(shareable)}`}>
+          <button disabled={name.trim() === ""} onClick={() => change(assign)}>
+            Set the client
+          </button>
+        </Question>
+      )}
+    </>
+  );
+}
+
+function Attached({ state, change, run }: { state: LinkState; change: Change; run: Change }): JSX.Element {
+  const { link, name, problem } = state;
+  const [drafts, setDrafts] = useState<number | null>(null);
+  const detach = (clearsDrafts: boolean): void =>
+    change(async () => {
+      const cleared = await backend.detach(link, clearsDrafts);
+      return [`Detached ${name}${clearsDrafts ? `, and cleared ${count(cleared, "draft")}` : ""}`];
+    });
+  const begin = async (): Promise<string[]> => {
+    setDrafts(await backend.draftsFrom(link));
+    return [];
+  };
+  const stays = link.is_writable ? " What this project gave it stays there." : "";
+  return (
+    <>
+      <p className="inline holding">
+        <bdi>{sentence(name).slice(0, -1)}</bdi>
+        <span className="hint">
+          {problem !== null
+            ? `cannot be opened: ${problem}`
+            : link.is_writable
+              ? "used and added to"
+              : "read-only"}
+        </span>
+        {problem !== null && (
+          <button className="quiet" onClick={() => showDialog({ kind: "backups", path: link.path })}>
+            Its backups
+          </button>
+        )}
+        {link.role !== "client" && (
+          <button className="quiet" onClick={() => run(begin)}>
+            Detach
+          </button>
+        )}
+      </p>
+      {drafts !== null && (
+        <Question text={`${count(drafts, "untouched draft")} came from it.${stays}`}>
+          <button onClick={() => setDrafts(null)}>Cancel</button>
+          <button onClick={() => detach(false)}>{drafts > 0 ? "Detach and keep them" : "Detach it"}</button>
+          {drafts > 0 && <button onClick={() => detach(true)}>Detach and clear them</button>}
+        </Question>
+      )}
+    </>
+  );
+}
+
+interface AttachingProps {
+  link: Link;
+  shareable: Shareable;
+  change: Change;
+  onClose: () => void;
+}
+
+function Attaching({ link, shareable, change, onClose }: AttachingProps): JSX.Element {
+  const { client } = link;
+  const { value: named = [] } = useAnswer(
+    useCallback(() => (client === null ? Promise.resolve([]) : backend.clientResources(client)), [client]),
+  );
+  const [part, setPart] = useState<LibraryPart | null>(null);
+  const [adds, setAdds] = useState(false);
+  const parts = new Map<string, LibraryPart>();
+  for (const resource of Object.keys(RESOURCES) as Resource[]) {
+    parts.set(`Only the ${resource}`, { resource, origin: null });
+    for (const { holding } of named.filter((one) => one.resource === resource))
+      parts.set(`Only the ${resource} from ${holding.origin}`, { resource, origin: holding.origin });
+  }
+  const isWritable = adds && part === null;
+  const attach = (): void => {
+    onClose();
+    change(() => backend.attach({ ...link, part, is_writable: isWritable }).then(() => []));
+  };
+  return (
+    <>
+      <div className="inline">
+        <strong>
+          <bdi>{client ?? fileName(link.path)}</bdi>
+        </strong>
+        <select aria-label="What to use" onChange={({ target }) => setPart(parts.get(target.value) ?? null)}>
+          <option>All of it</option>
+          {[...parts.keys()].map((label) => (
+            <option key={label}>{label}</option>
+          ))}
+        </select>
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={isWritable}
+            disabled={part !== null}
+            onChange={({ target }) => setAdds(target.checked)}
+          />
+          Also add this project’s work to it
+        </label>
+      </div>
+      <Question text={isWritable ? copies(shareable) : "It is read-only: nothing is copied into it."}>
+        <button onClick={onClose}>Cancel</button>
+        <button onClick={attach}>Attach</button>
+      </Question>
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+// Setting a job up: who it is for, its languages, and its models.
+
+import { type JSX, useState } from "react";
+
+import { backend } from "../backend/commands";
+import type { Intake, Settings, VersionQuestion } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { ClientField } from "../clients/ClientField";
+import { Problem } from "../parts/Problem";
+import { Question } from "../parts/Question";
+import { count, fileName } from "../parts/wording";
+import { useStartup } from "../state/app";
+import { importFiles, PLAIN_INTAKE } from "../state/files";
+import { choosePrivacy, startTranslating } from "../state/translating";
+import { useWork } from "../state/work";
+import { FileFields } from "./FileFields";
+import { LanguageField } from "./LanguageField";
+import { ModelPicker } from "./ModelPicker";
+import { SettingFields } from "./SettingFields";
+import { SetupForm } from "./SetupForm";
+import { useModelChoice } from "./useModelChoice";
+
+interface Props {
+  paths: string[];
+  /** Whether the files go into the open project unless the user says otherwise. */
+  joins?: boolean;
+  /** The document that the file is a new version of. */
+  replaces?: number;
+}
+
+type Attempt = { isBusy?: boolean; error?: string; question?: VersionQuestion; translates?: boolean };
+
+export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Element {
+  const { preferences, defaults } = useStartup();
+  const { opened, settings: last, startingSettings } = useWork.getState();
+  const { value: clients = [] } = useAnswer(backend.clients);
+  const [joinsProject, setJoinsProject] = useState(joins);
+  const [intake, setIntake] = useState<Intake>({
+    ...PLAIN_INTAKE,
+    paths,
+    from: opened?.document.from.tag ?? preferences.from ?? "en",
+    to: opened?.document.to.tag ?? preferences.to ?? "",
+    lines: replaces !== undefined && opened?.document.format === "lines",
+    domain: joins ? (opened?.document.domain ?? "") : "",
+    replaces: replaces ?? null,
+  });
+
+  // A job starts from its project's settings or its client's, and never from those of another client's job.
+  const client = clients.find(({ name }) => name.toLowerCase() === intake.client?.trim().toLowerCase());
+  const usual = joinsProject
+    ? (last ?? startingSettings ?? defaults)
+    : {
+        ...(client?.settings[`${intake.from} ${intake.to}`] ?? defaults),
+        pseudonymize: client?.pseudonymizes ?? false,
+      };
+  const [changes, setChanges] = useState<Partial<Settings>>({});
+  const settings = { ...usual, ...changes };
+  const hasOtherPair =
+    joinsProject && (intake.from !== opened?.document.from.tag || intake.to !== opened.document.to.tag);
+  const usualArms = hasOtherPair
+    ? []
+    : usual.arms.filter((arm) => replaces !== undefined || !arm.startsWith("file:"));
+  const choice = useModelChoice(
+    intake.from,
+    intake.to,
+    usualArms,
+    (joinsProject ? opened?.client : client?.name) ?? null,
+  );
+
+  const [attempt, setAttempt] = useState<Attempt>({});
+  const start = async (answered: Intake, translates: boolean): Promise<void> => {
+    const question = await importFiles(answered, joinsProject);
+    if (question) {
+      setAttempt({ question, translates });
+      return;
+    }
+    await choosePrivacy(usual, settings);
+    if (translates) startTranslating({ ...settings, arms: choice.arms });
+  };
+  const open = (answered: Intake, translates: boolean): void => {
+    setIntake(answered);
+    setAttempt({ isBusy: true });
+    start(answered, translates).catch((error: unknown) => setAttempt({ error: String(error) }));
+  };
+  const { question, isBusy = false } = attempt;
+  const answer = (path: string, isVersion: boolean): void =>
+    open({ ...intake, answers: { ...intake.answers, [path]: isVersion } }, attempt.translates ?? false);
+  const names = paths.length > 3 ? count(paths.length, "file") : paths.map(fileName).join(", ");
+  return (
+    <SetupForm
+      title={
+        replaces === undefined
+          ? `Translate ${names}`
+          : `Take ${names} as the new ${opened?.document.name ?? "version"}`
+      }
+      choice={choice}
+      isBusy={isBusy}
+      onSubmit={() => open(intake, true)}
+      alternative={
+        <button type="button" disabled={!choice.models || isBusy} onClick={() => open(intake, false)}>
+          Open without models
+        </button>
+      }
+    >
+      {opened && replaces === undefined && (
+        <label className="check">
+          <input
+            type="checkbox"
+            name="joins"
+            checked={joinsProject}
+            onChange={({ target }) => setJoinsProject(target.checked)}
+          />
+          Add to the open project{opened.client !== null && `, which is for ${opened.client}`}
+        </label>
+      )}
+      {!joinsProject && (
+        <ClientField
+          clients={clients}
+          name={intake.client}
+          onChange={(name) => setIntake({ ...intake, client: name })}
+        />
+      )}
+      <div className="columns">
+        <LanguageField label="From" tag={intake.from} onChange={(from) => setIntake({ ...intake, from })} />
+        <LanguageField label="Into" tag={intake.to} onChange={(to) => setIntake({ ...intake, to })} />
+      </div>
+      <FileFields source={intake} onChange={setIntake} />
+      <ModelPicker choice={choice} />
+      <SettingFields
+        settings={settings}
+        onChange={(next) => setChanges({ ...changes, ...differences(settings, next) })}
+      >
+        <label>
+          Domain
+          <input
+            placeholder="general"
+            value={intake.domain}
+            onChange={({ target }) => setIntake({ ...intake, domain: target.value })}
+          />
+        </label>
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={intake.lines}
+            onChange={({ target }) => setIntake({ ...intake, lines: target.checked })}
+          />
+          Each line is one segment
+        </label>
+      </SettingFields>
+      {question && (
+        <Question
+          text={`Is ${question.path} a new version of ${question.document.path ?? question.document.name}, where ${question.document.confirmed} of ${count(question.document.segments, "segment")} are confirmed? A new version takes over its work.`}
+        >
+          <button type="button" onClick={() => answer(question.path, false)}>
+            Another document
+          </button>
+          <button type="button" onClick={() => answer(question.path, true)}>
+            A new version
+          </button>
+        </Question>
+      )}
+      {attempt.error !== undefined && <Problem message={attempt.error} />}
+    </SetupForm>
+  );
+}
+
+function differences(before: Settings, after: Settings): Partial<Settings> {
+  return Object.fromEntries(
+    Object.entries(after).filter(([name, value]) => value !== before[name as keyof Settings]),
+  );
+}

@@ -1,0 +1,51 @@
+import { type JSX, useCallback } from "react";
+
+import { backend } from "../backend/commands";
+import type { Backup } from "../backend/types";
+import { useAnswer } from "../backend/useAnswer";
+import { Modal } from "../parts/Modal";
+import { Problem } from "../parts/Problem";
+import { fileName } from "../parts/wording";
+import { useErrand } from "../resources/useErrand";
+import { restoreBackup } from "../state/files";
+
+/** `problem` is why the file cannot be opened. */
+export function BackupsDialog({ path, problem }: { path: string; problem?: string }): JSX.Element {
+  const { value: backups } = useAnswer(useCallback(() => backend.backups(path), [path]));
+  const { isBusy, outcome, run } = useErrand();
+  return (
+    <Modal title={`Backups of ${fileName(path)}`}>
+      <div className="body">
+        {problem !== undefined && <Problem message={problem} />}
+        <p className="hint">
+          {backups?.length === 0
+            ? "This file has no backup yet."
+            : "Restoring loses nothing: the file as it is now is kept beside the restored one."}
+        </p>
+        <div className="options">
+          {backups?.map((backup) => (
+            <p key={backup.path} className="option">
+              <span className="about">
+                {new Date(backup.made_at).toLocaleString("en-GB", {
+                  dateStyle: "medium",
+                  timeStyle: "medium",
+                })}
+                <bdi className="hint">{progress(backup)}</bdi>
+              </span>
+              <button disabled={isBusy} onClick={() => run(() => restoreBackup(path, backup).then(() => []))}>
+                Restore
+              </button>
+            </p>
+          ))}
+        </div>
+        {outcome}
+      </div>
+    </Modal>
+  );
+}
+
+function progress({ documents }: Backup): string {
+  return documents
+    .map(({ name, confirmed, segments }) => `${name}: ${confirmed} of ${segments} confirmed`)
+    .join("; ");
+}
