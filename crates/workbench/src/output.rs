@@ -166,10 +166,7 @@ fn own_work_in(path: &Path) -> Option<&'static str> {
     let text = String::from_utf8_lossy(&start);
     if store::is_project_header(&start) {
         Some(PROJECT)
-    } else if text
-        .trim_start_matches(['\u{FEFF}', '{', ' ', '\t', '\r', '\n'])
-        .starts_with("\"tarjuman_batch\"")
-    {
+    } else if text.trim_start_matches('\u{FEFF}').starts_with('{') && crate::labelling::is_batch(path) {
         Some(BATCH)
     } else {
         (start.get(8) == Some(&b'{') && nn::AdapterCard::read(path).is_ok()).then_some(ADAPTER)
