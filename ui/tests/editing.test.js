@@ -34,6 +34,7 @@ beforeEach(() => {
     segment: segment(id, { target, revision: revision + 1, status: confirm ? "confirmed" : "edited" }),
     is_conflict: false,
     repetitions: [],
+    warnings: [],
   }));
 });
 
