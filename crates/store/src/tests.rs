@@ -101,7 +101,7 @@ fn importing_a_changed_file_keeps_the_work_even_of_a_sentence_that_comes_back() 
         |segments: Vec<Segment>| segments.into_iter().map(|segment| segment.target.text).collect::<Vec<_>>();
     assert_eq!(targets(import(&mut store, &["new", "one", "one"])), ["", "first", "third"]);
     assert_eq!(targets(import(&mut store, &["two", "one"])), ["second", "third"]);
-    assert_eq!(store.documents().unwrap()[0].confirmed, 2);
+    assert_eq!(store.documents().unwrap()[0].confirmed, 1, "only one neighbour says which of the two is left");
 }
 
 #[test]
