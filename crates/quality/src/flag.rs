@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+// Projects store flags: keep each variant and its fields readable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -52,9 +53,120 @@ pub enum Flag {
     LostCharacters,
     /// A server's content filter cut the answer short.
     Filtered,
+    /// Numbers of the translation that stand for nothing in the source.
+    InventedNumbers {
+        numbers: Vec<String>,
+    },
+    /// Each change of a unit or currency, as in "5 µg → 5 g".
+    ChangedUnits {
+        changes: Vec<String>,
+    },
+    /// The sentences of the source that the translation seems to lack.
+    MissingSentences {
+        sentences: Vec<String>,
+    },
+    /// The translation is a copy of its source, which `text` quotes.
+    SameAsSource {
+        text: String,
+    },
+    DoubledWords {
+        words: Vec<String>,
+    },
+    /// The word before each run of spaces.
+    DoubledSpaces {
+        words: Vec<String>,
+    },
+    /// The marks that end the two texts. An empty one stands for none.
+    EndPunctuation {
+        source: String,
+        target: String,
+    },
+    /// Brackets and quotation marks that lack their partner.
+    UnpairedMarks {
+        marks: Vec<String>,
+    },
+    /// Each breach of the target language's rules, as in "؟ in place of ?".
+    WrongPunctuation {
+        corrections: Vec<String>,
+    },
+    /// Signs of the source that the translation lacks.
+    LostSigns {
+        signs: Vec<String>,
+    },
+    /// Words in which the model could not write a letter.
+    LostLetters {
+        words: Vec<String>,
+    },
+    /// The translation is not a valid ICU message.
+    BrokenMessage {
+        cause: String,
+    },
+}
+
+/// The heading under which a flag is listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FlagCategory {
+    Tags,
+    Numbers,
+    Units,
+    Terms,
+    Omission,
+    Untranslated,
+    Punctuation,
+    Repetition,
+    Model,
 }
 
 impl Flag {
+    /// Whether the meaning is probably wrong or the file would break, so that another model should be asked.
+    pub fn is_serious(&self) -> bool {
+        !matches!(
+            self,
+            Self::GuessedPlaceholders { .. }
+                | Self::MissingTerms { .. }
+                | Self::ForbiddenTerms { .. }
+                | Self::DoubledWords { .. }
+                | Self::DoubledSpaces { .. }
+                | Self::EndPunctuation { .. }
+                | Self::UnpairedMarks { .. }
+                | Self::WrongPunctuation { .. }
+        )
+    }
+
+    pub fn category(&self) -> FlagCategory {
+        match self {
+            Self::WrongPlaceholders { .. }
+            | Self::GuessedPlaceholders { .. }
+            | Self::WrongTags { .. }
+            | Self::BrokenMessage { .. } => FlagCategory::Tags,
+            Self::MissingNumbers { .. } | Self::ChangedNumbers { .. } | Self::InventedNumbers { .. } => {
+                FlagCategory::Numbers
+            }
+            Self::ChangedUnits { .. } => FlagCategory::Units,
+            Self::MissingTerms { .. } | Self::ForbiddenTerms { .. } => FlagCategory::Terms,
+            Self::Empty | Self::TooShort | Self::MissingSentences { .. } | Self::LostSigns { .. } => {
+                FlagCategory::Omission
+            }
+            Self::Untranslated
+            | Self::WrongScript
+            | Self::WrongLanguage { .. }
+            | Self::SameAsSource { .. } => FlagCategory::Untranslated,
+            Self::DoubledSpaces { .. }
+            | Self::EndPunctuation { .. }
+            | Self::UnpairedMarks { .. }
+            | Self::WrongPunctuation { .. } => FlagCategory::Punctuation,
+            Self::Repeats | Self::DoubledWords { .. } => FlagCategory::Repetition,
+            Self::Looped
+            | Self::CutOff
+            | Self::TooLong
+            | Self::Filtered
+            | Self::AddedOffence { .. }
+            | Self::LostCharacters
+            | Self::LostLetters { .. } => FlagCategory::Model,
+        }
+    }
+
     /// What is left of a score.
     pub(crate) fn factor(&self) -> f64 {
         match self {
@@ -69,7 +181,19 @@ impl Flag {
             Self::GuessedPlaceholders { .. }
             | Self::MissingTerms { .. }
             | Self::ForbiddenTerms { .. }
-            | Self::LostCharacters => 0.85,
+            | Self::LostCharacters
+            | Self::InventedNumbers { .. }
+            | Self::LostSigns { .. }
+            | Self::LostLetters { .. } => 0.85,
+            Self::ChangedUnits { .. } | Self::MissingSentences { .. } | Self::BrokenMessage { .. } => 0.7,
+            // A copy may be a name, and `Untranslated` already lowers the score of a longer one.
+            Self::SameAsSource { .. } => 1.0,
+            // These leave the meaning as it is.
+            Self::DoubledWords { .. }
+            | Self::DoubledSpaces { .. }
+            | Self::EndPunctuation { .. }
+            | Self::UnpairedMarks { .. }
+            | Self::WrongPunctuation { .. } => 1.0,
         }
     }
 }
@@ -100,7 +224,32 @@ impl fmt::Display for Flag {
             Self::GuessedPlaceholders { placeholders } => {
                 ("the model dropped these, so check their place: ", placeholders)
             }
+            Self::InventedNumbers { numbers } => ("numbers were added: ", numbers),
+            Self::ChangedUnits { changes } => ("units differ: ", changes),
+            Self::MissingSentences { sentences } => {
+                return write!(formatter, "a sentence seems to be missing: “{}”", sentences.join("”, “"));
+            }
+            Self::SameAsSource { text } => {
+                return write!(formatter, "the translation is the same as the source: “{text}”");
+            }
+            Self::DoubledWords { words } => ("words are doubled: ", words),
+            Self::DoubledSpaces { words } => ("spaces are doubled after: ", words),
+            Self::EndPunctuation { source, target } => {
+                let (source, target) = (mark_name(source), mark_name(target));
+                return write!(formatter, "the source ends with {source}, but the translation with {target}");
+            }
+            Self::UnpairedMarks { marks } => ("brackets or quotation marks lack their partner: ", marks),
+            Self::WrongPunctuation { corrections } => ("this language writes ", corrections),
+            Self::LostSigns { signs } => ("signs are missing: ", signs),
+            Self::LostLetters { words } => ("the model could not write a letter in: ", words),
+            Self::BrokenMessage { cause } => {
+                ("the message's syntax is broken: ", std::slice::from_ref(cause))
+            }
         };
         write!(formatter, "{message}{}", items.join(", "))
     }
+}
+
+fn mark_name(mark: &str) -> String {
+    if mark.is_empty() { "no mark".into() } else { format!("“{mark}”") }
 }

@@ -4,14 +4,16 @@ mod estimate;
 mod flag;
 mod languages;
 mod linear;
+mod proofreading;
 mod qe;
 mod reference;
 mod reward;
 mod rules;
 
 pub use estimate::{Directions, Estimate, Mark};
-pub use flag::Flag;
+pub use flag::{Flag, FlagCategory};
 pub use languages::{Profiles, detect_language};
+pub use proofreading::proofread;
 pub use qe::{
     Estimator, Evidence, Head, Lessons, Links, Measured, Pair, RatedPair, Reading, TaggedPair, TrainingSet,
     Tuning, Written,

@@ -653,7 +653,7 @@ export type Flag = { "kind": "empty" } | { "kind": "untranslated" } | { "kind": 
 /**
  * The English name of the language that it seems to be in.
  */
-language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, } | { "kind": "missing_terms", terms: Array<string>, } | { "kind": "forbidden_terms", terms: Array<string>, } | { "kind": "added_offence", words: Array<string>, } | { "kind": "lost_characters" } | { "kind": "filtered" };
+language: string, } | { "kind": "repeats" } | { "kind": "changed_numbers", numbers: Array<string>, } | { "kind": "wrong_tags", tags: Array<string>, } | { "kind": "missing_terms", terms: Array<string>, } | { "kind": "forbidden_terms", terms: Array<string>, } | { "kind": "added_offence", words: Array<string>, } | { "kind": "lost_characters" } | { "kind": "filtered" } | { "kind": "invented_numbers", numbers: Array<string>, } | { "kind": "changed_units", changes: Array<string>, } | { "kind": "missing_sentences", sentences: Array<string>, } | { "kind": "same_as_source", text: string, } | { "kind": "doubled_words", words: Array<string>, } | { "kind": "doubled_spaces", words: Array<string>, } | { "kind": "end_punctuation", source: string, target: string, } | { "kind": "unpaired_marks", marks: Array<string>, } | { "kind": "wrong_punctuation", corrections: Array<string>, } | { "kind": "lost_signs", signs: Array<string>, } | { "kind": "lost_letters", words: Array<string>, } | { "kind": "broken_message", cause: string, };
 
 export type Format = "text" | "lines" | "docx" | "xliff" | "po" | "srt" | "vtt" | "markdown" | "html" | "csv" | "tsv";
 
