@@ -74,6 +74,8 @@ fn main() -> tauri::Result<()> {
             editing::add_comment,
             editing::remove_comment,
             checking::findings,
+            checking::dismiss,
+            checking::restore_findings,
             checking::statistics,
             checking::slips,
             checking::suggestions,

@@ -274,3 +274,31 @@ fn a_project_of_format_6_opens_whole_with_its_library() {
     assert!(desk.succeeds("project client p Acme").1.contains("no longer uses"));
     assert!(targets(&desk, "The market is closed.", "--project p").is_empty());
 }
+
+#[test]
+fn a_project_that_serves_as_a_library_keeps_its_private_entries() {
+    let desk = Desk::quick();
+    desk.write("m.tmx", tmx("en", "de", &[GATE])).write("in.txt", GATE[0]);
+    desk.output(&format!("memory import m.tmx --project a {PAIR} --private"));
+    desk.output(&format!("glossary add gate Zyxtor --project a {PAIR} --private"));
+    desk.output(&format!("project add b in.txt {PAIR}"));
+    for attach in ["project attach b a", "project attach b a --writable"] {
+        desk.output(attach);
+        assert!(targets(&desk, GATE[0], "--project b").is_empty(), "{attach}");
+        assert_eq!(desk.json("glossary search gate --project b --json"), [json!([])]);
+        desk.fails("memory forget m.tmx --project b", &["no entry"]);
+    }
+    assert_eq!(targets(&desk, GATE[0], "--project a"), [GATE[1]]);
+}
+
+#[test]
+fn what_is_removed_in_a_copy_stays_in_the_library_and_a_moved_project_is_no_copy() {
+    let desk = desk_with_acme();
+    desk.write("next.txt", "Come in.").output(&format!("project add a next.txt {PAIR}"));
+    fs::copy(desk.path("a"), desk.path("copy")).unwrap();
+    desk.output("project remove copy --document in.txt");
+    assert_eq!(targets(&desk, GATE[0], "--client Acme"), [GATE[1]]);
+    fs::rename(desk.path("a"), desk.path("moved")).unwrap();
+    desk.output("project remove moved --document in.txt");
+    assert!(targets(&desk, GATE[0], "--client Acme").is_empty());
+}

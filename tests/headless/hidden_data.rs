@@ -85,3 +85,31 @@ fn training_leaves_out_a_pair_whose_translation_spells_a_hidden_name_otherwise()
     desk.output(&format!("translate in.txt --from en --to yo --arm copy --project p {HIDE}"));
     assert_eq!(examples(), 36);
 }
+
+#[test]
+fn another_project_shows_no_model_the_matches_of_a_client_that_hides() {
+    let (desk, prompts) = desk_that_hides();
+    desk.output("project edit p 1 Bitte_Okafor_anrufen. --confirm");
+    desk.write("b.txt", "Please call Okapi.").output(&format!("project add b b.txt {PAIR} --client Bolt"));
+    desk.output("project attach b --client Acme");
+    let found = desk.json(&format!("memory search Please_call_Okapi. --project b {PAIR} --least 70 --json"));
+    assert_eq!(found[0][0]["origin"], "a.txt of Acme");
+    desk.output(&format!("translate b.txt {PAIR} --arm server --project b"));
+    desk.run_with("memory warm-up --project b", "");
+    assert_hidden(&prompts, "an attached client's match");
+}
+
+#[test]
+fn turning_hiding_on_reaches_the_client_and_outlasts_a_restore() {
+    let desk = Desk::quick();
+    desk.write("a.txt", "Please call Okafor.").output(&format!("project add p a.txt {PAIR} --client Acme"));
+    desk.output("privacy hide p Okafor");
+    desk.output("privacy on p");
+    assert_eq!(desk.json("client list --json")[0]["pseudonymizes"], true);
+
+    let oldest = desk.json("project backups p --json").len();
+    desk.output(&format!("project restore p {oldest}"));
+    let prompts = chat_server(&desk, "server", |_| "Bitte {p1} anrufen.".into());
+    desk.output(&format!("translate a.txt {PAIR} --arm server --project p --name-model none"));
+    assert_hidden(&prompts, "after a restore");
+}

@@ -201,3 +201,15 @@ fn measure_saves() {
         println!("| {confirmed} | {:.1} | {:.1} | {mean:.1} |", edits[middle], confirmations[middle]);
     }
 }
+
+#[test]
+fn a_new_project_at_a_deleted_one_s_path_neither_offers_nor_prunes_its_backups() {
+    let desk = desk_with_an_edit();
+    fs::remove_file(desk.path("p")).unwrap();
+    desk.write("new.txt", "Come in.").output(&format!("project add p new.txt {PAIR}"));
+    assert!(!desk.output("project backups p").contains("in.txt"));
+    let mut folders = fs::read_dir(desk.path("home/backups")).unwrap().map(|entry| entry.unwrap().path());
+    let old = folders.find(|folder| folder.to_string_lossy().contains(".until-")).unwrap();
+    let backup = fs::read_dir(old).unwrap().next().unwrap().unwrap().path();
+    assert_eq!(Project::open(&backup).unwrap().document(1).unwrap().name, "in.txt");
+}

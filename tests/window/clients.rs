@@ -127,7 +127,8 @@ fn a_changed_source_is_chosen_or_asked_about_and_its_conflict_is_shown() {
     window.run_command("changed source");
     window.answer_file_dialog("Choose the changed source", &second);
     window.press_button("Open without models");
-    window.wait_for(&row(1, "[data-status=confirmed] .warning"), "has replaced yours: Öffnen.");
+    window.wait_for(&row(1, "[data-status=confirmed] .warning"), "yours was: Öffnen.");
+    window.wait_for(".cm-content", "Nicht öffnen.");
     window.wait_for(".history[open]", "Öffnen.");
     window.screenshot("conflict");
 

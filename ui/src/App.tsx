@@ -28,6 +28,7 @@ import { Workspace } from "./workspace/Workspace";
 export function App(): JSX.Element | null {
   const { startup, failure, dialog, sheet } = useApp();
   const opened = useWork((work) => work.opened);
+  const openings = useWork((work) => work.openings);
   if (failure !== null) return <Problem message={`Tarjuman cannot start. ${failure}`} />;
   if (!startup) return null;
   if (sheet)
@@ -43,7 +44,7 @@ export function App(): JSX.Element | null {
     );
   return (
     <>
-      {opened ? <Workspace key={`${opened.path} ${opened.document.id}`} opened={opened} /> : <StartPage />}
+      {opened ? <Workspace key={openings} opened={opened} /> : <StartPage />}
       {dialog?.kind === "file" && <FileDialog key={dialog.paths.join()} {...dialog} />}
       {dialog?.kind === "backups" && <BackupsDialog {...dialog} />}
       {dialog?.kind === "resources" && opened && <ResourcesDialog document={opened.document} />}

@@ -16,6 +16,7 @@ import {
   showBackups,
   showOtherDocument,
 } from "./state/files";
+import { restoreFindings } from "./state/findings";
 import { attempt, notify } from "./state/notices";
 import { writeNote } from "./state/resources";
 import { FILTERS, type Review } from "./state/review";
@@ -105,6 +106,7 @@ const SEGMENTS: Command[] = [
     does: "Comment on the segment",
     run: () => currentSegment(useWork.getState()) && showDialog({ kind: "comments" }),
   },
+  { does: "Show this segment’s dismissed findings again", run: () => attempt(restoreFindings()) },
   { keys: "Ctrl+F", does: "Find", run: () => openFinder("Find"), isGlobal: true },
   { keys: "Ctrl+H", does: "Replace", run: () => openFinder("Replace with"), isGlobal: true },
   { keys: "F2", does: "Show or hide the side-by-side view", run: toggleSideBySide },

@@ -1,12 +1,14 @@
 //! Translation models behind one trait, the catalog of those on offer, and their downloads.
 
 mod catalog;
+mod characters;
 mod error;
 mod framing;
 mod hub;
 mod instruction;
 mod lessons;
 mod local;
+mod lost_letters;
 mod passages;
 mod recorded;
 mod remarks;
@@ -14,6 +16,7 @@ mod retry;
 mod self_check;
 mod server;
 mod source;
+mod units;
 
 use serde::{Deserialize, Serialize};
 use text::Language;
@@ -77,8 +80,10 @@ pub struct Output {
     pub cut_off: bool,
     /// Whether it was a server's content filter that cut it off.
     pub filtered: bool,
-    /// The model has no token for a character that it meant to write.
-    pub lost_characters: bool,
+    /// The words for a letter of which the model has no token, each with a � in that place.
+    pub damaged_words: Vec<String>,
+    /// The sentences of a unit whose translation is far too short to hold them.
+    pub dropped_sentences: Vec<String>,
     /// Placeholders that the model dropped, and whose place is therefore a guess.
     pub guessed: Vec<String>,
     /// The mean over its tokens, where the arm knows it.

@@ -9,10 +9,12 @@ use nn::{
 };
 use text::{Language, Protected};
 
+use crate::characters::Characters;
 use crate::framing::{Frame, Framing, family};
 use crate::lessons::fusion_request;
-use crate::passages::{self, MOST_TOKENS, Written};
+use crate::passages::{self, Limits, MOST_TOKENS, Written};
 use crate::retry::with_second_attempt;
+use crate::units;
 use crate::{Arm, Error, Hints, Input, Output, Result, Task};
 
 /// Room for the tokens that a frame puts around a text.
@@ -197,11 +199,12 @@ impl Arm for LocalArm {
                 requests.iter().zip(&generated).map(|(request, one)| (request, &one.tokens[..])).collect();
             let mut own_estimates = self.generator.judge(&outputs, keep_going)?.into_iter();
             let written = passages.iter().zip(generated).map(|(passage, generated)| {
+                let (text, damaged_words) = frame.read_with_damage(&generated.tokens, passage.text)?;
                 Ok(Written {
-                    text: frame.read(&generated.tokens, passage.text)?,
+                    text,
                     ending: generated.ending,
                     filtered: false,
-                    lost_characters: frame.loses_characters(&generated.tokens),
+                    damaged_words,
                     log_probability: Some(generated.log_probability),
                     own_estimate: own_estimates.next(),
                 })
@@ -210,8 +213,9 @@ impl Arm for LocalArm {
         };
         let most_tokens = MOST_TOKENS.min(self.generator.most_positions().saturating_sub(FRAME_TOKENS));
         let count = |text: &str| self.model.tokenizer.encode(text).map_or(usize::MAX, |tokens| tokens.len());
-        with_second_attempt(inputs, |inputs| {
-            passages::translate(inputs, &task.from, most_tokens, count, write)
+        let limits = Limits { most_tokens, count_tokens: &count, vocabulary: &Characters::of(&self.model) };
+        units::translate(inputs, &task.from, |sentences| {
+            with_second_attempt(sentences, |sentences| passages::translate(sentences, task, &limits, write))
         })
     }
 }

@@ -1,11 +1,9 @@
-//! From segments to the passages that a model is given, and from what it writes back to segments.
-
-use std::ops::Range;
+//! From sentences to the passages that a model reads, and from what it writes back to sentences.
 
 use nn::Ending;
-use text::{Language, Protected, has_words, split_to_fit};
+use text::{Prepared, Vocabulary, split_to_fit};
 
-use crate::{Input, Output, Result};
+use crate::{Input, Output, Result, Task};
 
 /// Past this length models drop whole clauses, so a longer text is translated in pieces.
 pub(crate) const MOST_TOKENS: usize = 256;
@@ -17,7 +15,7 @@ pub(crate) struct Written {
     pub ending: Ending,
     /// Whether a server's content filter ended it.
     pub filtered: bool,
-    pub lost_characters: bool,
+    pub damaged_words: Vec<String>,
     pub log_probability: Option<f32>,
     pub own_estimate: Option<f32>,
 }
@@ -28,7 +26,7 @@ impl Written {
             text: String::new(),
             ending: Ending::Finished,
             filtered: false,
-            lost_characters: false,
+            damaged_words: Vec::new(),
             log_probability: None,
             own_estimate: None,
         }
@@ -41,57 +39,70 @@ pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(|letter| letter.is_whitespace() || letter.is_control() || is_invisible(letter))
 }
 
-/// `write` is given only text with words, without its placeholders, and of at most `most_tokens`.
+/// What a model can take.
+pub(crate) struct Limits<'a> {
+    pub most_tokens: usize,
+    pub count_tokens: &'a dyn Fn(&str) -> usize,
+    pub vocabulary: &'a dyn Vocabulary,
+}
+
+/// `write` is given only prepared text with words, within the `limits`.
 pub(crate) fn translate(
     inputs: &[Input],
-    from: &Language,
-    most_tokens: usize,
-    count_tokens: impl Fn(&str) -> usize,
+    task: &Task,
+    limits: &Limits,
     write: impl FnOnce(&[Input]) -> Result<Vec<Written>>,
 ) -> Result<Vec<Output>> {
     // A token takes at least a byte and on average far fewer than 32, so most texts need no counting.
-    let fits =
-        |text: &str, most: usize| text.len() < most || text.len() <= 32 * most && count_tokens(text) <= most;
-    let protected: Vec<Option<Protected>> =
-        inputs.iter().map(|input| has_words(input.text).then(|| Protected::new(input.text))).collect();
-    let (mut passages, mut ranges) = (Vec::new(), Vec::new());
-    for (input, protected) in inputs.iter().zip(&protected) {
-        let texts = match protected.as_ref().map(Protected::text) {
-            None => Vec::new(),
-            Some(whole) if fits(whole, most_tokens) => vec![whole],
-            Some(long) => split_to_fit(long, from, |piece| fits(piece, MOST_PIECE_TOKENS.min(most_tokens))),
+    let fits = |text: &str, most: usize| {
+        text.len() < most || text.len() <= 32 * most && (limits.count_tokens)(text) <= most
+    };
+    let prepared: Vec<Prepared> =
+        inputs.iter().map(|input| Prepared::new(input.text, &task.from, limits.vocabulary)).collect();
+    let (mut passages, mut counts) = (Vec::new(), Vec::new());
+    for (input, prepared) in inputs.iter().zip(&prepared) {
+        let texts = match prepared.text() {
+            _ if !prepared.has_words() => Vec::new(),
+            whole if fits(whole, limits.most_tokens) => vec![whole],
+            long => {
+                split_to_fit(long, &task.from, |piece| fits(piece, MOST_PIECE_TOKENS.min(limits.most_tokens)))
+            }
         };
-        ranges.push(passages.len()..passages.len() + texts.len());
+        counts.push(texts.len());
         passages.extend(texts.into_iter().map(|text| Input { text, ..*input }));
     }
-    let written = write(&passages)?;
-    let output = |((input, protected), range): ((&Input, &Option<Protected>), Range<usize>)| {
-        let Some(protected) = protected else { return Output::plain(input.text) };
-        let pieces = &written[range.clone()];
-        let filtered = pieces.iter().any(|piece| piece.filtered);
-        // The placeholders or the other pieces alone would pass for a translation, and hide what is missing.
-        let is_lost = |(passage, piece): (&Input, &Written)| is_blank(&piece.text) && has_words(passage.text);
-        if passages[range].iter().zip(pieces).any(is_lost) {
-            return Output { cut_off: filtered, filtered, ..Output::default() };
+    let mut written = write(&passages)?.into_iter().map(Output::from);
+    let output = |((input, prepared), count): ((&Input, &Prepared), usize)| {
+        if count == 0 {
+            return Output::plain(input.text);
         }
-        let restored =
-            protected.restore(&pieces.iter().map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" "));
-        let ended = |ending| pieces.iter().any(|piece| piece.ending == ending);
-        let mean = |of: fn(&Written) -> Option<f32>| {
-            pieces.iter().map(|piece| Some(of(piece)? / pieces.len() as f32)).sum()
-        };
-        Output {
-            text: restored.text,
-            looped: ended(Ending::Looped),
-            cut_off: ended(Ending::CutOff),
-            filtered,
-            lost_characters: pieces.iter().any(|piece| piece.lost_characters),
-            guessed: restored.guessed,
-            log_probability: mean(|piece| piece.log_probability),
-            own_estimate: mean(|piece| piece.own_estimate),
+        let pieces: Vec<Output> = written.by_ref().take(count).collect();
+        let whole = Output::of_parts(&pieces, |texts| texts.join(" "));
+        if whole.text.is_empty() {
+            return whole;
         }
+        let restored = prepared.restore(&whole.text, &task.to);
+        Output { text: restored.text, guessed: restored.guessed, ..whole }
     };
-    Ok(inputs.iter().zip(&protected).zip(ranges).map(output).collect())
+    Ok(inputs.iter().zip(&prepared).zip(counts).map(output).collect())
+}
+
+impl From<Written> for Output {
+    fn from(
+        Written { text, ending, filtered, damaged_words, log_probability, own_estimate }: Written,
+    ) -> Self {
+        let (looped, cut_off) = (ending == Ending::Looped, ending == Ending::CutOff);
+        Self {
+            text,
+            looped,
+            cut_off,
+            filtered,
+            damaged_words,
+            log_probability,
+            own_estimate,
+            ..Self::default()
+        }
+    }
 }
 
 #[cfg(test)]
@@ -108,11 +119,15 @@ mod tests {
             let text = if passage.text.contains("secret") { " \u{200B}" } else { passage.text };
             Written { text: text.into(), ..Written::nothing() }
         };
+        let (from, to) = ("en".parse().unwrap(), "de".parse().unwrap());
         let outputs = translate(
             &inputs,
-            &"en".parse().unwrap(),
-            MOST_TOKENS,
-            |text| text.len() / 4,
+            &Task { from, to, search: nn::Search { beam: 1, batch: 1 }, segment_count: 3 },
+            &Limits {
+                most_tokens: MOST_TOKENS,
+                count_tokens: &|text| text.len() / 4,
+                vocabulary: &text::AnyCharacter,
+            },
             |passages| {
                 assert!(passages.len() > inputs.len());
                 Ok(passages.iter().map(write).collect())

@@ -38,6 +38,7 @@ fn went_astray(source: &str, output: &Output) -> bool {
     output.text.is_empty() && !source.is_empty()
         || output.looped
         || output.cut_off
+        || output.text.split_whitespace().count() > 2 * source.split_whitespace().count() + 3
         || !output.guessed.is_empty()
         || !missing_numbers(source, &output.text).is_empty()
 }

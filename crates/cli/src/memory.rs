@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
-use workbench::{Change, MemoryMatch, Resource, Settings, Workbench};
+use workbench::{Change, MemoryMatch, Resource, Workbench};
 
 use crate::input::read_lines;
 use crate::output::{count, json_lines, note, print, table};
@@ -92,12 +92,14 @@ impl Arguments {
             Action::WarmUp { shelf, limit, domain, flags } => {
                 workbench::set_threads(None);
                 let Opened { project, from, to } = shelf.open(false)?;
-                let summary = follow(Workbench::new().warm_up_on_memory(
+                let workbench = Workbench::new();
+                let settings = project.starting_settings(workbench.home(), None, &from, &to)?;
+                let summary = follow(workbench.warm_up_on_memory(
                     &project,
                     (&from, &to),
                     domain.as_deref(),
                     limit,
-                    flags.for_project(&project, Settings::default())?,
+                    flags.for_project(&project, settings)?,
                 ))?;
                 let learned = count(summary.translated, "sentence");
                 if summary.is_cancelled {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use workbench::{Interval, OutputFile};
+use workbench::{Exported, Interval, OutputFile};
 
 use crate::input::unless_dash;
 
@@ -50,6 +50,26 @@ pub fn warn(message: impl Display) {
     if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(message.to_string()) {
         note(format!("warning: {message}"));
     }
+}
+
+/// Says what is missing or probably wrong in a translation that goes out.
+pub fn report(Exported { warnings, findings, .. }: &Exported) {
+    const MAX_SEGMENTS: usize = 20;
+    let segments: Vec<_> = findings.chunk_by(|a, b| a.segment == b.segment).collect();
+    for findings in segments.iter().take(MAX_SEGMENTS) {
+        let messages: Vec<&str> = findings.iter().map(|finding| finding.message.as_str()).collect();
+        warn(format!(
+            "segment {}: {}",
+            findings[0].segment,
+            messages.join("; ").replace(char::is_control, " ")
+        ));
+    }
+    if let more @ 1.. = segments.len().saturating_sub(MAX_SEGMENTS) {
+        warn(format!(
+            "and {more} more; `translate --json` and `project check` list the findings of every segment"
+        ));
+    }
+    warnings.iter().for_each(warn);
 }
 
 /// A person's answer to a question of yes or no. None in a script, where nobody is there to answer.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
-use workbench::{Event, Job, Status};
+use workbench::{Event, Job};
 
 use crate::output::{note, warn};
 
@@ -12,7 +12,6 @@ const BYTES: &str = "{msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, 
 const SEGMENTS: &str = "{msg} {wide_bar} {pos} of {len} segments, {eta} left";
 const SHARE: &str = "{msg} {wide_bar} {percent}%, {eta} left";
 const SPINNER: &str = "{spinner} {msg}";
-const MOST_SEGMENT_WARNINGS: usize = 20;
 
 /// Shows the job until it ends. Ctrl+C or SIGTERM cancels it between two writes, and a second one quits at once.
 pub fn follow<T: Send + 'static>(mut job: Job<T>) -> Result<T> {
@@ -25,11 +24,11 @@ pub fn follow<T: Send + 'static>(mut job: Job<T>) -> Result<T> {
                 std::process::exit(1);
             }
         });
-        let mut view = View { bar: ProgressBar::hidden(), warned_segments: 0, held_out_loss: None };
+        let mut view = View { bar: ProgressBar::hidden(), held_out_loss: None };
         while let Some(event) = job.next_event().await {
             view.show(event);
         }
-        view.finish();
+        view.bar.finish_and_clear();
     });
     Ok(job.wait()?)
 }
@@ -51,7 +50,6 @@ async fn stop_signal() -> std::io::Result<()> {
 
 struct View {
     bar: ProgressBar,
-    warned_segments: usize,
     held_out_loss: Option<f32>,
 }
 
@@ -70,20 +68,8 @@ impl View {
             Event::Loading { model } => {
                 self.advance(SPINNER, &format!("Loading {model}"), 0, 0);
             }
-            Event::Translating { done, total, segments } => {
+            Event::Translating { done, total, .. } => {
                 self.advance(SEGMENTS, "Translating", done.into(), total.into());
-                for segment in
-                    segments.iter().filter(|one| one.status == Status::Machine && !one.warnings.is_empty())
-                {
-                    self.warned_segments += 1;
-                    if self.warned_segments <= MOST_SEGMENT_WARNINGS {
-                        self.say(format!(
-                            "warning: segment {}: {}",
-                            segment.number,
-                            segment.warnings.join("; ")
-                        ));
-                    }
-                }
             }
             Event::Scoring { done, total } => {
                 self.advance(SHARE, "Scoring", done.into(), total.into());
@@ -129,12 +115,5 @@ impl View {
 
     fn say(&self, message: String) {
         self.bar.suspend(|| note(message));
-    }
-
-    fn finish(self) {
-        self.bar.finish_and_clear();
-        if let more @ 1.. = self.warned_segments.saturating_sub(MOST_SEGMENT_WARNINGS) {
-            note(format!("warning: and {more} more; --json lists the warnings of every segment"));
-        }
     }
 }

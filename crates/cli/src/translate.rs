@@ -6,7 +6,7 @@ use workbench::{Language, OutputFile, Project, Settings, Source, Summary, Transl
 
 use crate::input::{Input, unless_dash};
 use crate::libraries::LibraryFlags;
-use crate::output::{count, note, print, warn};
+use crate::output::{count, note, print, report};
 use crate::progress::follow;
 use crate::rows::segments_as_json;
 use crate::settings::SettingFlags;
@@ -82,12 +82,11 @@ impl Arguments {
         if document.segments > 0 {
             self.report(&follow(workbench.translate(&project, document.id, request))?)?;
         }
+        let exported = project.render(document.id)?;
+        report(&exported);
         let result = if self.json {
-            project.conflict_warning(&document)?.iter().for_each(warn);
             segments_as_json(&project, project.segments(document.id)?)?.into_bytes()
         } else {
-            let exported = project.render(document.id)?;
-            exported.warnings.iter().for_each(warn);
             exported.bytes
         };
         output.map_or_else(|| print(&result), |file| Ok(file.write(&result)?))

@@ -33,12 +33,13 @@ impl WarmUp {
         let (from, to): (Language, Language) = (self.from.parse()?, self.to.parse()?);
         workbench.check(&self.flags.over(Settings::default()), &from, &to)?;
         let (source, reference) = (
-            Source::read(&self.source, Some(Format::Lines), from)?,
+            Source::read(&self.source, Some(Format::Lines), from.clone())?,
             self.reference.as_deref().map(Lines::read).transpose()?,
         );
         reference.as_ref().map(|reference| source.check_aligned(reference)).transpose()?;
         let project = Project::open_or_create(&self.project)?;
-        let settings = self.flags.for_project(&project, Settings::default())?;
+        let settings = project.starting_settings(workbench.home(), None, &from, &to)?;
+        let settings = self.flags.for_project(&project, settings)?;
         let document = project.import(&source, &to, self.domain.as_deref())?.id;
         let summary = follow(workbench.warm_up(&project, document, reference, settings))?;
         let learned = count(summary.translated, "segment");

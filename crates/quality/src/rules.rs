@@ -1,6 +1,6 @@
 //! Checks for the faults that an encoder is blind to.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use text::{Language, Tag, TagKind, TaggedText, has_words, placeholders, without_placeholders};
 
@@ -60,7 +60,8 @@ pub fn check_tags(source: &TaggedText, target: &TaggedText) -> Option<Flag> {
 /// Numbers and placeholders: the slips that people make too.
 pub fn check_copied_parts(source: &str, translation: &str) -> Vec<Flag> {
     let mut flags = Vec::new();
-    let placeholders = differing_placeholders(source, translation);
+    flags.extend(text::broken_message(source, translation).map(|cause| Flag::BrokenMessage { cause }));
+    let placeholders = text::differing_placeholders(source, translation);
     if !placeholders.is_empty() {
         flags.push(Flag::WrongPlaceholders { placeholders });
     }
@@ -100,20 +101,6 @@ impl<'a> CopiedParts<'a> {
             && after.numbers_kept >= self.numbers_kept
             && after.numbers - after.numbers_kept <= self.numbers - self.numbers_kept
     }
-}
-
-fn differing_placeholders(source: &str, translation: &str) -> Vec<String> {
-    let mut surplus: BTreeMap<&str, i64> = BTreeMap::new();
-    for (text, sign) in [(source, -1), (translation, 1)] {
-        for span in placeholders(text) {
-            *surplus.entry(&text[span]).or_default() += sign;
-        }
-    }
-    surplus
-        .into_iter()
-        .filter(|&(_, surplus)| surplus != 0)
-        .map(|(placeholder, _)| placeholder.into())
-        .collect()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -125,8 +125,13 @@ impl Backups {
         fs::create_dir_all(&self.folder).and_then(|()| fs::write(self.folder.join(STAMP), stamp)).ok();
     }
 
-    pub(crate) fn remove_stamp(&self) {
+    /// For a new project at the path of one that is gone, whose backups it must neither offer nor prune.
+    pub(crate) fn set_aside(&self) {
         fs::remove_file(self.folder.join(STAMP)).ok();
+        if let Some(newest) = self.list().first() {
+            let ending = format!(".until-{}", since_epoch(newest.made_at).as_millis());
+            fs::rename(&self.folder, with_ending(&self.folder, &ending)).ok();
+        }
     }
 }
 
@@ -144,7 +149,9 @@ impl Store {
         let changed_at = metadata.modified().map_err(Error::Io)?;
         // A file's time is coarser than the clock.
         let is_current = |last: &Backup| changed_at + Duration::from_millis(20) < last.made_at;
-        if backups.list().first().is_some_and(|last| age(last.made_at) < interval || is_current(last)) {
+        if backups.list().first().is_some_and(|last| age(last.made_at) < interval || is_current(last))
+            || self.is_empty()?
+        {
             return Ok(());
         }
         let path = backups.folder.join(format!("{}.{EXTENSION}", since_epoch(SystemTime::now()).as_millis()));
@@ -157,13 +164,20 @@ impl Store {
         Ok(())
     }
 
+    fn is_empty(&self) -> Result<bool> {
+        let sql = "SELECT 1 FROM documents UNION ALL SELECT 1 FROM units UNION ALL SELECT 1 FROM terms
+                   UNION ALL SELECT 1 FROM notes UNION ALL SELECT 1 FROM secrets";
+        Ok(!self.connection.prepare_cached(sql)?.exists([])?)
+    }
+
     /// Runs `erase` on the file and on each backup, and leaves none of the erased text in their bytes. A backup that
     /// cannot be changed is deleted. Returns the result for the file.
     pub fn erase_everywhere<T>(&mut self, erase: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         let result = erase(self)?;
         let backups = self.file.iter().flat_map(|file| &file.backups).flat_map(Backups::list);
         for Backup { path, .. } in backups {
-            let opened = Self::open(&path, Access::Write, None, self.scorer);
+            let opened = Self::open(&path, Access::Write, None, self.scorer)
+                .map(|backup| Self { visible: self.visible, ..backup });
             if opened.and_then(|mut backup| erase(&mut backup).and_then(|_| backup.vacuum())).is_err() {
                 fs::remove_file(path).map_err(Error::Io)?;
             }

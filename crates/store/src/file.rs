@@ -25,6 +25,8 @@ pub(crate) struct ProjectFile {
     pub path: PathBuf,
     pub backups: Option<Backups>,
     pub is_read_only: bool,
+    /// Its path without links. None for a backup, or another file that is not the user's.
+    pub place: Option<String>,
     /// The file's size and time when it was last known to be sound. Checking a large file takes seconds, so it is
     /// done only if something other than Tarjuman has changed these.
     sound_stamp: Option<String>,
@@ -42,15 +44,18 @@ impl ProjectFile {
             if access != Access::Create {
                 return Err(Error::Missing);
             }
-            backups.iter().for_each(Backups::remove_stamp);
+            backups.iter().for_each(Backups::set_aside);
         }
         let is_read_only = access == Access::Read || is_write_protected(&path);
-        let mut file = Self { path, backups, is_read_only, sound_stamp: None, inode: 0, copy: None };
+        let mut file = Self { path, backups, is_read_only, place: None, sound_stamp: None, inode: 0, copy: None };
         let was_project = file.stored_stamp().is_some();
         let connection = match is_read_only {
             true => file.connect_for_reading(),
             false => file.connect(access == Access::Create && !was_project),
         };
+        if file.backups.is_some() {
+            file.place = file.path.canonicalize().ok().map(|path| path.to_string_lossy().into());
+        }
         match connection {
             Err(Error::Foreign) if was_project => Err(Error::Damaged),
             connection => Ok((file, connection?)),

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use crate::columns::{Json, Queries};
 use crate::segments::key_of;
-use crate::{Pair, Result, Store, facts};
+use crate::{Pair, Result, Store, copies};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString, VariantNames, TS,
@@ -112,8 +112,9 @@ impl Store {
     pub fn holdings(&self, resource: Resource, pair: &Pair) -> Result<Vec<Holding>> {
         let sql = format!(
             "SELECT origin, owner, segment IS NOT NULL, count(*) FROM {} WHERE pair IN (SELECT value FROM json_each(?))
-             GROUP BY 1, 2, 3 ORDER BY 1, 3, min(id)",
-            resource.rows()
+             AND {} GROUP BY 1, 2, 3 ORDER BY 1, 3, min(id)",
+            resource.rows(),
+            self.visible
         );
         self.connection.all(&sql, [Json(pair.served_by(&self.connection)?)], |row| {
             Ok(Holding {
@@ -127,14 +128,15 @@ impl Store {
 
     /// The rows with this `origin`, or else all.
     pub fn held(&self, resource: Resource, pair: &Pair, origin: Option<&str>) -> Result<Vec<Held>> {
-        select(&self.connection, resource, pair, origin)
+        select(&self.connection, resource, pair, origin, self.visible)
     }
 
     pub fn holds(&self, resource: Resource, pair: &Pair, entry: &Entry) -> Result<bool> {
         let by_key = if resource == Resource::Memory { "key = ?4" } else { "?4 IS NOT NULL" };
         let sql = format!(
-            "SELECT 1 FROM {} WHERE pair IN (SELECT value FROM json_each(?1)) AND source = ?2 AND target = ?3 AND {by_key}",
-            resource.rows()
+            "SELECT 1 FROM {} WHERE pair IN (SELECT value FROM json_each(?1)) AND source = ?2 AND target = ?3 AND {by_key} AND {}",
+            resource.rows(),
+            self.visible
         );
         let (pairs, key) = (Json(pair.served_by(&self.connection)?), key_of(&entry.source, &pair.from));
         Ok(self.connection.prepare_cached(&sql)?.exists(params![pairs, entry.source, entry.target, key])?)
@@ -149,8 +151,9 @@ impl Store {
         origin: Option<&str>,
         is_gone: impl Fn(&Held) -> bool,
     ) -> Result<Vec<Entry>> {
+        let visible = self.visible;
         self.write(|transaction| {
-            let mut gone = select(transaction, resource, pair, origin)?;
+            let mut gone = select(transaction, resource, pair, origin, visible)?;
             gone.retain(is_gone);
             delete(transaction, resource, pair, gone)
         })
@@ -201,16 +204,16 @@ impl Removal {
         project.run("INSERT INTO removals (removal) VALUES (?)", [Json(self)]).map(drop)
     }
 
-    /// Takes out of a library what the project with this `identity` gave it.
-    pub fn apply(&self, library: &Connection, identity: &str) -> Result<()> {
+    /// Takes out of a library what `owner` gave it.
+    pub fn apply(&self, library: &Connection, owner: &str) -> Result<()> {
         match self {
             Self::Segment(name) => library.run("DELETE FROM units WHERE segment = ?", [name]).map(drop),
             Self::Entries { resource, from, to, origin, hashes } => {
                 let pair = Pair { from: from.clone(), to: to.clone() };
-                let mut gone = select(library, *resource, &pair, Some(origin))?;
+                let mut gone = select(library, *resource, &pair, Some(origin), "true")?;
                 gone.retain(|held| {
                     held.is_imported()
-                        && [identity, ""].contains(&&*held.owner)
+                        && [owner, ""].contains(&&*held.owner)
                         && hashes.contains(&held.entry.hash())
                 });
                 delete(library, *resource, &pair, gone).map(drop)
@@ -226,7 +229,7 @@ pub(crate) fn as_owner<T>(
     is_private: bool,
     add: impl FnOnce(Provenance) -> Result<T>,
 ) -> Result<T> {
-    add(Provenance { origin, owner: &facts::identity(connection)?, is_private })
+    add(Provenance { origin, owner: &copies::owner(connection)?, is_private })
 }
 
 fn select(
@@ -234,10 +237,11 @@ fn select(
     resource: Resource,
     pair: &Pair,
     origin: Option<&str>,
+    visible: &str,
 ) -> Result<Vec<Held>> {
     let sql = format!(
         "SELECT source, target, origin, owner, is_private, id, segment FROM {}
-         WHERE pair IN (SELECT value FROM json_each(?)) AND origin = coalesce(?, origin) ORDER BY origin, id",
+         WHERE pair IN (SELECT value FROM json_each(?)) AND origin = coalesce(?, origin) AND {visible} ORDER BY origin, id",
         resource.rows()
     );
     connection.all(&sql, (Json(pair.served_by(connection)?), origin), |row| {

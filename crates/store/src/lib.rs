@@ -6,6 +6,8 @@
 mod annotations;
 mod backups;
 mod columns;
+mod copies;
+mod dismissals;
 mod documents;
 mod edits;
 mod error;
@@ -71,6 +73,8 @@ pub struct Store {
     scorer: PostEditScorer,
     /// None for a project in memory.
     file: Option<file::ProjectFile>,
+    /// The condition that a row of the memory, the terms or the notes must meet to be read.
+    visible: &'static str,
 }
 
 impl Store {
@@ -82,14 +86,19 @@ impl Store {
         scorer: PostEditScorer,
     ) -> Result<Self> {
         let (file, connection) = file::ProjectFile::open(path, access, backups)?;
-        Ok(Self { connection, scorer, file: Some(file) })
+        Ok(Self { connection, scorer, file: Some(file), visible: "true" })
     }
 
     /// A project that lasts as long as the value.
     pub fn in_memory(scorer: PostEditScorer) -> Result<Self> {
         let mut connection = Connection::open_in_memory()?;
         schema::prepare(&mut connection, true, schema::MIGRATIONS)?;
-        Ok(Self { connection, scorer, file: None })
+        Ok(Self { connection, scorer, file: None, visible: "true" })
+    }
+
+    /// For a file that serves another project as a library: its private entries are not read from now on.
+    pub fn hide_private_entries(&mut self) {
+        self.visible = "NOT is_private";
     }
 
     pub fn is_read_only(&self) -> bool {
@@ -102,8 +111,12 @@ impl Store {
     }
 
     fn write<T>(&mut self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        let place = self.file.as_ref().and_then(|file| file.place.clone());
         self.checked_write(|connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            if let Some(place) = place {
+                copies::record_place(&transaction, &place)?;
+            }
             let result = change(&transaction)?;
             transaction.commit()?;
             Ok(result)

@@ -24,6 +24,7 @@ pub struct NewCandidate<'a> {
     pub text: &'a str,
     pub tags: &'a [Tag],
     pub quality: Value,
+    pub findings: Value,
     /// The estimated reward and its scorer's name. Without it, the candidate teaches the policy nothing.
     pub reward: Option<(f64, &'a str)>,
 }
@@ -41,6 +42,24 @@ impl Store {
     pub fn trace<Trace: DeserializeOwned>(&self, segment: i64) -> Result<Option<Trace>> {
         let sql = "SELECT trace FROM traces WHERE segment = ? ORDER BY id DESC LIMIT 1";
         Ok(self.connection.all(sql, [segment], |row| json(row, "trace"))?.pop())
+    }
+
+    /// Makes another of a segment's candidates its draft, unless a person has written it. `trace` replaces its newest.
+    pub fn redraft(
+        &mut self,
+        segment: i64,
+        arm: &str,
+        target: &TaggedText,
+        trace: &impl Serialize,
+    ) -> Result<Segment> {
+        self.write(|transaction| {
+            let sql =
+                "UPDATE traces SET trace = ?1 WHERE id = (SELECT max(id) FROM traces WHERE segment = ?2)";
+            transaction.run(sql, (Json(trace), segment))?;
+            let sql = "SELECT max(id) FROM candidates WHERE segment = ? AND arm = ?";
+            let shown = transaction.one("such candidate", sql, (segment, arm), |row| row.get(0))?;
+            fill_target(transaction, segments::get(transaction, segment)?, target, shown, None)
+        })
     }
 
     /// The source's sentence vector, or an empty one.
@@ -86,9 +105,10 @@ fn record(
 ) -> Result<Segment> {
     let segment = segments::get(connection, proposal.segment)?;
     let mut first_id = None;
-    for NewCandidate { arm, text, quality, reward, .. } in &proposal.candidates {
-        let sql = "INSERT INTO candidates (segment, session, arm, text, quality) VALUES (?, ?, ?, ?, ?)";
-        let id = connection.run(sql, params![segment.id, session, arm, text, Json(quality)])?;
+    for NewCandidate { arm, text, quality, findings, reward, .. } in &proposal.candidates {
+        let sql = "INSERT INTO candidates (segment, session, arm, text, quality, findings) VALUES (?, ?, ?, ?, ?, ?)";
+        let id =
+            connection.run(sql, params![segment.id, session, arm, text, Json(quality), Json(findings)])?;
         first_id.get_or_insert(id);
         if let Some((value, scorer)) = reward {
             rewards::add(connection, id, Origin::Qe, Some((*value, scorer)), None)?;

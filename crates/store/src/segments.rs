@@ -7,6 +7,7 @@ use text::{Brief, Language, TaggedText};
 use ts_rs::TS;
 
 use crate::columns::{Json, Queries, json, parsed, tagged};
+use crate::dismissals::Dismissals;
 use crate::{Conflict, Error, Result, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize, Deserialize, TS)]
@@ -47,6 +48,8 @@ pub struct Segment {
     pub arm: Option<String>,
     /// That candidate's, for as long as the target is its text.
     pub quality: serde_json::Value,
+    /// What was noticed when that candidate was written, for as long as the target is its text.
+    pub findings: serde_json::Value,
     /// The first and the last place in the skeleton that it fills.
     pub slots: [u32; 2],
     /// What parts it from an earlier segment in its slot.
@@ -60,6 +63,7 @@ pub struct Segment {
     /// Repetitions share it.
     pub key: i64,
     pub(crate) shown: Option<i64>,
+    pub(crate) dismissals: Option<Dismissals>,
 }
 
 impl Segment {
@@ -83,6 +87,11 @@ impl Store {
     pub fn segments_at(&self, document: i64, positions: &[u32]) -> Result<Vec<Segment>> {
         let condition = "document = ? AND position IN (SELECT value FROM json_each(?)) ORDER BY position";
         select(&self.connection, condition, (document, Json(positions)))
+    }
+
+    /// Those in sight that have this segment's source in its matching form, in any document. It is among them.
+    pub fn repetitions(&self, segment: &Segment) -> Result<Vec<Segment>> {
+        select(&self.connection, "key = ? AND position IS NOT NULL", [segment.key])
     }
 
     /// Grows with every segment that is added.
@@ -128,7 +137,7 @@ pub(crate) fn select(
     let sql = format!(
         "SELECT s.id, document, position, source, source_tags, target, target_tags, status, revision, arm,
              iif(c.text = target, quality, NULL), shown, slot, last_slot, spacing, brief, is_locked, filled_from, editing_ms,
-             (SELECT count(*) FROM comments WHERE segment = s.id), key, conflict
+             (SELECT count(*) FROM comments WHERE segment = s.id), key, conflict, iif(c.text = target, findings, NULL), dismissals
          FROM segments s LEFT JOIN candidates c ON c.id = shown WHERE {condition}"
     );
     connection.all(&sql, values, read)
@@ -157,5 +166,7 @@ fn read(row: &Row) -> rusqlite::Result<Segment> {
         comments: row.get(19)?,
         key: row.get::<_, Option<i64>>(20)?.unwrap_or_default(),
         conflict: json(row, 21)?,
+        findings: json(row, 22)?,
+        dismissals: json(row, 23)?,
     })
 }

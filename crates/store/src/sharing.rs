@@ -53,7 +53,7 @@ impl Store {
     pub fn share(&mut self, library: &mut Self, sharing: Sharing) -> Result<()> {
         let generation: String = facts::get(&library.connection, GENERATION)?;
         let fact = format!("shared with {}{generation}", library.identity()?);
-        let (identity, now) = (self.identity()?, Watermark::now(&self.connection, sharing)?);
+        let (owner, now) = (self.owner()?, Watermark::now(&self.connection, sharing)?);
         // A library that was never given anything has nothing to give up.
         let first = Watermark {
             removal: if generation.is_empty() { now.removal } else { 0 },
@@ -71,7 +71,7 @@ impl Store {
         let removals: Vec<Removal> =
             self.connection.all(sql, [before.removal, now.removal], |row| json(row, 0))?;
         let remove =
-            |library: &Connection| removals.iter().try_for_each(|removal| removal.apply(library, &identity));
+            |library: &Connection| removals.iter().try_for_each(|removal| removal.apply(library, &owner));
         if removals.iter().any(|removal| matches!(removal, Removal::Entries { .. })) {
             library.erase_everywhere(|file| file.write(|transaction| remove(transaction)))?;
         }
@@ -79,7 +79,7 @@ impl Store {
         library.write(|library| {
             remove(library)?;
             if sharing >= Sharing::Resources {
-                before.add_entries(&snapshot, library, &identity)?;
+                before.add_entries(&snapshot, library, &owner)?;
             }
             if before.secrets != now.secrets {
                 secrets::copy_hidden(&snapshot, library)?;

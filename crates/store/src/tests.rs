@@ -37,8 +37,14 @@ fn project(sources: &[&str]) -> Store {
 
 fn propose(store: &mut Store, segment: i64, arm: &str, text: &str) -> Segment {
     let session = store.start_session(1, "translate", &()).unwrap();
-    let candidates =
-        vec![NewCandidate { arm, text, tags: &[], quality: 0.5.into(), reward: Some((0.5, "guess")) }];
+    let candidates = vec![NewCandidate {
+        arm,
+        text,
+        tags: &[],
+        quality: 0.5.into(),
+        findings: ().into(),
+        reward: Some((0.5, "guess")),
+    }];
     let proposal = Proposal {
         segment,
         candidates,
@@ -101,7 +107,11 @@ fn importing_a_changed_file_keeps_the_work_even_of_a_sentence_that_comes_back() 
         |segments: Vec<Segment>| segments.into_iter().map(|segment| segment.target.text).collect::<Vec<_>>();
     assert_eq!(targets(import(&mut store, &["new", "one", "one"])), ["", "first", "third"]);
     assert_eq!(targets(import(&mut store, &["two", "one"])), ["second", "third"]);
-    assert_eq!(store.documents().unwrap()[0].confirmed, 1, "only one neighbour says which of the two is left");
+    assert_eq!(
+        store.documents().unwrap()[0].confirmed,
+        1,
+        "only one neighbour says which of the two is left"
+    );
 }
 
 #[test]

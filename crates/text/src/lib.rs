@@ -1,33 +1,44 @@
-//! Languages, normalisation, sentence splitting, inline tags and protected spans.
+//! Languages, normalisation, sentence splitting, inline tags, and the preparation of text for a model.
 //!
 //! Offsets that leave this crate count Unicode code points, unless they are ranges for slicing a `&str`.
 
 mod abbreviations;
+mod accelerator;
 mod brief;
+mod capitals;
 mod editing;
+mod format_strings;
+mod icu;
 mod labels;
 mod language;
+mod layout;
 mod matching;
 mod numbers;
 mod persian;
 mod pieces;
 mod placeholders;
 mod placing;
+mod prepared;
 mod protect;
 mod sentences;
+mod signs;
 mod tagged;
 mod words;
 
 pub use brief::{Brief, Existing};
+pub use format_strings::{broken_message, differing_placeholders};
 pub use language::{Direction, Language, UnknownLanguage};
+pub use layout::Layout;
 pub use matching::{Finder, folded, matching_form};
 pub use numbers::{changed_numbers, count_numbers, missing_numbers};
 pub use persian::tidy_persian;
 pub use pieces::split_to_fit;
 pub use placeholders::{placeholders, without_placeholders};
 pub use placing::Pin;
+pub use prepared::Prepared;
 pub use protect::{Protected, Restored};
 pub use sentences::sentences;
+pub use signs::{AnyCharacter, Vocabulary};
 pub use tagged::{InvalidTags, Tag, TagKind, TaggedText};
 pub use words::words;
 

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::icu::Outline;
+
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r#"(?x)
@@ -13,10 +15,17 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
           (?i: \b (?:https?|ftp):// | \b www\. )
               (?: [^\s<>"“”«»()] | \( [^\s<>()]* \) )*
               (?: [^\s<>"“”«»()'’.,;:!?\]،؛؟۔।] | \( [^\s<>()]* \) )
-        | [A-Za-z0-9][A-Za-z0-9._+-]* @ [A-Za-z0-9-]+ (?: \. [A-Za-z0-9-]+ )+
-        | \{\{ [^{}\n]{1,80} \}\} | \{% [^{}\n]{1,80} %\} | [$%]? \{ [^{}\s]{0,80} \}
-          # printf. The letter must end the word, or "5%off" and Turkish "%50si" would match.
-        | % (?: [0-9]+\$ | \( \w+ \) )? [-+\#]? [0-9]* (?: \.[0-9]+ )? l{0,2} (?: [sdifuxX] \b | @ )
+          # Two addresses touch where only a tag parts them.
+        | [A-Za-z0-9][A-Za-z0-9._+-]* (?: @ [A-Za-z0-9_+-]+ (?: \. [A-Za-z0-9_+-]+ )+ )+
+        | \{\{\{ [^{}\n]{1,200} \}\}\} | \{\{ [^{}\n]{1,200} \}\}
+        | \{% [^{}\n]{1,200} %\} | \{\# [^{}\n]{1,200} \#\} | <% [^\n]{1,200}? %> | <\? [^\n]{1,200}? \?>
+        | [$%\#]? \{ [^{}\s]{0,80} \} | \{ \s* \w+ \s* , \s* (?: number | date | time | duration | ordinal | spellout ) [^{}\n]{0,80} \}
+          # printf and strftime. The letter must end the word, or "5%off" and Turkish "%50si" would match.
+        | % (?: [0-9]+\$ | \( \w+ \) )? [-+\#']{0,3} (?: [0-9]* | \* ) (?: \. (?: [0-9]+ | \* ) )? (?: hh? | ll? | [zjtL] )?
+              (?: [sdiouxXfeEgGcp] \b | @ | <PRI \w+> )
+        | %% | \B % (?: [A-Za-z] \b | [sd] )
+          # The options of a command.
+        | \B (?: -[A-Za-z0-9] , \x20 )? -- [a-z] [a-z0-9]+ (?: - [a-z0-9]+ )* (?: \[= [\w-]+ \] | = [\w<>-]+ )? | \B -[a-z] \b
         | </? (?: [A-Za-z][A-Za-z0-9:_-]* | [0-9]+ )
               (?: \s+ [\w:-]+ = (?: "[^"<>]*" | '[^'<>]*' | [^\s"'<>]+ ) )* \s* /? >
         | \B (?: `` [^\n]{1,400}? `` | ` [^`\n]{1,400} ` ) \B
@@ -31,17 +40,38 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Every placeholder has one of these. Looking for them first is many times quicker in text beyond ASCII.
 static HINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"://|(?i:www)\.|[@{%<&`\x{FE0F}\p{Emoji_Presentation}]").expect("the pattern is valid")
+    Regex::new(r"://|(?i:www)\.|-[a-z-]|[@{%<&`\x{FE0F}\p{Emoji_Presentation}]")
+        .expect("the pattern is valid")
 });
 
-/// The byte ranges of URLs, e-mail addresses, format placeholders, typed markup, `code` and emoji.
-pub fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> {
-    PLACEHOLDER.find_iter(if HINT.is_match(text) { text } else { "" }).map(|found| found.range())
+/// The byte ranges of URLs, e-mail addresses, format placeholders, the syntax of ICU messages, template code, options,
+/// typed markup, `code` and emoji.
+pub fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> + use<> {
+    let (mut found, mut done) = (Vec::new(), 0);
+    if HINT.is_match(text) {
+        let syntax = Outline::of(text).unwrap_or_default().syntax;
+        for span in syntax.into_iter().chain(std::iter::once(text.len()..text.len())) {
+            found.extend(
+                PLACEHOLDER
+                    .find_iter(&text[done..span.start])
+                    .map(|one| done + one.start()..done + one.end()),
+            );
+            done = span.end;
+            found.extend(Some(span).filter(|span| !span.is_empty()));
+        }
+    }
+    found.into_iter()
 }
 
 /// The text with a space for each placeholder.
 pub fn without_placeholders(text: &str) -> Cow<'_, str> {
-    if HINT.is_match(text) { PLACEHOLDER.replace_all(text, " ") } else { text.into() }
+    let (mut bare, mut done) = (String::new(), 0);
+    for span in placeholders(text) {
+        bare += &text[done..span.start];
+        bare.push(' ');
+        done = span.end;
+    }
+    if done == 0 { text.into() } else { (bare + &text[done..]).into() }
 }
 
 #[cfg(test)]
@@ -53,7 +83,12 @@ mod tests {
         let cases: &[(&str, &[&str])] = &[
             ("Send {{n}} files to %1$s", &["{{n}}", "%1$s"]),
             ("سلام %(user)s", &["%(user)s"]),
-            ("{0} of ${total} at %.2f, %d%%", &["{0}", "${total}", "%.2f", "%d"]),
+            ("{0} of ${total} at %.2f, %d%%", &["{0}", "${total}", "%.2f", "%d", "%%"]),
+            ("%'d of %zu, %-*s, %<PRIu64>, %Y and %dth", &["%'d", "%zu", "%-*s", "%<PRIu64>", "%Y", "%d"]),
+            ("On {day, date, long}, <%= a %> or {# b #}", &["{day, date, long}", "<%= a %>", "{# b #}"]),
+            ("{n, plural, one {file} other {# {x}}}", &["{n, plural, one {", "} other {", "#", "{x}", "}}"]),
+            ("Use -v, --verbose or --size=N, a well-known e-mail", &["-v, --verbose", "--size=N"]),
+            ("a@x.orgb@y.org", &["a@x.orgb@y.org"]),
             ("See https://example.org/a_(b)?c=1.", &["https://example.org/a_(b)?c=1"]),
             ("(at www.example.org/x), or a.b@example.org.", &["www.example.org/x", "a.b@example.org"]),
             ("Press <a href=\"x y\">Stop</a>&nbsp;<br/>", &["<a href=\"x y\">", "</a>", "&nbsp;", "<br/>"]),

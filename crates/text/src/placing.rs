@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::tagged::Edge;
-use crate::{Tag, TagKind, TaggedText, code_points, words};
+use crate::{Tag, TagKind, TaggedText, code_points, excerpt, has_words, words};
 
 /// The id of a tag, and where the model itself put it.
 pub type Pin = (u32, usize);
@@ -123,6 +123,12 @@ impl Placer<'_> {
         if anchor == *from && is_clear(into) {
             return into.clone();
         }
+        if let Some(copy) = self
+            .copy_of(&anchor)
+            .filter(|copy| into.start <= copy.start && copy.end <= into.end && is_clear(copy))
+        {
+            return copy;
+        }
         let ideal = in_proportion(anchor.start, (from, into))..in_proportion(anchor.end, (from, into));
         let leanings = if anchor.is_empty() { Vec::new() } else { (self.leanings)(anchor) };
         let (mut best, mut run): (Option<Run>, Option<Run>) = (None, None);
@@ -144,6 +150,24 @@ impl Placer<'_> {
         }
         let at = outside(self.word_end_near(ideal.start, into), taken);
         best.map_or(at..at, |(_, span)| span)
+    }
+
+    /// Where the translation repeats an address, a placeholder or a number letter for letter. Alignment cannot tell
+    /// two such apart.
+    fn copy_of(&self, anchor: &Range<usize>) -> Option<Range<usize>> {
+        let (source, translation) = (&self.source.text, String::from_iter(&self.letters));
+        let wanted = excerpt(source, anchor.clone());
+        if wanted.trim().is_empty() || has_words(&wanted) {
+            return None;
+        }
+        let places = |text: &str| -> Vec<Range<usize>> {
+            text.match_indices(&wanted).map(|(at, _)| code_points(text, at..at + wanted.len())).collect()
+        };
+        let (ours, theirs) = (places(source), places(&translation));
+        theirs
+            .get(ours.iter().position(|place| place == anchor)?)
+            .filter(|_| ours.len() == theirs.len())
+            .cloned()
     }
 
     fn spot_of(&self, tag: &Tag, frame @ (from, into): Frame) -> usize {

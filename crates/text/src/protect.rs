@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::format_strings::is_positional;
 use crate::tagged::Edge;
 use crate::{nfc, placeholders};
 
@@ -32,19 +33,28 @@ struct Hidden {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Restored {
     pub text: String,
-    /// Placeholders that the model dropped, and whose place in the text is therefore a guess.
+    /// Placeholders that the model dropped or swapped, and whose place in the text is therefore a guess.
     pub guessed: Vec<String>,
 }
 
 impl Protected {
     pub fn new(source: &str) -> Self {
+        Self::with_spans(source, placeholders(source).collect(), |words, _| words.into())
+    }
+
+    /// Hides these `spans`. `plain` rewrites each stretch of words between them, and is told whether it is the first.
+    pub(crate) fn with_spans(
+        source: &str,
+        spans: Vec<Range<usize>>,
+        plain: impl Fn(&str, bool) -> String,
+    ) -> Self {
         let taken: HashSet<usize> = stand_ins(source).map(|(_, number)| number).collect();
         let free_numbers = (1..).filter(|number| !taken.contains(number));
         let mut text = String::new();
         let mut hidden = Vec::new();
         let mut cursor = 0;
-        for (span, number) in touching_runs(source).into_iter().zip(free_numbers) {
-            text.push_str(&nfc(&source[cursor..span.start]));
+        for (span, number) in touching_runs(spans).into_iter().zip(free_numbers) {
+            text.push_str(&nfc(&plain(&source[cursor..span.start], cursor == 0)));
             let joined_before = text.ends_with(is_in_word);
             let joined_after = source[span.end..].starts_with(is_in_word);
             let gap = |joined| if joined { " " } else { "" };
@@ -53,13 +63,17 @@ impl Protected {
             text.push_str(&format!("{}X{number}{}", gap(joined_before), gap(joined_after)));
             cursor = span.end;
         }
-        text.push_str(&nfc(&source[cursor..]));
+        text.push_str(&nfc(&plain(&source[cursor..], cursor == 0)));
         Self { text, hidden }
     }
 
     /// What the model reads.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn has_words(&self) -> bool {
+        self.text.chars().filter(|letter| letter.is_alphabetic()).nth(self.hidden.len()).is_some()
     }
 
     /// The start of a translation, as the model would have written it.
@@ -77,13 +91,24 @@ impl Protected {
         let output = nfc(output);
         let mut text = String::new();
         let mut restored = HashSet::new();
-        let mut rest = 0;
+        let (mut rest, mut seen, mut guessed) = (0, HashSet::new(), Vec::new());
+        // `%s` and `%d` take their values in order, so they come back in order wherever the model has put them.
+        let is_in_order = |hidden: &&Hidden| {
+            placeholders(&hidden.original).any(|span| is_positional(&hidden.original[span]))
+        };
+        let written: HashSet<usize> = stand_ins(&output).map(|(_, number)| number).collect();
+        let mut in_order =
+            self.hidden.iter().filter(is_in_order).filter(|hidden| written.contains(&hidden.number));
         for (span, number) in stand_ins(&output) {
             let Ok(index) = self.hidden.binary_search_by_key(&number, |hidden| hidden.number) else {
                 continue;
             };
-            let hidden = &self.hidden[index];
-            let is_first = restored.insert(number);
+            let (mut hidden, is_first) = (&self.hidden[index], seen.insert(number));
+            if is_first && is_in_order(&hidden) {
+                hidden = in_order.next().unwrap_or(hidden);
+                guessed.extend((hidden.number != number).then(|| hidden.original.clone()));
+            }
+            restored.insert(hidden.number);
             let before = &output[rest..span.start];
             text.push_str(if hidden.joined_before || !is_first { before.trim_end() } else { before });
             rest = span.end;
@@ -97,10 +122,30 @@ impl Protected {
         text.push_str(&output[rest..]);
         let dropped: Vec<&Hidden> =
             self.hidden.iter().filter(|hidden| !restored.contains(&hidden.number)).collect();
-        Restored {
-            text: self.with_dropped(&text, &dropped).trim().to_owned(),
-            guessed: dropped.iter().map(|hidden| hidden.original.clone()).collect(),
+        guessed.extend(dropped.iter().map(|hidden| hidden.original.clone()));
+        let mut text = self.with_dropped(&text, &dropped).trim().to_owned();
+        if !dropped.is_empty() {
+            text = self.with_positionals_in_order(&text);
         }
+        Restored { text, guessed }
+    }
+
+    /// A dropped `%s` may have been put back on the wrong side of a `%d`.
+    fn with_positionals_in_order(&self, translation: &str) -> String {
+        let positionals = |text: &str| {
+            placeholders(text).filter(|span| is_positional(&text[span.clone()])).collect::<Vec<_>>()
+        };
+        let originals = self
+            .hidden
+            .iter()
+            .flat_map(|hidden| positionals(&hidden.original).into_iter().map(|span| &hidden.original[span]));
+        let (mut ordered, mut done) = (String::new(), 0);
+        for (span, original) in positionals(translation).into_iter().zip(originals) {
+            ordered += &translation[done..span.start];
+            ordered += original;
+            done = span.end;
+        }
+        ordered + &translation[done..]
     }
 
     /// Sets each dropped placeholder between two words, at the same share of the length as in the source.
@@ -128,19 +173,22 @@ impl Protected {
 }
 
 fn is_in_word(letter: char) -> bool {
-    letter == '_' || letter.is_alphanumeric() || !(letter.is_whitespace() || letter.is_ascii())
+    letter == '_'
+        || letter.is_alphanumeric()
+        || !(letter.is_whitespace() || letter.is_ascii() || "“”„‘’«»…،؛؟।".contains(letter))
 }
 
-fn stand_ins(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
+pub(crate) fn stand_ins(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
     STAND_IN.captures_iter(text).filter_map(|found| Some((found.get(0)?.range(), found[1].parse().ok()?)))
 }
 
 /// Placeholders that touch are hidden as one, so that they stay together.
-fn touching_runs(source: &str) -> Vec<Range<usize>> {
+fn touching_runs(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for span in placeholders(source) {
+    spans.sort_by_key(|span| span.start);
+    for span in spans {
         match runs.last_mut() {
-            Some(run) if run.end == span.start => run.end = span.end,
+            Some(run) if run.end >= span.start => run.end = run.end.max(span.end),
             _ => runs.push(span),
         }
     }
@@ -176,6 +224,18 @@ mod tests {
             restored,
             Restored { text: "Sende {{n}} Dateien an %1$s".into(), guessed: vec!["%1$s".into()] }
         );
+    }
+
+    #[test]
+    fn placeholders_that_take_their_values_in_order_keep_it() {
+        let protected = Protected::new("%s has %d files");
+        let swapped = protected.restore("X2 Dateien hat X1");
+        assert_eq!(
+            swapped,
+            Restored { text: "%s Dateien hat %d".into(), guessed: vec!["%s".into(), "%d".into()] }
+        );
+        let dropped = protected.restore("Viele Dateien und Ordner hat X1").text;
+        assert!(dropped.contains("%s") && dropped.ends_with("%d"), "{dropped}");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::abbreviations::{Abbreviation, abbreviation, is_ordinal, opens_sentence};
-use crate::{Language, placeholders};
+use crate::{Language, icu, placeholders};
 
 /// Marks that end a sentence when white space follows.
 const SPACED_ENDS: &str = ".!?…";
@@ -15,7 +15,12 @@ const CONTEXT_BYTES: usize = 120;
 
 /// The byte ranges of the sentences of one paragraph, without the white space between them.
 pub fn sentences(paragraph: &str, language: &Language) -> Vec<Range<usize>> {
-    let mut protected = placeholders(paragraph).peekable();
+    // An ICU message that was cut within a choice would be valid in neither part.
+    let mut protected: Vec<Range<usize>> =
+        icu::choices(paragraph).into_iter().flatten().map(|choice| choice.span).collect();
+    protected.extend(placeholders(paragraph));
+    protected.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    let mut protected = protected.into_iter().peekable();
     let mut found = Vec::new();
     let mut start = skip_space(paragraph, 0);
     let mut cursor = start;

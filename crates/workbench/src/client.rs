@@ -35,7 +35,6 @@ pub struct Client {
 #[serde(default)]
 struct Profile {
     name: String,
-    pseudonymizes: bool,
     settings: BTreeMap<String, Settings>,
 }
 
@@ -130,10 +129,10 @@ impl Client {
 
     /// Its next jobs start from the usual settings. Its resources stay.
     pub fn reset_settings(&self) -> Result<()> {
+        Project::open(&self.library)?.set_pseudonymize(false)?;
         write_json(&self.folder.join(PROFILE), &Profile { name: self.name.clone(), ..Profile::default() })
     }
 
-    /// Hiding personal data stays on once a job has asked for it.
     pub(crate) fn remember(&self, from: &Language, to: &Language, settings: &Settings) -> Result<()> {
         let mut remembered = settings.clone().for_another_document();
         // The next job may start in another folder.
@@ -144,20 +143,18 @@ impl Client {
         }
         let mut all = self.settings.clone();
         all.insert(format!("{from} {to}"), remembered);
-        let pseudonymizes = self.pseudonymizes || settings.pseudonymize;
-        if (&all, pseudonymizes) == (&self.settings, self.pseudonymizes) {
+        if all == self.settings {
             return Ok(());
         }
-        write_json(
-            &self.folder.join(PROFILE),
-            &Profile { name: self.name.clone(), pseudonymizes, settings: all },
-        )
+        write_json(&self.folder.join(PROFILE), &Profile { name: self.name.clone(), settings: all })
     }
 
     fn read(folder: &Path) -> Result<Option<Self>> {
-        let Profile { name, pseudonymizes, settings } = read_json(&folder.join(PROFILE))?;
-        let client =
-            Self { name, folder: folder.into(), library: library_in(folder), pseudonymizes, settings };
+        let Profile { name, settings } = read_json(&folder.join(PROFILE))?;
+        let library = library_in(folder);
+        // A library that cannot be read may have asked for it.
+        let pseudonymizes = Project::open(&library).and_then(|file| file.pseudonymizes()).unwrap_or(true);
+        let client = Self { name, folder: folder.into(), library, pseudonymizes, settings };
         Ok(Some(client).filter(|client| !client.name.is_empty()))
     }
 }

@@ -12,7 +12,7 @@ use store::{Origin, Reward, Scope, Snapshot};
 use ts_rs::TS;
 
 use crate::project::Inheritance;
-use crate::{Fusion, Project, Result};
+use crate::{Project, Result};
 
 /// In code points. A longer source says more about an arm, and there is more of it to get wrong.
 const USUAL_LENGTH: f64 = 120.0;
@@ -174,7 +174,7 @@ impl<'a> Learner<'a> {
                 calibrated.reward,
                 if self.preset == Preset::Paper { 1.0 } else { calibrated.weight * by_length },
             );
-            let arm = Some(arm.as_str()).filter(|&arm| arm != Fusion::ARM);
+            let arm = Some(arm.as_str()).filter(|&arm| crate::Candidate::is_arm(arm));
             if let Some(dqn) = &mut self.dqn {
                 dqn.observe(Outcome { segment, arm, reward, weight }, || read_context(segment))?;
             }

@@ -97,12 +97,14 @@ impl Workbench {
         for segment in
             project.with_store(|store| store.segments(document))?.iter().filter(|segment| !segment.is_locked)
         {
-            let mut add = |check, message| {
-                findings.push(Finding {
-                    segment: segment.position.map_or(0, |position| position + 1),
-                    check,
-                    message,
-                })
+            let mut add = |check, message: String| {
+                if !segment.has_dismissed(&message) {
+                    findings.push(Finding {
+                        segment: segment.position.map_or(0, |position| position + 1),
+                        check,
+                        message,
+                    });
+                }
             };
             let slips = reader.slips(&segment.target.text);
             let is_name =

@@ -4,12 +4,14 @@ use std::fmt;
 
 use ensemble::{Choice, Group, PolicyKind, Span, Stop};
 use knowledge::{Hit, Term};
-use quality::Estimate;
+use quality::{Estimate, Flag};
 use serde::{Deserialize, Serialize};
 use text::{Tag, TaggedText};
 use ts_rs::TS;
 
 use crate::MemoryMatch;
+
+const WITH_NOTE: &str = " + note";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -145,6 +147,9 @@ pub struct Candidate {
     pub quality: Option<Estimate>,
     /// What is probably wrong with it, in words.
     pub warnings: Vec<String>,
+    /// The same, as data.
+    #[serde(default)]
+    pub flags: Vec<Flag>,
     /// The reward model's score among the segment's candidates, from 0 to 1. None for a lone one.
     #[serde(default)]
     pub reward: Option<f64>,
@@ -163,8 +168,37 @@ pub struct ArmFailure {
 impl Candidate {
     pub(crate) fn new(arm: &str, source: &TaggedText, text: String, quality: Option<Estimate>) -> Self {
         let TaggedText { text, tags } = source.carry_tags_to(text);
-        let warnings = quality.iter().flat_map(|estimate| &estimate.flags).map(ToString::to_string).collect();
-        Self { arm: arm.into(), text, tags, quality, warnings, reward: None, own_estimate: None }
+        let flags = quality.as_ref().map(|estimate| estimate.flags.clone()).unwrap_or_default();
+        let mut candidate = Self {
+            arm: arm.into(),
+            text,
+            tags,
+            quality,
+            warnings: Vec::new(),
+            flags: Vec::new(),
+            reward: None,
+            own_estimate: None,
+        };
+        candidate.set_flags(flags);
+        candidate
+    }
+
+    pub(crate) fn set_flags(&mut self, flags: Vec<Flag>) {
+        (self.warnings, self.flags) = (flags.iter().map(ToString::to_string).collect(), flags);
+    }
+
+    /// What an arm's second candidate, which follows a cultural note, goes by.
+    pub(crate) fn name_with_note(arm: &str) -> String {
+        format!("{arm}{WITH_NOTE}")
+    }
+
+    pub(crate) fn follows_note(name: &str) -> bool {
+        name.ends_with(WITH_NOTE)
+    }
+
+    /// Whether a candidate's name is that of an arm that a policy can choose.
+    pub(crate) fn is_arm(name: &str) -> bool {
+        name != Fusion::ARM && !Self::follows_note(name)
     }
 
     pub(crate) fn score(&self) -> f64 {

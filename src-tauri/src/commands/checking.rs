@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use workbench::{Finding, Language, Slip, Statistics};
+use workbench::{Finding, Language, Segment, Slip, Statistics};
 
 use super::Desk;
 use crate::desk::Reply;
@@ -11,6 +11,16 @@ use crate::desk::Reply;
 pub async fn findings(desk: Desk<'_>, document: i64) -> Reply<Vec<Finding>> {
     let project = desk.project().await?;
     desk.with_workbench(move |workbench| workbench.check_document(&project, document)).await
+}
+
+#[tauri::command]
+pub async fn dismiss(desk: Desk<'_>, segment: i64, message: String) -> Reply<Segment> {
+    desk.with_project(move |project| project.dismiss(segment, &[message])).await
+}
+
+#[tauri::command]
+pub async fn restore_findings(desk: Desk<'_>, segment: i64) -> Reply<Segment> {
+    desk.with_project(move |project| project.restore_findings(segment)).await
 }
 
 #[tauri::command]

@@ -113,6 +113,8 @@ export const backend = {
   removeComment: (comment: number): Promise<T.Segment> => invoke("remove_comment", { comment }),
 
   findings: (document: number): Promise<T.Finding[]> => invoke("findings", { document }),
+  dismiss: (segment: number, message: string): Promise<T.Segment> => invoke("dismiss", { segment, message }),
+  restoreFindings: (segment: number): Promise<T.Segment> => invoke("restore_findings", { segment }),
   statistics: (document: number): Promise<T.Statistics> => invoke("statistics", { document }),
   slips: (document: number, text: string): Promise<T.Slip[]> => invoke("slips", { document, text }),
   suggestions: (language: string, word: string): Promise<string[]> =>

@@ -114,7 +114,7 @@ function Attached({ state, change, run }: { state: LinkState; change: Change; ru
   return (
     <>
       <p className="inline holding">
-        <bdi>{sentence(name).slice(0, -1)}</bdi>
+        <bdi>{sentence(name)}</bdi>
         <span className="hint">
           {problem !== null
             ? `cannot be opened: ${problem}`

@@ -64,6 +64,8 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
   const text = toEditable(target);
   const hasDialog = useApp((app) => app.dialog !== null);
 
+  const languageTag = language.tag;
+
   useLayoutEffect(() => {
     const tags = [...source.tags, ...firstTarget.tags];
     const offerWords = (editor: EditorView, isByKey: boolean): boolean => {
@@ -89,7 +91,7 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
         EditorView.lineWrapping,
         EditorState.readOnly.of(isLocked),
         EditorView.contentAttributes.of({
-          lang: language.tag,
+          lang: languageTag,
           "aria-label": `Translation of segment ${number}`,
         }),
         EditorView.clipboardOutputFilter.of((copied) => toClipboard(copied, tags)),
@@ -110,7 +112,7 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [id, number, source, placeholders, isLocked, firstTarget, language]);
+  }, [id, number, source, placeholders, isLocked, firstTarget, languageTag]);
 
   useLayoutEffect(() => {
     const editor = view.current;
@@ -118,7 +120,8 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
     const insert = editor.state.toText(text);
     const changes = { from: 0, to: editor.state.doc.length, insert };
     editor.dispatch({ changes, selection: { anchor: insert.length }, annotations: FROM_OUTSIDE.of(true) });
-  }, [text]);
+    // A change of the lock makes a new, empty editor.
+  }, [text, isLocked, languageTag]);
 
   useLayoutEffect(() => {
     if (segment.estimate) showMarks(view.current, "doubtful", segment.target, segment.estimate.doubtful);

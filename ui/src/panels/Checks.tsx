@@ -9,6 +9,7 @@ import { Problem } from "../parts/Problem";
 import { count, sentence } from "../parts/wording";
 import { afterSaving, goTo } from "../state/editing";
 import { exportDocument } from "../state/files";
+import { dismissFinding } from "../state/findings";
 import { attempt } from "../state/notices";
 import { useWork } from "../state/work";
 import { Panel } from "./Panel";
@@ -16,16 +17,24 @@ import { Panel } from "./Panel";
 /** The gravest first. */
 const CHECKS: Record<Check, string> = {
   conflict: "Conflicts",
+  omission: "Omissions",
+  model: "Model",
+  untranslated: "Untranslated",
   tags: "Tags",
   numbers: "Numbers",
+  units: "Units",
   terms: "Terms",
   inconsistent: "Repetitions",
+  doubled: "Doubled words",
+  punctuation: "Punctuation",
   length: "Length",
   tones: "Tone marks",
   spelling: "Spelling",
   empty: "Empty",
   unconfirmed: "Unconfirmed",
 };
+/** These end only when the segment is translated or confirmed. */
+const UNDISMISSABLE: Check[] = ["empty", "unconfirmed", "conflict"];
 const MOST_LISTED = 300;
 
 export function Checks({
@@ -46,6 +55,9 @@ export function Checks({
     ask,
     useMemo(() => [opening, round], [opening, round]),
   );
+  const { value: dictionary } = useAnswer(useCallback(() => backend.dictionary(document.to.tag), [document.to.tag]));
+  const dismiss = (number: number, message: string): void =>
+    attempt(dismissFinding(document.id, number, message).then(() => setRound((last) => last + 1)));
   const [only, setOnly] = useState("");
   const again = useRef<HTMLButtonElement>(null);
   useEffect(() => again.current?.focus(), [opening]);
@@ -87,12 +99,15 @@ export function Checks({
     <Panel title="Check" tools={tools}>
       {error !== undefined && <Problem message={error} />}
       {findings?.length === 0 && <p className="hint">Nothing was found.</p>}
+      {dictionary === null && <p className="hint">Spelling was not checked, as no dictionary for {document.to.name} was found. Add one under Memory and terms (Ctrl+R).</p>}
       {listed.slice(0, MOST_LISTED).map(({ segment, check, message }, index) => (
-        <button key={index} className="line finding" onClick={() => jump(segment)}>
+        <div key={index} className="dismissable"><button className="line finding" onClick={() => jump(segment)}>
           <span className="hint">{segment}</span>
           <strong>{CHECKS[check]}</strong>
           <span>{sentence(message)}</span>
         </button>
+        {!UNDISMISSABLE.includes(check) && (<button className="quiet" title="Until this translation changes" onClick={() => dismiss(segment, message)}>Dismiss</button>)}
+        </div>
       ))}
       {listed.length > MOST_LISTED && (
         <p className="hint">And {count(listed.length - MOST_LISTED, "other")}.</p>

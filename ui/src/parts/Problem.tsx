@@ -1,12 +1,17 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
-import type { JSX, ReactNode } from "react";
+import { type JSX, type ReactNode, useEffect, useRef } from "react";
 
 import { sentence } from "./wording";
 
 /** Something that failed, with any ways out as its children. */
 export function Problem({ message, children }: { message: string; children?: ReactNode }): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  // In a long dialog it may appear out of sight.
+  useEffect(() => {
+    if (box.current?.closest("dialog")) box.current.scrollIntoView({ block: "nearest" });
+  }, [message]);
   return (
-    <div className="problem" role="alert">
+    <div ref={box} className="problem" role="alert">
       <CircleAlert />
       <p>{sentence(message)}</p>
       {children}
@@ -14,13 +19,14 @@ export function Problem({ message, children }: { message: string; children?: Rea
   );
 }
 
-export function Warnings({ warnings }: { warnings: string[] }): JSX.Element {
+export function Warnings({ warnings, onDismiss }: { warnings: string[]; onDismiss?: (warning: string) => void }): JSX.Element {
   return (
     <>
       {warnings.map((warning) => (
         <p key={warning} className="warning" dir="ltr" lang="en">
           <TriangleAlert />
           {sentence(warning)}
+          {onDismiss && (<button className="quiet" onClick={() => onDismiss(warning)}>Dismiss</button>)}
         </p>
       ))}
     </>

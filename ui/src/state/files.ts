@@ -6,12 +6,12 @@ import { flushSync } from "react-dom";
 import { backend, type Opened } from "../backend/commands";
 import type { Backup, Intake, Segment, VersionQuestion } from "../backend/types";
 import { focusEditor } from "../editor/handle";
-import { fileName } from "../parts/wording";
+import { count, fileName } from "../parts/wording";
 import { refreshStartup, showDialog, useApp } from "./app";
 import { BATCH_EXTENSION } from "./desk";
 import { afterSaving, goTo, saveAll } from "./editing";
 import { segmentsAround } from "./loading";
-import { notify } from "./notices";
+import { dismissAll, notify } from "./notices";
 import { importResource } from "./resources";
 import { abandon, startTranslating } from "./translating";
 import { needsReview, NO_WORK, useWork } from "./work";
@@ -42,8 +42,11 @@ export async function showDocument(find: () => Promise<Opened>): Promise<void> {
   const outline = Array.from(contents.outline);
   const current = Math.max(0, outline.findIndex(needsReview));
   const segments = await segmentsAround(opened.document.id, current, outline.length);
+  const before = useWork.getState();
+  if (before.opened && before.opened.path !== opened.path) dismissAll();
   useWork.setState({
     ...NO_WORK,
+    openings: before.openings + 1,
     opened: { ...opened, warnings: [] },
     outline,
     segments,
@@ -170,6 +173,7 @@ export async function closeProject(): Promise<void> {
   await saveOrFail();
   abandon();
   await backend.closeProject();
+  dismissAll();
   useWork.setState(NO_WORK);
 }
 
@@ -193,7 +197,8 @@ export async function exportDocument(): Promise<void> {
   const path = await save({ title: "Export the translation", defaultPath });
   if (path === null) return;
   await saveOrFail();
-  const { warnings } = await backend.export(document.id, path);
+  const { warnings, findings } = await backend.export(document.id, path);
+  if (findings.length > 0) warnings.push(`it has ${count(findings.length, "finding")} that nobody has dismissed (F7)`);
   if (warnings.length === 0) notify("success", `Exported to ${path}`);
   warnings.forEach((warning) => notify("warning", `Exported to ${path}, but ${warning}`));
 }

@@ -27,6 +27,10 @@ export function dismiss(id: number): void {
   useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.id !== id) }));
 }
 
+export function dismissAll(): void {
+  useNotices.setState({ notices: [] });
+}
+
 /** Lets work run on, and tells the user if it fails. */
 export function attempt(work: Promise<unknown>): void {
   work.catch((error: unknown) => notify("error", String(error)));

@@ -34,6 +34,8 @@ export interface Work {
   isSideBySide: boolean | null;
   /** The linguist's view takes the place of the inspector and of the side-by-side view. */
   isLinguist: boolean;
+  /** Grows whenever a document is shown anew, which may be a new version of the same one. */
+  openings: number;
   /** Grows whenever a cultural note or a verdict on one changes. */
   noteChanges: number;
   /** The indices that the grid shows. They stay as they were arranged, so that no row moves under an edit. */
@@ -51,6 +53,7 @@ export interface Work {
 
 export const NO_WORK: Work = {
   opened: null,
+  openings: 0,
   segments: [],
   outline: [],
   panel: null,

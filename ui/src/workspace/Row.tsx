@@ -12,6 +12,8 @@ import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
 import { count, FILLED_FROM, STATUSES } from "../parts/wording";
 import { goTo } from "../state/editing";
+import { dismissFinding } from "../state/findings";
+import { attempt } from "../state/notices";
 import { useWork } from "../state/work";
 
 const ICONS = { untranslated: CircleDashed, machine: Cpu, edited: Pencil, confirmed: CircleCheck };
@@ -46,6 +48,9 @@ export const Row = memo(function Row({
   const marks = status === "confirmed" && !isCurrent ? null : estimate;
   const Icon = segment.is_locked ? Lock : ICONS[status];
   const standing = segment.is_locked ? "Locked" : STATUSES[status];
+  // A conflict comes first, and only confirming settles it.
+  const conflicts = Number(segment.has_conflict);
+  const dismiss = (warning: string): void => attempt(dismissFinding(document.id, number, warning));
   const enter = ({ target: clicked, clientX: x, clientY: y }: MouseEvent): void => {
     // Selecting some of the source, to copy it, must not move the caret.
     if (getSelection()?.isCollapsed === false) return;
@@ -98,7 +103,8 @@ export const Row = memo(function Row({
             marks={{ doubtful: marks?.doubtful, found: draft ? [] : inTarget }}
           />
         )}
-        <Warnings warnings={status === "confirmed" && !isCurrent && !segment.has_conflict ? [] : warnings} />
+        <Warnings warnings={warnings.slice(0, conflicts)} />
+        <Warnings warnings={warnings.slice(conflicts)} onDismiss={isCurrent ? dismiss : undefined} />
       </div>
       <div className="state" role="cell">
         {estimate && <Score estimate={estimate} />}

@@ -150,9 +150,10 @@ impl Framing {
 
 impl Frame<'_> {
     pub fn request(&self, text: &str, hints: &Hints) -> Result<Request> {
-        // A long text comes in pieces.
+        // A unit comes a sentence at a time, and in ordinary case.
+        let lower = if hints.required.is_empty() { String::new() } else { text.to_lowercase() };
         let terms: Vec<&(String, String)> =
-            hints.required.iter().filter(|(words, _)| text.contains(words)).collect();
+            hints.required.iter().filter(|(words, _)| lower.contains(&words.to_lowercase())).collect();
         let mut required = terms
             .iter()
             .filter_map(|(_, term)| self.output_tokens(term, true).transpose())
@@ -206,17 +207,19 @@ impl Frame<'_> {
         }
     }
 
-    pub fn loses_characters(&self, tokens: &[u32]) -> bool {
-        self.tokenizer.loses_characters(tokens)
-    }
-
     /// The translation in what the model wrote for `source`.
     pub fn read(&self, tokens: &[u32], source: &str) -> Result<String> {
-        let text = self.tokenizer.decode(tokens)?;
-        Ok(match self.framing {
+        Ok(self.read_with_damage(tokens, source)?.0)
+    }
+
+    /// The same, with the words that lack a letter.
+    pub fn read_with_damage(&self, tokens: &[u32], source: &str) -> Result<(String, Vec<String>)> {
+        let (text, damaged) = crate::lost_letters::decode(self.tokenizer, tokens, self.to)?;
+        let text = match self.framing {
             Framing::Chat(_) => instruction::translation_in(&text, source, self.to),
             Framing::IndicTrans(_) => indic::finish(&text, self.to),
             _ => text,
-        })
+        };
+        Ok((text, damaged))
     }
 }

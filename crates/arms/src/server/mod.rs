@@ -13,7 +13,8 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
 pub use self::config::Server;
-use crate::passages::{self, MOST_TOKENS, Written};
+use crate::passages::{self, Limits, MOST_TOKENS, Written};
+use crate::units;
 use crate::{Arm, Error, Hints, Input, Output, Result, Task, instruction};
 
 const USUAL_TIMEOUT_SECONDS: u32 = 120;
@@ -228,13 +229,16 @@ impl Arm for ServerArm {
     }
 
     fn translate(&self, task: &Task, inputs: &[Input], keep_going: KeepGoing) -> Result<Vec<Output>> {
-        passages::translate(inputs, &task.from, MOST_TOKENS, about_tokens, |passages| {
+        let limits =
+            Limits { most_tokens: MOST_TOKENS, count_tokens: &about_tokens, vocabulary: &text::AnyCharacter };
+        let write = |passages: &[Input]| {
             let mut written = Vec::new();
             for group in passages.chunks(REQUESTS_AT_ONCE) {
                 written.extend(self.ask_group(task, group, keep_going)?);
             }
             Ok(written)
-        })
+        };
+        units::translate(inputs, &task.from, |sentences| passages::translate(sentences, task, &limits, write))
     }
 }
 

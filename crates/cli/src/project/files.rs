@@ -9,7 +9,7 @@ use workbench::{FORMAT_VERSION, Language, Occasion, Project};
 use super::Place;
 use crate::input::{Reading, unless_dash};
 use crate::libraries::LibraryFlags;
-use crate::output::{count, json_lines, note, print, warn};
+use crate::output::{count, json_lines, note, print, report, warn};
 use crate::versions::VersionFlags;
 
 #[derive(clap::Subcommand)]
@@ -108,6 +108,6 @@ fn export(project: &Project, document: i64, output: Option<PathBuf>) -> Result<(
             project.render(document).map_err(Into::into).and_then(|one| print(&one.bytes).map(|()| one))?
         }
     };
-    exported.warnings.iter().for_each(warn);
+    report(&exported);
     Ok(())
 }

@@ -36,6 +36,8 @@ enum Action {
     Editing(editing::Action),
     /// Lists what should be put right before delivery
     Check(review::Checking),
+    /// Hides a segment's findings for as long as its translation stays as it is
+    Dismiss(review::Dismissing),
     /// Counts the words by match band, with the time spent editing them
     Stats(Place),
     /// Scores each arm against the confirmed translations, or the document against a reference
@@ -72,6 +74,7 @@ impl Arguments {
             Action::Backups(action) => action.run(),
             Action::Editing(action) => action.run(),
             Action::Check(checking) => checking.run(),
+            Action::Dismiss(dismissing) => dismissing.run(),
             Action::Stats(at) => review::statistics(&at),
             Action::Segments(listing) => listing.run(),
             Action::Scores(scores) => scores.run(),

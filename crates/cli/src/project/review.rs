@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use workbench::{ArmFigures, Filter, Query, Selection, Side, Workbench};
+use workbench::{ArmFigures, Check, Filter, Query, Selection, Side, Workbench};
 
-use super::Place;
+use super::{Place, SegmentPlace};
 use crate::input::read_lines;
-use crate::output::{count, json_lines, print, range, table};
+use crate::output::{count, json_lines, note, print, range, table};
 use crate::rows::segments_as_json;
 use crate::settings::one_of;
 use crate::{score, train};
@@ -58,6 +58,18 @@ pub struct Checking {
 }
 
 #[derive(clap::Args)]
+pub struct Dismissing {
+    #[command(flatten)]
+    at: SegmentPlace,
+    /// Only the findings of this kind
+    #[arg(long, value_name = "CHECK", value_parser = one_of::<Check>(), ignore_case = true)]
+    only: Option<Check>,
+    /// Show the segment's dismissed findings again
+    #[arg(long, conflicts_with = "only")]
+    undo: bool,
+}
+
+#[derive(clap::Args)]
 pub struct Scores {
     #[command(flatten)]
     at: Place,
@@ -100,7 +112,14 @@ impl QueryFlags {
 impl Checking {
     pub fn run(self) -> Result<()> {
         self.at.with(|project, document| {
-            let findings = Workbench::new().check_document(project, document)?;
+            let (workbench, to) = (Workbench::new(), project.document(document)?.to);
+            let findings = workbench.check_document(project, document)?;
+            if workbench.dictionary(&to.tag).is_none() {
+                note(format!(
+                    "Spelling was not checked, as no dictionary for {} was found; `spelling add` adds one",
+                    to.name
+                ));
+            }
             self.at.print(&findings, ["segment", "check", "finding"], |finding| {
                 [finding.segment.to_string(), finding.check.to_string(), finding.message.clone()]
             })?;
@@ -109,6 +128,19 @@ impl Checking {
                 "the check has {}",
                 count(findings.len() as u32, "finding")
             );
+            Ok(())
+        })
+    }
+}
+
+impl Dismissing {
+    pub fn run(self) -> Result<()> {
+        self.at.with(|project, segment| {
+            if self.undo {
+                return Ok(project.restore_findings(segment.id).map(drop)?);
+            }
+            let dismissed = Workbench::new().dismiss_findings(project, &segment, self.only)?;
+            note(format!("Dismissed {}", count(dismissed as u32, "finding")));
             Ok(())
         })
     }

@@ -12,7 +12,7 @@ pub(crate) use self::writer::Writer;
 use crate::columns::Queries;
 use crate::holdings::{Provenance, Removal, as_owner};
 use crate::segments::{self, key_of};
-use crate::{FilledFrom, Pair, Result, Segment, Status, Store, documents, facts};
+use crate::{FilledFrom, Pair, Result, Segment, Status, Store, copies, documents};
 
 /// The score from which a match is offered to the translator, and so may have gone into a translation.
 pub const MIN_SHOWN_SCORE: u32 = 60;
@@ -41,10 +41,10 @@ pub(crate) fn follow_segments(connection: &Connection, segments: &[i64]) -> Resu
     if segments.is_empty() {
         return Ok(());
     }
-    let (mut writer, identity) = (Writer::new(connection), facts::identity(connection)?);
+    let (mut writer, owner) = (Writer::new(connection), copies::owner(connection)?);
     for &id in segments {
         let segment = segments::get(connection, id)?;
-        let name = name_of(&identity, &segment);
+        let name = name_of(&owner, &segment);
         let sql = "DELETE FROM units WHERE segment = ? RETURNING is_private";
         let was_private: Option<bool> = connection.all(sql, [&name], |row| row.get(0))?.pop();
         let mut is_shared = false;
@@ -61,7 +61,7 @@ pub(crate) fn follow_segments(connection: &Connection, segments: &[i64]) -> Resu
                 context: segment.brief.context,
                 origin,
             };
-            let provenance = Provenance { origin: &unit.origin, owner: &identity, is_private };
+            let provenance = Provenance { origin: &unit.origin, owner: &owner, is_private };
             writer.add((pair.id(connection)?, &pair), &unit, Some(&name), provenance)?;
             is_shared = !is_private;
         }
@@ -80,7 +80,7 @@ fn draws_on_private_unit(connection: &Connection, pair: &Pair, segment: &Segment
     // Nobody was shown matches for a translation that came with the file.
     let least = if segment.filled_from == Some(FilledFrom::File) { 100.0 } else { MIN_SHOWN_SCORE.into() };
     let found =
-        search::matches(connection, pair, &Matcher::new(&segment.source.text, &pair.from), least, "")?;
+        search::matches(connection, "true", pair, &Matcher::new(&segment.source.text, &pair.from), least, "")?;
     let ours = Matcher::new(&segment.target.text, &pair.to);
     let resembles =
         |theirs: &str| ours.score(theirs, &text::folded(theirs, &pair.to), MIN_SHOWN_SCORE.into()).is_some();
@@ -90,8 +90,8 @@ fn draws_on_private_unit(connection: &Connection, pair: &Pair, segment: &Segment
 }
 
 /// The key tells apart two copies of a project that have gone their own ways.
-pub(crate) fn name_of(identity: &str, segment: &Segment) -> String {
-    format!("{identity} {} {} {}", segment.document, segment.id, segment.key)
+pub(crate) fn name_of(owner: &str, segment: &Segment) -> String {
+    format!("{owner} {} {} {}", segment.document, segment.id, segment.key)
 }
 
 /// The document and the segment that a name stands for, if they are this project's.

@@ -20,6 +20,8 @@ pub struct Found {
     /// The document and the segment of the asking project that it is, if any.
     pub own: Option<(i64, i64)>,
     pub is_private: bool,
+    /// Set by the caller, for a unit that no model may read.
+    pub is_confidential: bool,
 }
 
 struct Stored {
@@ -35,7 +37,7 @@ impl Store {
     /// The units that score at least `least`, the newest first. `identity` is that of the project that asks.
     pub fn matches(&self, pair: &Pair, matcher: &Matcher, least: f64, identity: &str) -> Result<Vec<Found>> {
         let _snapshot = self.connection.unchecked_transaction()?;
-        matches(&self.connection, pair, matcher, least, identity)
+        matches(&self.connection, self.visible, pair, matcher, least, identity)
     }
 
     /// The newest units that have `text` on either side.
@@ -43,13 +45,13 @@ impl Store {
         let condition = "pair IN (SELECT value FROM json_each(?)) AND (instr(folded, ?) OR instr(folded, ?)) ORDER BY id DESC LIMIT ?";
         let values =
             (Json(pair.served_by(&self.connection)?), folded(text, &pair.from), folded(text, &pair.to), most);
-        Ok(stored(&self.connection, condition, values)?.into_iter().map(|stored| stored.unit).collect())
+        Ok(stored(&self.connection, self.visible, condition, values)?.into_iter().map(|stored| stored.unit).collect())
     }
 
     /// The `most` newest, oldest first.
     pub fn units(&self, pair: &Pair, most: u32) -> Result<Vec<Unit>> {
         let condition = "pair IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?";
-        let newest = stored(&self.connection, condition, (Json(pair.served_by(&self.connection)?), most))?;
+        let newest = stored(&self.connection, self.visible, condition, (Json(pair.served_by(&self.connection)?), most))?;
         Ok(newest.into_iter().rev().map(|stored| stored.unit).collect())
     }
 
@@ -61,6 +63,7 @@ impl Store {
 
 pub(super) fn matches(
     connection: &Connection,
+    visible: &str,
     pair: &Pair,
     matcher: &Matcher,
     least: f64,
@@ -82,9 +85,10 @@ pub(super) fn matches(
             score,
             own: segment.and_then(|name| super::place_in(identity, &name)),
             is_private,
+            is_confidential: false,
         })
     };
-    Ok(stored(connection, condition, (Json(ids), Json(&pairs)))?.into_iter().filter_map(found).collect())
+    Ok(stored(connection, visible, condition, (Json(ids), Json(&pairs)))?.into_iter().filter_map(found).collect())
 }
 
 pub(super) fn last_unit(connection: &Connection) -> Result<i64> {
@@ -106,9 +110,9 @@ fn shortlist(connection: &Connection, pairs: &[i64], matcher: &Matcher) -> Resul
     Ok(units)
 }
 
-fn stored(connection: &Connection, condition: &'static str, values: impl Params) -> Result<Vec<Stored>> {
+fn stored(connection: &Connection, visible: &str, condition: &'static str, values: impl Params) -> Result<Vec<Stored>> {
     let sql = format!(
-        "SELECT source, source_tags, target, target_tags, context, origin, folded, segment, is_private FROM units WHERE {condition}"
+        "SELECT source, source_tags, target, target_tags, context, origin, folded, segment, is_private FROM units WHERE {visible} AND {condition}"
     );
     connection.all(&sql, values, |row| {
         Ok(Stored {

@@ -1,14 +1,15 @@
 //! What a cultural note changes. An instruction model is told of it, and a MoDE model attends to it. For any other
-//! model, an adapted note gives a second source with its paraphrase, or a rendering that the model must write, or both.
+//! model, an adapted note gives a second candidate, from a source with its paraphrase, or with a rendering that the model
+//! must write, or both.
 
 use arms::{Hints, Input, Output};
 use knowledge::{Hit, Strategy, Term, TermHit};
 use nn::KeepGoing;
-use quality::CopiedParts;
 
 use super::draft::Draft;
+use super::gate::{Rewrite, words};
 use super::round::Pipeline;
-use crate::{NoteMeans, NoteUse, Result, UsedNote};
+use crate::{Candidate, NoteMeans, NoteUse, Result, UsedNote};
 
 /// A paraphrase takes the place of all words between the concept's first and its last. It may swallow this many others.
 const MOST_LOST_WORDS: usize = 2;
@@ -25,8 +26,8 @@ struct Adaptation {
 impl Draft {
     pub fn take_notes(&mut self, hits: impl IntoIterator<Item = Hit>) {
         self.trace.cultural_notes = hits.into_iter().map(|hit| UsedNote { hit, uses: Vec::new() }).collect();
-        self.renderings =
-            self.trace.cultural_notes.iter().filter_map(|used| self.rendering(&used.hit)).collect();
+        let trusted = self.trace.cultural_notes.iter().filter(|used| is_trusted(&used.hit));
+        self.renderings = trusted.filter_map(|used| self.rendering(&used.hit)).collect();
     }
 
     /// Records that `arm` had all the notes in its prompt.
@@ -65,45 +66,59 @@ impl Draft {
 }
 
 impl Pipeline<'_> {
-    /// `outputs` are the arm's first attempts. A second takes the place of one only if it is sound.
-    pub(super) fn apply_notes(
-        &self,
-        arm: &str,
-        drafts: &mut [&mut Draft],
-        outputs: &mut [Output],
-        keep_going: KeepGoing,
-    ) -> Result<()> {
+    /// For an arm that is given the notes beside the source.
+    pub(super) fn record_notes_read(&self, arm: &str, draft: &mut Draft) {
         if self.pool.takes_instructions(arm) {
-            drafts.iter_mut().take(outputs.len()).for_each(|draft| draft.note_prompt(arm));
+            draft.note_prompt(arm);
         } else if self.pool.attends_to_notes(arm) {
-            drafts.iter_mut().take(outputs.len()).for_each(|draft| draft.note_all(arm, NoteMeans::Attention));
-        } else if self.pool.maker(arm).is_some() {
-            let due: Vec<(usize, Adaptation)> = outputs
+            draft.note_all(arm, NoteMeans::Attention);
+        }
+    }
+
+    /// Has the best of each draft's arms that cannot read notes write a second candidate. That becomes the draft only if
+    /// its notes are trusted and it passes the gate.
+    pub(super) fn add_note_candidates(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
+        let plain: Vec<Option<(String, String)>> = (drafts.iter())
+            .map(|draft| {
+                let heard =
+                    if draft.trace.cultural_notes.is_empty() { Vec::new() } else { draft.heard_candidates() };
+                heard
+                    .into_iter()
+                    .find(|one| self.is_adapted_by_force(&one.arm))
+                    .map(|one| (one.arm.clone(), one.text.clone()))
+            })
+            .collect();
+        for (index, (arm, plain)) in
+            plain.into_iter().enumerate().filter_map(|(index, plain)| Some((index, plain?)))
+        {
+            let Some(output) = self.write_with_notes(&arm, &mut drafts[index], &plain, keep_going)? else {
+                continue;
+            };
+            let used = drafts[index]
+                .trace
+                .cultural_notes
                 .iter()
-                .enumerate()
-                .filter_map(|(index, first)| Some((index, self.adaptation(drafts[index], first)?)))
-                .collect();
-            let inputs: Vec<Input> = due
+                .filter(|used| used.uses.iter().any(|one| one.arm == arm));
+            let hits: Vec<&Hit> = used.map(|used| &used.hit).collect();
+            let asked_words = hits
                 .iter()
-                .map(|(_, one)| Input { text: &one.source, position: 0, hints: &one.hints })
-                .collect();
-            let attempts = self.outputs(arm, &inputs, keep_going)?.unwrap_or_default();
-            for ((index, adaptation), attempt) in due.into_iter().zip(attempts) {
-                let (draft, first) = (&mut *drafts[index], &outputs[index].text);
-                let is_whole = !(attempt.looped || attempt.cut_off || attempt.text.is_empty());
-                let keeps_terms =
-                    self.missing_terms(draft, &attempt.text).len() <= self.missing_terms(draft, first).len();
-                if is_whole
-                    && keeps_terms
-                    && CopiedParts::of(&draft.segment.source.text, first).survive_in(&attempt.text)
-                {
-                    let is_done = |&(note, means): &(usize, NoteMeans)| {
-                        means != NoteMeans::Rendering || !self.lacks_rendering(draft, note, &attempt.text)
-                    };
-                    let done: Vec<_> = adaptation.means.into_iter().filter(is_done).collect();
-                    done.iter().for_each(|&(note, means)| draft.note_use(note, arm, means));
-                    if !done.is_empty() {
-                        outputs[index] = attempt;
+                .map(|hit| words(&hit.note.rendering).len().max(words(&hit.note.concept).len()))
+                .sum();
+            let rewrite = Rewrite { draft: &drafts[index], plain: &plain, output: &output, asked_words };
+            let objection = match hits.iter().all(|hit| is_trusted(hit)) {
+                true => self.objections(&arm, &[rewrite], keep_going)?.pop().flatten(),
+                false => Some("nobody has reviewed the note, or marked it as right here".into()),
+            };
+            self.add_candidates(drafts, vec![(index, Candidate::name_with_note(&arm), output)], keep_going)?;
+            let trace = &mut drafts[index].trace;
+            match objection {
+                Some(cause) => {
+                    trace.notes.push(format!("the candidate that follows the note is not the draft: {cause}"))
+                }
+                None => {
+                    trace.candidates.rotate_right(1);
+                    if let Some(fusion) = &mut trace.fusion {
+                        fusion.objection = Some("a candidate follows a cultural note".into());
                     }
                 }
             }
@@ -111,11 +126,44 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    fn adaptation(&self, draft: &Draft, first: &Output) -> Option<Adaptation> {
+    fn is_adapted_by_force(&self, arm: &str) -> bool {
+        self.pool.maker(arm).is_some()
+            && !self.pool.takes_instructions(arm)
+            && !self.pool.attends_to_notes(arm)
+    }
+
+    /// What the arm writes when it follows the draft's notes. None if they change nothing in its `plain` text.
+    pub(super) fn write_with_notes(
+        &self,
+        arm: &str,
+        draft: &mut Draft,
+        plain: &str,
+        keep_going: KeepGoing,
+    ) -> Result<Option<Output>> {
+        let Some(adaptation) = self.adaptation(draft, plain).filter(|_| self.is_adapted_by_force(arm)) else {
+            return Ok(None);
+        };
+        let input = Input { text: &adaptation.source, position: 0, hints: &adaptation.hints };
+        let attempt = self
+            .timed("translate", || self.outputs(arm, &[input], keep_going))?
+            .and_then(|mut all| all.pop());
+        let Some(attempt) =
+            attempt.filter(|attempt| !attempt.text.is_empty() && draft.unlabelled(&attempt.text).0 != plain)
+        else {
+            return Ok(None);
+        };
+        let is_done = |&(note, means): &(usize, NoteMeans)| {
+            means != NoteMeans::Rendering || !self.lacks_rendering(draft, note, &attempt.text)
+        };
+        let done: Vec<_> = adaptation.means.into_iter().filter(is_done).collect();
+        done.iter().for_each(|&(note, means)| draft.note_use(note, arm, means));
+        Ok(Some(attempt).filter(|_| !done.is_empty()))
+    }
+
+    fn adaptation(&self, draft: &Draft, plain: &str) -> Option<Adaptation> {
         let mut adaptation = Adaptation { source: draft.input.clone(), ..Adaptation::default() };
         for (index, UsedNote { hit, .. }) in draft.trace.cultural_notes.iter().enumerate() {
-            let (rendering, lacks_it) =
-                (draft.rendering(hit), self.lacks_rendering(draft, index, &first.text));
+            let (rendering, lacks_it) = (draft.rendering(hit), self.lacks_rendering(draft, index, plain));
             if rendering.is_some() && !lacks_it {
                 continue;
             }
@@ -141,4 +189,9 @@ impl Pipeline<'_> {
             .as_ref()
             .is_some_and(|resources| !resources.glossary.check(rendering.as_slice(), text).missing.is_empty())
     }
+}
+
+/// A note that a model wrote, or that nobody has checked, may be about other words than these.
+fn is_trusted(hit: &Hit) -> bool {
+    hit.verdict.unwrap_or(!hit.note.is_unreviewed)
 }

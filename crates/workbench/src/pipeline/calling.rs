@@ -8,11 +8,12 @@ use quality::{Flag, Pair};
 
 use super::assessor::Offer;
 use super::draft::{Draft, is_fatal};
+use super::gate::add_new;
 use super::round::Pipeline;
 use crate::{Candidate, Result};
 
 /// The draft's index, the arm, and what it wrote.
-type Called = (usize, String, Output);
+pub(super) type Called = (usize, String, Output);
 
 impl Pipeline<'_> {
     pub(super) fn hear_groups(&self, drafts: &mut [Draft], keep_going: KeepGoing) -> Result<()> {
@@ -26,7 +27,7 @@ impl Pipeline<'_> {
         }
     }
 
-    /// An arm that has failed gives its place to the next. So does a group that has given nothing usable.
+    /// An arm that has failed gives its place to the next. So does a group that has given nothing sound.
     fn plan_wave(&self, draft: &mut Draft, alive: &[String]) {
         draft.heard.retain(|arm| draft.trace.candidates.iter().any(|candidate| candidate.arm == *arm));
         let mut waiting = draft
@@ -48,6 +49,7 @@ impl Pipeline<'_> {
         let may_retry = self.practice.recordings.is_empty() || self.method.kind.fuses();
         let count = match missing {
             _ if stop.is_some() => 0,
+            0 if self.practice.recordings.is_empty() => usize::from(!draft.has_sound_candidate()),
             0 => usize::from(may_retry && draft.heard_candidates().is_empty()),
             _ if adapts && draft.heard.len() < 2 => 1,
             _ => missing,
@@ -57,7 +59,7 @@ impl Pipeline<'_> {
             draft
                 .trace
                 .notes
-                .push(format!("{} gave nothing usable, so {arm} was asked", draft.heard.join(" and ")));
+                .push(format!("{} gave nothing sound, so {arm} was asked", draft.heard.join(" and ")));
         }
         next.iter().for_each(|arm| draft.hear(arm));
         draft.trace.stop = stop;
@@ -87,83 +89,61 @@ impl Pipeline<'_> {
                 let mut asking: Vec<&mut Draft> =
                     drafts.iter_mut().filter(|draft| draft.wanted.contains(&arm)).collect();
                 let outputs = self.timed("translate", || self.write(&arm, &mut asking, keep_going))?;
-                for (index, mut output) in askers.into_iter().zip(outputs) {
-                    let (text, pins) = drafts[index].unlabelled(&output.text);
-                    drafts[index].pins.insert(arm.clone(), pins);
-                    output.text = self.guards.filtered(&mut drafts[index], &arm, text);
-                    called.push((index, arm.clone(), output));
-                }
+                called.extend(
+                    askers.into_iter().zip(outputs).map(|(index, output)| (index, arm.clone(), output)),
+                );
             }
         }
-        self.timed("score", || self.score(drafts, called, keep_going))
+        self.timed("score", || self.add_candidates(drafts, called, keep_going))?;
+        for draft in drafts.iter_mut().filter(|draft| !draft.wanted.is_empty()) {
+            draft.wanted.clear();
+            self.reward(&mut draft.trace.candidates, &draft.segment);
+            draft.rank();
+        }
+        Ok(())
     }
 
-    /// With all that the resources ask for. Empty if the arm has failed.
+    /// With the glossary's terms. Empty if the arm has failed.
     pub(super) fn write(
         &self,
         arm: &str,
         drafts: &mut [&mut Draft],
         keep_going: KeepGoing,
     ) -> Result<Vec<Output>> {
-        let mut outputs = self.outputs_with_terms(
-            arm,
-            &drafts.iter().map(|draft| &**draft).collect::<Vec<_>>(),
-            keep_going,
-        )?;
-        self.apply_notes(arm, drafts, &mut outputs, keep_going).map(|()| outputs)
+        let hints: Vec<Hints> = drafts.iter().map(|draft| self.hints_for(arm, draft)).collect();
+        let inputs: Vec<Input> =
+            drafts.iter().zip(&hints).map(|(draft, hints)| input(draft, hints)).collect();
+        let mut outputs = self.outputs(arm, &inputs, keep_going)?.unwrap_or_default();
+        if self.pool.maker(arm).is_some() {
+            self.enforce_terms(arm, drafts, &mut outputs, keep_going)?;
+        }
+        drafts.iter_mut().take(outputs.len()).for_each(|draft| self.record_notes_read(arm, draft));
+        Ok(outputs)
     }
 
-    /// An output that lacks a term is written again, with the term required. Empty if the arm has failed.
-    fn outputs_with_terms(&self, arm: &str, drafts: &[&Draft], keep_going: KeepGoing) -> Result<Vec<Output>> {
-        let call = |asked: &[(usize, Hints)]| {
-            let inputs: Vec<Input> =
-                asked.iter().map(|(index, hints)| input(drafts[*index], hints)).collect();
-            self.outputs(arm, &inputs, keep_going).map(Option::unwrap_or_default)
-        };
-        let hints = |index: usize| match drafts[index].trace.hints() {
+    /// What the arm can use of the draft's terms, matches and notes.
+    pub(super) fn hints_for(&self, arm: &str, draft: &Draft) -> Hints {
+        match draft.trace.hints() {
             all if self.pool.takes_instructions(arm) => all,
             Hints { cultural_notes, .. } if self.pool.attends_to_notes(arm) => {
                 Hints { cultural_notes, ..Hints::default() }
             }
             _ => Hints::default(),
-        };
-        let mut outputs = call(&(0..drafts.len()).map(|index| (index, hints(index))).collect::<Vec<_>>())?;
-        let lacking = (0..outputs.len()).filter(|&index| {
-            self.pool.maker(arm).is_some()
-                && !self.missing_terms(drafts[index], &outputs[index].text).is_empty()
-        });
-        let mut again: Vec<(usize, Hints)> = lacking
-            .map(|index| {
-                (
-                    index,
-                    Hints {
-                        required: self.missing_terms(drafts[index], &outputs[index].text),
-                        ..hints(index)
-                    },
-                )
-            })
-            .collect();
-        // A term that came of itself may go when another is required, and is then required too.
-        for _ in 0..2 {
-            let attempts = call(&again)?;
-            let judge = |((index, mut hints), attempt): ((usize, Hints), Output)| {
-                let [before, after] =
-                    [&outputs[index], &attempt].map(|output| self.missing_terms(drafts[index], &output.text));
-                if after.len() < before.len()
-                    && !(attempt.looped || attempt.cut_off || attempt.text.is_empty())
-                {
-                    outputs[index] = attempt;
-                }
-                let lost: Vec<_> = after.into_iter().filter(|term| !hints.required.contains(term)).collect();
-                hints.required.extend(lost.iter().cloned());
-                (!lost.is_empty()).then_some((index, hints))
-            };
-            again = again.into_iter().zip(attempts).filter_map(judge).collect();
         }
-        Ok(outputs)
     }
 
-    fn score(&self, drafts: &mut [Draft], called: Vec<Called>, keep_going: KeepGoing) -> Result<()> {
+    /// Scores and checks the outputs, and puts each at the end of its draft's candidates.
+    pub(super) fn add_candidates(
+        &self,
+        drafts: &mut [Draft],
+        mut called: Vec<Called>,
+        keep_going: KeepGoing,
+    ) -> Result<()> {
+        for (index, arm, output) in &mut called {
+            let (text, pins) = drafts[*index].unlabelled(&output.text);
+            drafts[*index].pins.insert(arm.clone(), pins);
+            output.text = self.guards.filtered(&mut drafts[*index], arm, text);
+        }
         let offers: Vec<Offer> = called
             .iter()
             .map(|(index, arm, output)| Offer {
@@ -178,30 +158,26 @@ impl Pipeline<'_> {
             .into_iter()
             .flatten();
         for (index, arm, output) in called {
-            let (draft, mut quality, mut flags) =
-                (&mut drafts[index], estimates.next(), decoding_flags(&output));
-            flags.extend(self.list_flags(draft, &output.text));
+            let (draft, mut quality) = (&mut drafts[index], estimates.next());
+            let (mut flags, more) = match &quality {
+                Some(estimate) => (estimate.flags.clone(), self.added_flags(draft, &output.text)),
+                None => (Vec::new(), self.rule_flags(draft, &output.text)),
+            };
+            let known = flags.len();
+            add_new(&mut flags, decoding_flags(&output).into_iter().chain(more));
+            if let Some(estimate) = &mut quality {
+                flags[known..].iter().for_each(|flag| estimate.add_flag(flag.clone()));
+            }
             let term_faults = self.term_faults(draft, &output.text);
             draft.term_faults.insert(arm.clone(), term_faults);
-            match &mut quality {
-                Some(estimate) => {
-                    flags.into_iter().for_each(|flag| estimate.add_flag(flag));
-                    flags = estimate.flags.clone();
-                }
-                None => flags.extend(output.text.trim().is_empty().then_some(Flag::Empty)),
+            draft.broken.extend(flags.iter().any(is_fatal).then(|| arm.clone()));
+            if self.practice.recordings.is_empty() && flags.iter().any(Flag::is_serious) {
+                draft.faulty.push(arm.clone());
             }
-            let warnings = flags.iter().map(ToString::to_string).collect();
-            draft.trace.candidates.push(Candidate {
-                warnings,
-                own_estimate: output.own_estimate,
-                ..Candidate::new(&arm, &draft.segment.source, output.text, quality)
-            });
-            draft.broken.extend(flags.iter().any(is_fatal).then_some(arm));
-        }
-        for draft in drafts.iter_mut().filter(|draft| !draft.wanted.is_empty()) {
-            draft.wanted.clear();
-            self.reward(&mut draft.trace.candidates, &draft.segment);
-            draft.rank();
+            let mut candidate = Candidate::new(&arm, &draft.segment.source, output.text, quality);
+            candidate.own_estimate = output.own_estimate;
+            candidate.set_flags(flags);
+            draft.trace.candidates.push(candidate);
         }
         Ok(())
     }
@@ -226,7 +202,11 @@ pub(super) fn decoding_flags(output: &Output) -> Vec<Flag> {
         (output.looped, Flag::Looped),
         (output.cut_off && !output.filtered, Flag::CutOff),
         (output.filtered, Flag::Filtered),
-        (output.lost_characters, Flag::LostCharacters),
+        (!output.damaged_words.is_empty(), Flag::LostLetters { words: output.damaged_words.clone() }),
+        (
+            !output.dropped_sentences.is_empty(),
+            Flag::MissingSentences { sentences: output.dropped_sentences.clone() },
+        ),
         (!output.guessed.is_empty(), guessed),
     ];
     flags.into_iter().filter_map(|(applies, flag)| applies.then_some(flag)).collect()

@@ -53,8 +53,10 @@ impl Workbench {
                     drafts[0].take_notes([hit.clone()]);
                     drafts[1].take_notes([]);
                     if let [with, without] = &pipeline.write(&arm, &mut drafts.each_mut(), keep_going)?[..] {
-                        let [with, without] =
-                            [with, without].map(|output| drafts[0].unlabelled(&output.text).0);
+                        let without = drafts[0].unlabelled(&without.text).0;
+                        let adapted =
+                            pipeline.write_with_notes(&arm, &mut drafts[0], &without, keep_going)?;
+                        let with = drafts[0].unlabelled(&adapted.as_ref().unwrap_or(with).text).0;
                         let means =
                             drafts[0].trace.cultural_notes[0].uses.iter().map(|one| one.means).collect();
                         contrasts.push(Contrast { arm, with, without, means });

@@ -140,7 +140,7 @@ impl Pipeline<'_> {
         let is_careful = CopiedParts::of(&draft.segment.source.text, &weak.text).survive_in(&answer.text);
         (decoding_flags(answer).first().map(ToString::to_string))
             .or_else(|| (!is_alike).then(|| "the answer is like none of the translations".into()))
-            .or_else(|| self.new_fault(draft, weak.quality.as_ref(), &answer.text))
+            .or_else(|| self.new_fault(draft, &weak.flags, &answer.text).map(|flag| flag.to_string()))
             .or_else(|| (!is_careful).then(|| "it changes a number or a placeholder".into()))
     }
 
@@ -179,7 +179,7 @@ impl Pipeline<'_> {
             Preset::Default if reward_after <= reward_before => {
                 Some("the reward model prefers the original".into())
             }
-            _ => self.new_fault(draft, weak.quality.as_ref(), &after),
+            _ => self.new_fault(draft, &weak.flags, &after).map(|flag| flag.to_string()),
         };
         let (is_kept, (enhancer, prompt)) = (objection.is_none(), enhancer.unzip());
         if is_kept {

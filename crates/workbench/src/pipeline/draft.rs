@@ -11,6 +11,9 @@ use text::{Pin, TaggedText};
 use super::assessor::Meaning;
 use crate::{Candidate, Trace};
 
+/// Below this estimate a candidate is hardly a translation, even if no rule says why.
+const MIN_SOUND_SCORE: f64 = 0.2;
+
 pub(super) struct Draft {
     pub segment: Segment,
     /// What the arms read: the source, with a label for each tag that stands as a word.
@@ -32,6 +35,8 @@ pub(super) struct Draft {
     pub wanted: Vec<String>,
     /// The arms whose output is empty or a loop.
     pub broken: Vec<String>,
+    /// The arms whose output has a serious finding.
+    pub faulty: Vec<String>,
     /// The arms whose candidates are used: the group, and any that a correction called.
     pub heard: Vec<String>,
     /// The corrections that were kept.
@@ -66,6 +71,7 @@ impl Draft {
             size: 0,
             wanted,
             broken,
+            faulty: Vec::new(),
             heard,
             corrected,
         }
@@ -91,6 +97,16 @@ impl Draft {
         self.trace.candidates.iter().filter(is_heard).collect()
     }
 
+    /// Otherwise the next arm is asked.
+    pub fn has_sound_candidate(&self) -> bool {
+        // Every arm gives a text without words back as it is.
+        !text::has_words(&self.segment.source.text)
+            || self.heard_candidates().iter().any(|candidate| {
+                !self.faulty.contains(&candidate.arm)
+                    && candidate.quality.as_ref().is_none_or(|estimate| estimate.score >= MIN_SOUND_SCORE)
+            })
+    }
+
     /// Has the arm's candidate used, and called for if there is none yet.
     pub fn hear(&mut self, arm: &str) {
         self.heard.push(arm.into());
@@ -106,6 +122,7 @@ impl Draft {
                 !self.heard.contains(&candidate.arm),
                 self.broken.contains(&candidate.arm),
                 candidate.text.trim().is_empty(),
+                self.faulty.contains(&candidate.arm),
                 self.term_faults.get(&candidate.arm),
             )
         };
@@ -129,11 +146,12 @@ impl Draft {
                 .insert(if fusion.objection.is_none() { 0 } else { candidates.len() }, &fusion.candidate);
         }
         let candidates =
-            candidates.into_iter().map(|Candidate { arm, text, tags, quality, .. }| NewCandidate {
+            candidates.into_iter().map(|Candidate { arm, text, tags, quality, flags, .. }| NewCandidate {
                 arm,
                 text,
                 tags,
                 quality: serde_json::json!(quality),
+                findings: serde_json::json!(flags),
                 reward: quality
                     .as_ref()
                     .filter(|_| teaches)

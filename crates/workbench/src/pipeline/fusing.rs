@@ -2,10 +2,11 @@
 
 use ensemble::{Fuser, Passage, Preset, Voice};
 use nn::KeepGoing;
-use quality::{CopiedParts, Estimate};
+use quality::CopiedParts;
 
 use super::calling::offer;
 use super::draft::Draft;
+use super::gate::add_new;
 use super::practice::{Omission, Teacher};
 use super::round::Pipeline;
 use crate::{Candidate, Error, Fusion, Result};
@@ -38,11 +39,11 @@ impl Pipeline<'_> {
             drafts.iter_mut().filter(|draft| draft.trace.fusion.is_some()).zip(estimates)
         {
             let Some(fusion) = &mut draft.trace.fusion else { continue };
-            self.guards
-                .offence_in(&draft.segment.source.text, &fusion.candidate.text)
-                .into_iter()
-                .for_each(|flag| estimate.add_flag(flag));
-            fusion.candidate.warnings = estimate.flags.iter().map(ToString::to_string).collect();
+            let known = estimate.flags.len();
+            let mut flags = estimate.flags.clone();
+            add_new(&mut flags, fusion.candidate.flags.clone());
+            flags[known..].iter().for_each(|flag| estimate.add_flag(flag.clone()));
+            fusion.candidate.set_flags(flags);
             fusion.candidate.quality = Some(estimate);
         }
         Ok(())
@@ -110,23 +111,22 @@ impl Pipeline<'_> {
         let text = fused.text();
         if let Some(place) = draft.trace.candidates.iter().position(|candidate| candidate.text.trim() == text)
         {
-            if !self.fusion_loses() {
+            let is_faulty = |place: usize| draft.faulty.contains(&draft.trace.candidates[place].arm);
+            if !self.fusion_loses() && is_faulty(place) <= is_faulty(0) {
                 draft.trace.candidates[..=place].rotate_right(1);
             }
             return None;
         }
-        let objection = match self.new_fault(draft, draft.trace.candidates.first()?.quality.as_ref(), &text) {
+        let objection = match self.new_fault(draft, &draft.trace.candidates.first()?.flags, &text) {
             _ if self.fusion_loses() => {
                 Some("whole candidates have been nearer to what was confirmed in this project".into())
             }
-            fault => fault,
+            fault => fault.map(|flag| flag.to_string()),
         };
-        Some(Fusion {
-            candidate: Candidate::new(Fusion::ARM, &draft.segment.source, text, None),
-            origins: fused.origins(),
-            model,
-            objection,
-        })
+        let flags = self.rule_flags(draft, &text);
+        let mut candidate = Candidate::new(Fusion::ARM, &draft.segment.source, text, None);
+        candidate.set_flags(flags);
+        Some(Fusion { candidate, origins: fused.origins(), model, objection })
     }
 
     fn fusion_loses(&self) -> bool {
@@ -162,20 +162,5 @@ impl Pipeline<'_> {
         let term_faults = self.term_faults(draft, &start.text());
         let allows = |text: &str| parts.survive_in(text) && self.term_faults(draft, text) <= term_faults;
         Fuser { passes, recall_weight, allows: &allows }.fuse(start, donors, voters)
-    }
-
-    /// A rule that `text` breaks, and that the candidate with this estimate did not.
-    pub(super) fn new_fault(&self, draft: &Draft, before: Option<&Estimate>, text: &str) -> Option<String> {
-        let is_new = |flag: &quality::Flag| {
-            before.is_none_or(|before| {
-                before.flags.iter().all(|old| std::mem::discriminant(old) != std::mem::discriminant(flag))
-            })
-        };
-        let task = self.pool.task();
-        quality::check(&draft.segment.source.text, text, &task.from, &task.to)
-            .into_iter()
-            .chain(self.list_flags(draft, text))
-            .find(is_new)
-            .map(|flag| flag.to_string())
     }
 }

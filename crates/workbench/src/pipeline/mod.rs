@@ -2,7 +2,8 @@
 //!
 //! `run` is the job, `session` sets it up, and `queue` says which segments go next. `round` takes them through the
 //! steps: looking up `resources`, choosing, `calling` the arms, `correcting`, `fusing` and `tagging`. `plan` names
-//! the arms, and `pool` holds those that still work. All text reaches an arm through `guards`.
+//! the arms, and `pool` holds those that still work. All text reaches an arm through `guards`, and every rewrite
+//! (`terms`, `adapting`, a correction or a fusion) passes the `gate` before it becomes a draft.
 
 mod adapting;
 mod assessor;
@@ -13,6 +14,7 @@ mod contrasting;
 mod correcting;
 mod draft;
 mod fusing;
+mod gate;
 mod guards;
 mod lease;
 mod outputs;
@@ -20,15 +22,18 @@ mod plan;
 mod pool;
 mod practice;
 mod queue;
+mod repeating;
 mod resources;
 mod round;
 mod run;
 mod session;
 mod summary;
 mod tagging;
+mod terms;
 
 pub use bias::{AddedTerm, ArmBias, BiasReport, GenderGuess};
 pub use contrasting::Contrast;
+pub(crate) use gate::add_new;
 pub(crate) use guards::Guards;
 pub(crate) use practice::{Omission, Practice, Teacher};
 pub(crate) use session::{COMPARE, Commission};

@@ -13,6 +13,9 @@ use crate::job::Reporter;
 use crate::models::probe_on_first_use;
 use crate::{ArmFailure, Error, Result, Workbench};
 
+/// Part of the key of cached outputs. Raise it whenever the way in which text is prepared for a model changes.
+const PREPARATION: u32 = 2;
+
 pub(super) struct Pool<'a> {
     workbench: &'a Workbench,
     task: Task,
@@ -120,7 +123,10 @@ impl<'a> Pool<'a> {
         let members = self.members.borrow();
         let (fingerprint, backend) = &members.iter().find(|(known, _)| known == name)?.1.on_demand()?.key;
         let (Task { from, to, search, .. }, version) = (&self.task, env!("CARGO_PKG_VERSION"));
-        Some(format!("{fingerprint:016x}, {backend}, {from} to {to}, beam {}, {version}", search.beam))
+        Some(format!(
+            "{fingerprint:016x}, {backend}, {from} to {to}, beam {}, {version}, text {PREPARATION}",
+            search.beam
+        ))
     }
 
     pub fn takes_instructions(&self, name: &str) -> bool {

@@ -28,26 +28,32 @@ pub(super) struct Resources {
 }
 
 impl Commission<'_> {
-    /// Gives each segment that has an exact match its translation. Returns those segments.
-    pub(super) fn fill_from_memory(self, document: &Document, waiting: &[Segment]) -> Result<Vec<Segment>> {
-        let (pair, mut exact) = (document.scope().pair(), Vec::new());
+    /// Gives each segment that has an exact match its translation. Returns those segments, and those of them whose
+    /// match does not say where their tags go.
+    pub(super) fn fill_from_memory(
+        self,
+        document: &Document,
+        waiting: &[Segment],
+    ) -> Result<(Vec<Segment>, Vec<(Segment, Trace)>)> {
+        let (pair, mut exact, mut untagged) = (document.scope().pair(), Vec::new(), Vec::new());
         for segment in waiting.iter().filter(|segment| !segment.source.is_blank()) {
             self.reporter.stop_if_cancelled()?;
-            if let Some(found) = self.project.exact_match(&pair, segment)? {
-                exact.push((
-                    segment.id,
-                    found.target.clone(),
-                    Trace { matches: vec![found], is_from_memory: true, ..Trace::default() },
-                ));
+            if let Some((found, has_tags)) = self.project.exact_match(&pair, segment)? {
+                let target = found.target.clone();
+                let trace = Trace { matches: vec![found], is_from_memory: true, ..Trace::default() };
+                if !has_tags && !segment.source.anchors().is_empty() {
+                    untagged.push((segment.clone(), trace.clone()));
+                }
+                exact.push((segment.id, target, trace));
             }
         }
         if exact.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Default::default());
         }
         self.project.with_store(|store| {
             let session = store.start_session(document.id, TRANSLATE, &self.request.settings)?;
             let filled = store.fill_from_memory(session, &exact)?;
-            store.end_session(session, "finished").map(|()| filled)
+            store.end_session(session, "finished").map(|()| (filled, untagged))
         })
     }
 }
@@ -107,7 +113,7 @@ impl Trace {
         let texts = |found: &MemoryMatch| (found.source.text.clone(), found.target.text.clone());
         Hints {
             terms: self.terms.iter().map(|term| (term.source.clone(), term.target.clone())).collect(),
-            matches: self.matches.iter().map(texts).collect(),
+            matches: self.matches.iter().filter(|found| !found.is_confidential).map(texts).collect(),
             cultural_notes: self.cultural_notes.iter().map(|used| used.hit.note.advice()).collect(),
             ..Hints::default()
         }

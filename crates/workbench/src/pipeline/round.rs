@@ -58,6 +58,7 @@ impl Pipeline<'_> {
         if self.method.kind.fuses() {
             self.timed("fuse", || self.fuse(&mut drafts, keep_going))?;
         }
+        self.add_note_candidates(&mut drafts, keep_going)?;
         if self.practice.calls_every_arm {
             for draft in &mut drafts {
                 draft.wanted =

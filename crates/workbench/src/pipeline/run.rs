@@ -8,6 +8,7 @@ use super::Summary;
 use super::lease::Lease;
 use super::practice::{Practice, Teacher};
 use super::queue::Queue;
+use super::repeating::FirstDrafts;
 use super::round::{Pace, Pipeline};
 use super::session::{COMPARE, Commission};
 use crate::job::Reporter;
@@ -36,11 +37,13 @@ impl Commission<'_> {
                 _ => segment.is_open() && (segment.status == Status::Untranslated || request.again),
             };
             let segments = project.with_store(|store| store.segments(document.id))?;
+            let first_drafts =
+                if request.again { FirstDrafts::default() } else { FirstDrafts::among(&segments) };
             let mut queue = Queue::new(segments, is_due);
-            let filled = if practice.uses_resources() {
+            let (filled, untagged) = if practice.uses_resources() {
                 self.fill_from_memory(&document, &queue.next(usize::MAX))?
             } else {
-                Vec::new()
+                Default::default()
             };
             let from_memory = filled.iter().filter(|segment| queue.remove(segment.id)).count() as u32;
             summary = Summary { translated: from_memory, from_memory, ..Summary::default() };
@@ -51,16 +54,35 @@ impl Commission<'_> {
                     segments: project.views(filled)?,
                 });
             }
-            if queue.done() == queue.total() {
+            let is_done = queue.done() == queue.total();
+            if is_done && untagged.is_empty() {
                 return Ok(());
             }
-            self.in_session(&document, |pipeline| {
-                let outcome = Run { pipeline, queue: queue.into(), reporter }.drain();
+            let numbers: Vec<u32> = untagged
+                .iter()
+                .flat_map(|(segment, _)| segment.position)
+                .map(|position| position + 1)
+                .collect();
+            let outcome = self.in_session(&document, |pipeline| {
+                let run = Run { pipeline, queue: queue.into(), first_drafts: first_drafts.into(), reporter };
+                run.report(project.views(pipeline.tag_matches(untagged, &|| reporter.keep_going())?)?);
+                let outcome = run.drain();
                 let own = pipeline.summary.take();
                 summary = Summary { translated: own.translated + from_memory, from_memory, ..own };
                 // A project in memory is not opened again.
                 outcome.and(project.path().map_or(Ok(()), |_| pipeline.learner.borrow_mut().save()))
-            })
+            });
+            match outcome {
+                // The memory has translated all, and only its tags wanted a model.
+                Err(failure @ (Error::NoArm(_) | Error::Model { .. })) if is_done => {
+                    reporter.warn(format!(
+                        "check the places of the tags in {}, which are a guess: {failure}",
+                        list_segments(&numbers)
+                    ));
+                    Ok(())
+                }
+                outcome => outcome,
+            }
         };
         let outcome = run();
         if !summary.unanswered.is_empty() {
@@ -110,6 +132,7 @@ pub(super) fn compare(
 struct Run<'a, 'job> {
     pipeline: &'a Pipeline<'job>,
     queue: RefCell<Queue>,
+    first_drafts: RefCell<FirstDrafts>,
     reporter: &'a Reporter,
 }
 
@@ -123,7 +146,6 @@ impl Run<'_, '_> {
             _ if pool.is_crowded() || practice.calls_every_arm => (batch, LARGEST_CROWDED_ROUND * batch),
             _ => (pool.names().len(), LARGEST_SCORED_ROUND * batch),
         };
-        self.report(Vec::new());
         loop {
             self.serve_cursor()?;
             let segments = self.queue.borrow().next(size);
@@ -150,19 +172,22 @@ impl Run<'_, '_> {
     fn round(&self, segments: Vec<Segment>, pace: Pace, keep_going: nn::KeepGoing) -> Result<()> {
         let mut drafts = self.pipeline.draft(segments, pace, keep_going)?;
         drafts.retain(|draft| self.queue.borrow_mut().remove(draft.segment.id));
-        let mut stored = self.pipeline.project.views(self.pipeline.store(&drafts)?)?;
+        let Pipeline { project, pool, practice, .. } = self.pipeline;
+        // A lone `file:` arm is read line by line, and what learns or measures must hear each arm itself.
+        if practice.uses_resources()
+            && !matches!(&pool.names()[..], [only] if !pool.translates_any_text(only))
+        {
+            self.first_drafts.borrow_mut().unify(project, &mut drafts)?;
+        }
+        let stored = self.pipeline.project.views(self.pipeline.store(&drafts)?)?;
         let mut summary = self.pipeline.summary.borrow_mut();
-        for (draft, segment) in drafts.iter().zip(&mut stored) {
+        for (draft, segment) in drafts.iter().zip(&stored) {
             match segment.status {
                 Status::Untranslated if !segment.is_locked => summary.unanswered.push(segment.number),
                 _ => summary.translated += 1,
             }
             for candidate in &draft.trace.candidates {
                 *summary.arms.entry(candidate.arm.clone()).or_default() += 1;
-            }
-            // Without scores, the trace alone knows that a model looped.
-            if let (Status::Machine, Some(best)) = (segment.status, draft.trace.proposal()) {
-                segment.warnings.clone_from(&best.warnings);
             }
         }
         self.report(stored);

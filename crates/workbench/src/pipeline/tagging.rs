@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use arms::{Hints, Input};
 use nn::KeepGoing;
+use store::Segment;
 use text::{TaggedText, excerpt};
 
 use super::draft::Draft;
 use super::round::Pipeline;
-use crate::{Candidate, Result};
+use crate::{Candidate, Result, Trace};
 
 /// The share of their letters that two words must have in common to belong together.
 const LEAST_LIKENESS: f32 = 0.45;
@@ -60,6 +61,36 @@ impl Pipeline<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Places the tags of segments that were filled from the memory, as those of a candidate are. Returns the segments.
+    pub(super) fn tag_matches(
+        &self,
+        matches: Vec<(Segment, Trace)>,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Segment>> {
+        if matches.is_empty() {
+            return Ok(Vec::new());
+        }
+        let as_draft = |(segment, trace): &(Segment, Trace)| {
+            let mut draft = Draft::new(segment.clone());
+            let candidates = trace
+                .matches
+                .iter()
+                .map(|found| Candidate::new("", &segment.source, found.target.text.clone(), None));
+            draft.trace.candidates.extend(candidates);
+            draft
+        };
+        let mut drafts: Vec<Draft> = matches.iter().map(as_draft).collect();
+        self.timed("tag", || self.place_tags(&mut drafts, keep_going))?;
+        let mut tagged = Vec::new();
+        for ((segment, mut trace), draft) in matches.into_iter().zip(drafts) {
+            if let (Some(found), Some(placed)) = (trace.matches.first_mut(), draft.trace.candidates.first()) {
+                found.target.tags.clone_from(&placed.tags);
+                tagged.push((segment.id, found.target.clone(), trace));
+            }
+        }
+        self.project.with_store(|store| store.fill_from_memory(self.session, &tagged))
     }
 
     /// The translation of each span that has a tag to place.

@@ -2,8 +2,9 @@
 
 mod names;
 
-use knowledge::{SecretKind, Span, Veil};
+use knowledge::{SecretKind, Span, Unit, Veil};
 use serde::{Deserialize, Serialize};
+use store::{Occasion, Pair};
 use text::Language;
 use ts_rs::TS;
 
@@ -86,7 +87,31 @@ impl Project {
         if self.privacy()? == *privacy {
             return Ok(());
         }
-        self.with_store(|store| store.set_fact(PRIVACY, privacy))
+        self.with_store(|store| store.set_fact(PRIVACY, privacy))?;
+        self.catch_up(Occasion::Milestone);
+        Ok(())
+    }
+
+    /// Hides all that `other` does, besides what the project hides already.
+    pub(crate) fn hide_like(&self, other: &Self) -> Result<()> {
+        if other.pseudonymizes()? {
+            self.set_privacy(&other.privacy()?)?;
+        }
+        let secrets = other.with_store(|store| store.secrets())?;
+        let mut hidden = secrets.iter().filter(|(_, is_hidden)| *is_hidden);
+        hidden.try_for_each(|(text, _)| self.with_store(|store| store.set_secret(text, Some(true))))
+    }
+
+    /// The newest units of the project and of each library that a model may read. A library with personal data is
+    /// left out, unless the project hides that itself.
+    pub(crate) fn units_for_models(&self, pair: &Pair, most: u32) -> Result<Vec<Vec<Unit>>> {
+        let (hides, mut units) = (self.pseudonymizes()?, Vec::new());
+        for file in self.files()? {
+            if hides || !file.pseudonymizes()? {
+                units.push(file.with_store(|store| store.units(pair, most))?);
+            }
+        }
+        Ok(units)
     }
 
     /// Each text that the user has named here or in a library, with whether it is to be hidden or sent as it is.
@@ -112,6 +137,7 @@ impl Project {
                 .try_for_each(|file| file.with_store(|store| store.set_secret(text.trim(), None))),
             _ if text.contains(char::is_alphanumeric) => {
                 self.with_store(|store| store.set_secret(text.trim(), is_hidden))?;
+                self.back_up(Occasion::Milestone);
                 self.share()
             }
             _ => Err(Error::Invalid("the text has no letter or digit".into())),

@@ -35,12 +35,21 @@ impl Project {
     }
 
     /// Puts one of its backups in the project's place. The file that was there is kept beside it, under the name that
-    /// is returned.
+    /// is returned. What is hidden from models, and which libraries are used, does not go back in time.
     pub fn restore(project: &Path, backup: &Path) -> Result<Option<PathBuf>> {
         let backups = backups_of(project);
         let chosen = backups.list().into_iter().find(|known| known.path == backup);
         let chosen = chosen
             .ok_or_else(|| Error::Invalid(format!("{} no longer has that backup", project.display())))?;
-        backups.restore(&chosen, project, SCORER).map_err(|cause| in_project(Some(project), cause))
+        let newest = backups.list();
+        let kept = backups.restore(&chosen, project, SCORER).map_err(|cause| in_project(Some(project), cause))?;
+        let mut versions = kept.iter().chain(newest.iter().map(|backup| &backup.path));
+        let read = |path: &PathBuf| Self::new(Some(path), Store::open(path, Access::Read, None, SCORER)).ok();
+        if let Some(latest) = versions.find_map(read) {
+            let (restored, links) = (Self::open(project)?, latest.links()?);
+            restored.change_links(|old| *old = links)?;
+            restored.hide_like(&latest)?;
+        }
+        Ok(kept)
     }
 }

@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use knowledge::{Glossary, Tones};
-use quality::Flag;
+use knowledge::Tones;
 use serde::{Deserialize, Serialize};
-use store::{Conflict, Pair, Segment, Status};
-use strum::Display;
+use store::{Pair, Segment, Status};
+use strum::{Display, EnumString, VariantNames};
 use text::TagKind;
 use ts_rs::TS;
 
-use super::term_flags;
+use super::findings;
 use crate::{Document, Project, Result};
 
 /// The limits that broadcasters and streaming services commonly set for a subtitle.
@@ -21,7 +20,9 @@ const MOST_LETTERS_A_SECOND: usize = 21;
 /// Of the memory, for Yoruba spellings. They are read again when it has grown by a fortieth of this.
 const UNITS_FOR_TONES: u32 = 2000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, TS)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames, TS,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -36,6 +37,20 @@ pub enum Check {
     Tones,
     Unconfirmed,
     Conflict,
+    Units,
+    Omission,
+    Untranslated,
+    Punctuation,
+    Doubled,
+    /// What went wrong while a model wrote the draft.
+    Model,
+}
+
+impl Check {
+    /// The others end only when the segment is translated or confirmed.
+    pub fn is_dismissable(self) -> bool {
+        !matches!(self, Self::Empty | Self::Unconfirmed | Self::Conflict)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -54,14 +69,20 @@ impl Project {
             (self.scope(document)?.pair(), self.with_store(|store| store.segments(document))?);
         let (glossary, mut firsts, mut findings) = (self.glossary(&pair)?, HashMap::new(), Vec::new());
         for segment in segments.iter().filter(|segment| !segment.is_locked && !segment.source.is_blank()) {
-            let mut add =
-                |check, message: String| findings.push(Finding { segment: number(segment), check, message });
-            segment.conflict.iter().for_each(|conflict| add(Check::Conflict, describe(conflict)));
+            let mut add = |check, message: String| {
+                if !segment.has_dismissed(&message) {
+                    findings.push(Finding { segment: number(segment), check, message });
+                }
+            };
+            for (check, message) in
+                findings::of_segment(segment, &pair, &glossary, &glossary.find(&segment.source.text))
+            {
+                add(check, message);
+            }
             if segment.target.is_blank() {
                 add(Check::Empty, "the segment has no translation".into());
                 continue;
             }
-            flags(segment, &glossary).into_iter().for_each(|(check, flag)| add(check, flag.to_string()));
             let first: &Segment = firsts.entry((segment.key, &segment.brief.context)).or_insert(segment);
             if first.id != segment.id
                 && text::matching_form(&first.target.text, &pair.to)
@@ -72,7 +93,6 @@ impl Project {
                     format!("segment {} has the same source, and another translation", number(first)),
                 );
             }
-            excesses(segment).into_iter().for_each(|message| add(Check::Length, message));
             if segment.status != Status::Confirmed {
                 add(Check::Unconfirmed, "the segment is not confirmed".into());
             }
@@ -103,21 +123,6 @@ impl Project {
     }
 }
 
-pub(super) fn describe(conflict: &Conflict) -> String {
-    match conflict {
-        Conflict::FileHas(theirs) => {
-            format!("conflict: the new file has another translation, which was not applied: {theirs}")
-        }
-        Conflict::Replaced(ours) => {
-            format!("conflict: the new file's confirmed translation has replaced yours: {ours}")
-        }
-        Conflict::Doubtful => {
-            "conflict: in the new file, this translation may belong to another unit with the same source"
-                .into()
-        }
-    }
-}
-
 pub(super) fn conflicts_among(segments: &[Segment]) -> Option<String> {
     let numbers: Vec<u32> =
         segments.iter().filter(|segment| segment.conflict.is_some()).map(number).collect();
@@ -145,24 +150,8 @@ pub(super) fn number(segment: &Segment) -> u32 {
     segment.position.map_or(0, |position| position + 1)
 }
 
-fn flags(Segment { source, target, .. }: &Segment, glossary: &Glossary) -> Vec<(Check, Flag)> {
-    let copied = quality::check_copied_parts(&source.text, &target.text).into_iter();
-    let copied = copied.map(|flag| {
-        (if matches!(flag, Flag::WrongPlaceholders { .. }) { Check::Tags } else { Check::Numbers }, flag)
-    });
-    let terms = term_flags(glossary, &glossary.find(&source.text), &target.text)
-        .into_iter()
-        .map(|flag| (Check::Terms, flag));
-    quality::check_tags(source, target)
-        .map(|flag| (Check::Tags, flag))
-        .into_iter()
-        .chain(copied)
-        .chain(terms)
-        .collect()
-}
-
 /// A letter with its marks counts once.
-fn excesses(Segment { target, brief, .. }: &Segment) -> Vec<String> {
+pub(super) fn excesses(Segment { target, brief, .. }: &Segment) -> Vec<String> {
     let mut shown = target.clone();
     shown
         .tags

@@ -8,7 +8,7 @@ use store::Status;
 use ts_rs::TS;
 
 use super::checks::{conflicts_among, list_segments, number};
-use crate::{Document, Error, Project, Result};
+use crate::{Document, Error, Finding, Project, Result};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
@@ -19,6 +19,8 @@ pub struct Exported {
     pub untranslated: u32,
     /// What to tell the user of those, and of conflicts that nobody has settled.
     pub warnings: Vec<String>,
+    /// What is probably wrong in the translations that were written.
+    pub findings: Vec<Finding>,
 }
 
 impl Project {
@@ -40,7 +42,9 @@ impl Project {
         let untranslated = (!missing.is_empty())
             .then(|| format!("{} kept the source text, for want of a translation", list_segments(&missing)));
         let warnings = untranslated.into_iter().chain(conflicts_among(&segments)).collect();
-        Ok(Exported { bytes, untranslated: missing.len() as u32, warnings })
+        let mut findings = self.findings(document)?;
+        findings.retain(|finding| finding.check.is_dismissable());
+        Ok(Exported { bytes, untranslated: missing.len() as u32, warnings, findings })
     }
 
     pub fn export(&self, document: i64, path: &Path) -> Result<Exported> {

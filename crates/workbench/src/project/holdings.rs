@@ -114,7 +114,7 @@ impl Project {
     }
 
     fn locate(&self, resource: Resource, pair: &Pair) -> Result<Vec<Located>> {
-        let identity = self.with_store(|store| store.identity())?;
+        let owner = self.with_store(|store| store.owner())?;
         let own = self.with_store(|store| store.holdings(resource, pair))?;
         let mut all = Vec::new();
         let mut add = |stored: store::Holding, file: &Self, library: Option<String>| {
@@ -127,7 +127,7 @@ impl Project {
         for (link, library) in self.libraries()? {
             // An older format did not record whose an import is.
             let is_own = |theirs: &store::Holding| {
-                theirs.owner == identity || theirs.owner.is_empty() && own.contains(theirs)
+                theirs.owner == owner || theirs.owner.is_empty() && own.contains(theirs)
             };
             for stored in library.with_store(|store| store.holdings(resource, pair))? {
                 if !is_own(&stored) {

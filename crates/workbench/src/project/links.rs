@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use store::{Access, Resource, Store};
+use store::{Access, Occasion, Resource, Store};
 use ts_rs::TS;
 
 use super::caches::Caches;
@@ -98,9 +98,10 @@ impl Link {
     fn open(&self) -> Result<Project> {
         let library =
             Project::with_access(&self.path, if self.is_writable { Access::Write } else { Access::Read })?;
-        if let Some(LibraryPart { resource, origin }) = &self.part {
-            library.with_store(|store| store.restrict_to(*resource, origin.as_deref()))?;
-        }
+        library.with_store(|store| {
+            store.hide_private_entries();
+            self.part.iter().try_for_each(|part| store.restrict_to(part.resource, part.origin.as_deref()))
+        })?;
         Ok(library)
     }
 }
@@ -236,7 +237,7 @@ impl Project {
         Ok(links)
     }
 
-    fn change_links(&self, change: impl FnOnce(&mut Vec<Link>)) -> Result<()> {
+    pub(super) fn change_links(&self, change: impl FnOnce(&mut Vec<Link>)) -> Result<()> {
         let before = self.links()?;
         let mut links = before.clone();
         change(&mut links);
@@ -249,7 +250,9 @@ impl Project {
         self.with_store(|store| {
             store.set_fact(LIBRARY, &library.first().map(|link| &link.path))?;
             store.set_fact(LINKS, &others)
-        })
+        })?;
+        self.back_up(Occasion::Milestone);
+        Ok(())
     }
 
     fn refuse_itself(&self, path: &Path) -> Result<()> {

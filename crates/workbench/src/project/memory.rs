@@ -8,7 +8,7 @@ use store::{Found, MIN_SHOWN_SCORE, Pair};
 use text::{Finder, Language, TaggedText};
 use ts_rs::TS;
 
-use crate::{Project, Result};
+use crate::{LinkRole, Project, Result};
 
 const MOST_SHOWN: usize = 4;
 
@@ -25,6 +25,9 @@ pub struct MemoryMatch {
     pub origin: String,
     /// From its source to the sentence that was looked up.
     pub differences: Vec<Difference>,
+    /// It comes from work whose personal data is hidden, so no model is shown it.
+    #[serde(default)]
+    pub is_confidential: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -109,15 +112,19 @@ impl Project {
             .collect())
     }
 
-    /// One that may stand as the segment's translation.
-    pub(crate) fn exact_match(&self, pair: &Pair, segment: &store::Segment) -> Result<Option<MemoryMatch>> {
+    /// One that may stand as the segment's translation, and whether it had the segment's tags on the same words.
+    pub(crate) fn exact_match(
+        &self,
+        pair: &Pair,
+        segment: &store::Segment,
+    ) -> Result<Option<(MemoryMatch, bool)>> {
         let fits =
             |found: &Found| found.unit.context.is_empty() || found.unit.context == segment.brief.context;
-        Ok(self
-            .find_for(pair, segment, 100)?
-            .into_iter()
-            .find(fits)
-            .map(|found| MemoryMatch::for_segment(found, segment, &pair.from)))
+        let Some(found) = self.find_for(pair, segment, 100)?.into_iter().find(fits) else { return Ok(None) };
+        let outline = |source: &TaggedText| text::matching_form(&source.labelled(|_| true), &pair.from);
+        let has_tags = outline(&found.unit.source) == outline(&segment.source)
+            && found.unit.target.tags.len() >= segment.source.tags.len();
+        Ok(Some((MemoryMatch::for_segment(found, segment, &pair.from), has_tags)))
     }
 
     fn find_for(&self, pair: &Pair, segment: &store::Segment, least: u32) -> Result<Vec<Found>> {
@@ -142,9 +149,18 @@ impl Project {
     ) -> Result<Vec<Found>> {
         let (matcher, identity) =
             (Matcher::new(sentence, &pair.from), self.with_store(|store| store.identity())?);
-        let found = self.with_stores(|store| store.matches(pair, &matcher, least.into(), &identity))?;
-        let mut found: Vec<Found> =
-            found.into_iter().flatten().filter(|found| found.own.is_none_or(&allows)).collect();
+        let search = |file: &Self| file.with_store(|store| store.matches(pair, &matcher, least.into(), &identity));
+        let mut found = search(self)?;
+        for (link, library) in self.libraries()? {
+            let is_confidential = library.pseudonymizes()?;
+            found.extend(search(&library)?.into_iter().map(|mut found| {
+                if let Some(client) = link.client.as_ref().filter(|_| link.role == LinkRole::Attached) {
+                    found.unit.origin = format!("{} of {client}", found.unit.origin);
+                }
+                Found { is_confidential, ..found }
+            }));
+        }
+        found.retain(|found| found.own.is_none_or(&allows));
         found.sort_by(|a, b| {
             b.score.total_cmp(&a.score).then((a.unit.context != context).cmp(&(b.unit.context != context)))
         });
@@ -168,7 +184,7 @@ pub(super) fn distinct<T>(mut entries: Vec<T>, unit: impl Fn(&T) -> &Unit) -> Ve
 }
 
 impl MemoryMatch {
-    fn new(Found { unit, score, .. }: Found, sentence: &str, language: &Language) -> Self {
+    fn new(Found { unit, score, is_confidential, .. }: Found, sentence: &str, language: &Language) -> Self {
         let differences = knowledge::differences(&unit.source.text, sentence, language);
         Self {
             source: unit.source,
@@ -176,6 +192,7 @@ impl MemoryMatch {
             score: score as u32,
             origin: unit.origin,
             differences,
+            is_confidential,
         }
     }
 

@@ -8,6 +8,7 @@ mod editing;
 mod exchange;
 mod export;
 mod finding;
+mod findings;
 mod holdings;
 mod importing;
 mod inheritance;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use knowledge::{Note, NoteIndex};
 use store::{Pair, Resource};
-use text::Language;
+use text::{Language, TaggedText};
 
 use super::memory::pair;
 use super::terms::TYPED;
-use crate::{Error, Project, Result};
+use crate::{Candidate, Error, Project, Result};
 
 /// Its first column is the language, and its renderings are English.
 const STARTER_NOTES: &str = include_str!("../../../../assets/notes.tsv");
@@ -87,7 +87,32 @@ impl Project {
         let segment = self.with_store(|store| store.segment(segment))?;
         let pair = self.scope(segment.document)?.pair();
         let concept = self.note(&pair.from, &pair.to, concept)?.concept;
-        self.with_store(|store| store.add_verdict(&pair, &segment.source.text, &concept, is_right))
+        self.with_store(|store| store.add_verdict(&pair, &segment.source.text, &concept, is_right))?;
+        if is_right == Some(false) {
+            let equals = self.with_store(|store| store.repetitions(&segment))?.into_iter();
+            equals
+                .filter(|other| other.source.text == segment.source.text)
+                .try_for_each(|other| self.withdraw_note(&other, &concept))?;
+        }
+        Ok(())
+    }
+
+    /// Gives a segment its plain draft back, if its draft follows this note and nobody has touched it.
+    fn withdraw_note(&self, segment: &store::Segment, concept: &str) -> Result<()> {
+        if !segment.is_open() || !segment.arm.as_deref().is_some_and(Candidate::follows_note) {
+            return Ok(());
+        }
+        let mut trace = self.trace(segment.id)?.unwrap_or_default();
+        if trace.cultural_notes.iter().all(|used| used.hit.note.concept != concept || used.uses.is_empty()) {
+            return Ok(());
+        }
+        trace.candidates.sort_by_key(|candidate| Candidate::follows_note(&candidate.arm));
+        trace
+            .notes
+            .push(format!("the note on {concept} was marked wrong, so the plain candidate is the draft"));
+        let Some(plain) = trace.proposal() else { return Ok(()) };
+        let target = segment.source.adopt(TaggedText { text: plain.text.clone(), tags: plain.tags.clone() });
+        self.with_store(|store| store.redraft(segment.id, &plain.arm, &target, &trace)).map(drop)
     }
 
     /// Where both have a concept, the project's note holds.

@@ -45,10 +45,16 @@ impl Project {
             LinkRole::Client => Sharing::ResourcesAndSecrets,
             LinkRole::Library | LinkRole::Attached => Sharing::Resources,
         };
-        let shared = library.with_store(|theirs| {
-            self.store.lock().unwrap_or_else(PoisonError::into_inner).share(theirs, sharing)
-        });
-        shared.map_err(|failure| {
+        let share = || {
+            // A library that holds text with personal data must be known as one before it gets that text.
+            if sharing > Sharing::Lessons && self.pseudonymizes()? && !library.pseudonymizes()? {
+                library.set_pseudonymize(true)?;
+            }
+            library.with_store(|theirs| {
+                self.store.lock().unwrap_or_else(PoisonError::into_inner).share(theirs, sharing)
+            })
+        };
+        share().map_err(|failure| {
             Error::Invalid(format!(
                 "your work is saved in the project, and will reach {} later: {failure}",
                 link.name()
@@ -57,7 +63,7 @@ impl Project {
     }
 
     /// Returns a warning if it fails.
-    fn back_up(&self, occasion: Occasion) -> Option<String> {
+    pub(crate) fn back_up(&self, occasion: Occasion) -> Option<String> {
         self.with_store(|store| store.back_up(occasion))
             .err()
             .map(|failure| format!("no backup was made: {failure}"))

@@ -78,9 +78,9 @@ impl Project {
             let all = file.with_store(|store| store.held(Resource::Glossary, &pair(from, to), None))?;
             Ok::<_, Error>(all.into_iter().filter(|held| is_term(held, source, target)).collect::<Vec<_>>())
         };
-        let (identity, own) = (self.with_store(|store| store.identity())?, copies(self)?);
+        let (owner, own) = (self.with_store(|store| store.owner())?, copies(self)?);
         // An older format did not record whose a term is.
-        let is_own = |held: &Held| held.owner == identity || held.owner.is_empty() && !own.is_empty();
+        let is_own = |held: &Held| held.owner == owner || held.owner.is_empty() && !own.is_empty();
         let mut sharing = Vec::new();
         for (link, library) in self.libraries()?.iter().filter(|(link, _)| link.is_writable) {
             let theirs = copies(library)?;

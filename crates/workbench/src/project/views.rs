@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use knowledge::{Glossary, TermHit};
-use quality::{Estimate, Flag};
+use quality::Estimate;
 use serde::Serialize;
-use store::{FilledFrom, Scope, Status};
+use store::{FilledFrom, Pair, Scope, Status};
 use text::{Brief, TaggedText};
 use ts_rs::TS;
 
-use super::checks::describe;
-use super::term_flags;
+use super::findings;
 use crate::{Format, LanguageInfo, Project, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -49,7 +48,7 @@ pub struct Segment {
     pub qe: Option<f64>,
     /// That score, with its scorer and its reasons.
     pub estimate: Option<Estimate>,
-    /// What is probably wrong with the target as it is now.
+    /// Its findings that nobody has dismissed.
     pub warnings: Vec<String>,
     /// The id of its document.
     pub document: i64,
@@ -106,18 +105,20 @@ impl Project {
         let mut views = Vec::with_capacity(stored.len());
         let mut stored = stored.into_iter().peekable();
         while let Some(document) = stored.peek().map(|segment| segment.document) {
-            let glossary = self.glossary(&self.scope(document)?.pair())?;
+            let pair = self.scope(document)?.pair();
+            let glossary = self.glossary(&pair)?;
             views.extend(
                 std::iter::from_fn(|| stored.next_if(|segment| segment.document == document))
-                    .map(|segment| Segment::new(segment, Some(&glossary))),
+                    .map(|segment| Segment::new(segment, &pair, &glossary)),
             );
         }
         Ok(views)
     }
 
     pub(crate) fn view(&self, stored: store::Segment) -> Result<Segment> {
-        let glossary = self.glossary(&self.scope(stored.document)?.pair())?;
-        Ok(Segment::new(stored, Some(&glossary)))
+        let pair = self.scope(stored.document)?.pair();
+        let glossary = self.glossary(&pair)?;
+        Ok(Segment::new(stored, &pair, &glossary))
     }
 }
 
@@ -138,14 +139,12 @@ impl Segment {
     }
 }
 
-impl From<store::Segment> for Segment {
-    fn from(stored: store::Segment) -> Self {
-        Self::new(stored, None)
-    }
-}
-
 impl Segment {
-    fn new(stored: store::Segment, glossary: Option<&Glossary>) -> Self {
+    fn new(stored: store::Segment, pair: &Pair, glossary: &Glossary) -> Self {
+        let terms = glossary.find(&stored.source.text);
+        // Nobody can mend a locked segment.
+        let findings =
+            if stored.is_locked { Vec::new() } else { findings::of_segment(&stored, pair, glossary, &terms) };
         let store::Segment {
             id,
             document,
@@ -163,21 +162,7 @@ impl Segment {
             conflict,
             ..
         } = stored;
-        let terms = glossary.map(|glossary| glossary.find(&source.text)).unwrap_or_default();
         let estimate = serde_json::from_value::<Estimate>(quality).ok();
-        // The glossary may have changed since the estimate.
-        let is_lasting =
-            |flag: &&Flag| !matches!(flag, Flag::MissingTerms { .. } | Flag::ForbiddenTerms { .. });
-        let mut flags = match &estimate {
-            Some(estimate) => estimate.flags.iter().filter(is_lasting).cloned().collect(),
-            None if target.is_blank() => Vec::new(),
-            None => quality::check_copied_parts(&source.text, &target.text),
-        };
-        if !target.is_blank() {
-            flags.extend(quality::check_tags(&source, &target));
-            flags
-                .extend(glossary.into_iter().flat_map(|glossary| term_flags(glossary, &terms, &target.text)));
-        }
         Self {
             number: position.map_or(0, |position| position + 1),
             placeholders: text::placeholders(&source.text).map(|span| source.text[span].into()).collect(),
@@ -189,7 +174,7 @@ impl Segment {
             status,
             revision,
             arm,
-            warnings: conflict.iter().map(describe).chain(flags.iter().map(ToString::to_string)).collect(),
+            warnings: findings.into_iter().map(|(_, message)| message).collect(),
             has_conflict: conflict.is_some(),
             document,
             terms,

@@ -27,8 +27,7 @@ impl Workbench {
             Scope { from: from.clone(), to: to.clone(), domain: crate::project::domain_named(domain) };
         let (workbench, project) = (self.clone(), project.clone());
         Job::spawn(move |reporter| {
-            let mut units =
-                project.with_stores(|store| store.units(&scope.pair(), MOST_CONSIDERED))?.concat();
+            let mut units = project.units_for_models(&scope.pair(), MOST_CONSIDERED)?.concat();
             units.retain(|unit| unit.source.text.split_whitespace().count() >= LEAST_WORDS);
             // An order that is random, but the same each time.
             units.sort_by_cached_key(|unit| knowledge::hash(&unit.source.text));

@@ -88,7 +88,7 @@ fn stored(project: &Project, scope: &Scope) -> Result<Option<(RewardTraining, Re
 /// One candidate of each arm: the one that the person started from, or else the newest.
 pub(super) fn rivals(reviewed: &Reviewed) -> Vec<&ReviewedCandidate> {
     let mut rivals: Vec<&ReviewedCandidate> =
-        reviewed.candidates.iter().filter(|candidate| candidate.arm != Fusion::ARM).collect();
+        reviewed.candidates.iter().filter(|candidate| crate::Candidate::is_arm(&candidate.arm)).collect();
     rivals.sort_by_key(|candidate| (&candidate.arm, !candidate.is_shown, -candidate.id));
     rivals.dedup_by_key(|candidate| &candidate.arm);
     rivals

@@ -31,7 +31,7 @@ impl Corpus {
             Some(project) => {
                 // The project's own come last, and so prevail over the library's.
                 let units =
-                    project.with_stores(|store| store.units(&pair(&self.from, &self.to), MOST_LESSONS))?;
+                    project.units_for_models(&pair(&self.from, &self.to), MOST_LESSONS)?;
                 units.iter().rev().flatten().map(|unit| lesson(&unit.source, &unit.target)).collect()
             }
             None => self

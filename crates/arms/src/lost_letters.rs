@@ -1,0 +1,69 @@
+//! Putting back a letter that a model meant to write but has no token for, as T5 does with the Ö of "Öffnen".
+
+use nn::Tokenizer;
+use text::Language;
+
+use crate::Result;
+
+/// The capitals that may begin a word. Vocabularies often have only their small forms.
+const CAPITALS: [(&str, &str); 4] = [("de", "ÄÖÜ"), ("fr", "ÀÂÇÉÈÊÎÔŒ"), ("ro", "ĂÂÎȘȚ"), ("tr", "ÇİÖŞÜ")];
+/// One of these stands in for the unknown token, which decoding would leave out.
+const MARKERS: [char; 5] = ['#', '@', '*', '=', '+'];
+
+/// The text of some tokens, and the words in it that still lack a letter, with a � in its place.
+pub(crate) fn decode(tokenizer: &Tokenizer, tokens: &[u32], to: &Language) -> Result<(String, Vec<String>)> {
+    let plain = tokenizer.decode(tokens)?;
+    if !tokenizer.loses_characters(tokens) {
+        return Ok((plain, Vec::new()));
+    }
+    let free = MARKERS.into_iter().filter(|&marker| !plain.contains(marker));
+    let Some((marker, id)) =
+        free.into_iter().find_map(|marker| Some((marker, tokenizer.id(&marker.to_string())?)))
+    else {
+        return Ok((plain, vec![char::REPLACEMENT_CHARACTER.into()]));
+    };
+    let marked: Vec<u32> =
+        tokens.iter().map(|&token| if tokenizer.loses_characters(&[token]) { id } else { token }).collect();
+    let (mut words, mut damaged) = (Vec::new(), Vec::new());
+    for word in tokenizer.decode(&marked)?.split(' ') {
+        let mended = match word.split_once(marker) {
+            None => Some(word.to_owned()),
+            Some((before, after)) => lost_capital(tokenizer, before, after, to)?
+                .filter(|_| !after.contains(marker))
+                .map(|capital| format!("{before}{capital}{after}")),
+        };
+        if mended.is_none() {
+            damaged.push(word.replace(marker, "\u{FFFD}"));
+        }
+        words.push(mended.unwrap_or_else(|| word.replace(marker, "")));
+    }
+    words.retain(|word| !word.is_empty());
+    Ok((words.join(" "), damaged))
+}
+
+/// The capital that the vocabulary lacks, if just one makes a word of what follows. The word is known by its form
+/// with a small letter, which must take no more tokens than the rest does alone.
+fn lost_capital(tokenizer: &Tokenizer, before: &str, after: &str, to: &Language) -> Result<Option<char>> {
+    let rest = after.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    if before.ends_with(char::is_alphanumeric) || !rest.starts_with(char::is_lowercase) {
+        return Ok(None);
+    }
+    let capitals = CAPITALS
+        .iter()
+        .filter(|(language, _)| *language == to.code())
+        .flat_map(|(_, capitals)| capitals.chars());
+    let (alone, mut fitting) = (tokenizer.encode_target(rest)?.len(), Vec::new());
+    for capital in capitals {
+        let small = tokenizer.encode_output(&format!("{}{rest}", capital.to_lowercase()))?;
+        if let Some(tokens) = small.filter(|tokens| tokens.len() <= alone)
+            && tokenizer.lacks(capital, true)?
+        {
+            fitting.push((tokens.len(), capital));
+        }
+    }
+    fitting.sort_unstable();
+    Ok(match fitting[..] {
+        [(best, _), (second, _), ..] if best == second => None,
+        _ => fitting.first().map(|&(_, capital)| capital),
+    })
+}

@@ -1,0 +1,51 @@
+//! The findings that a person has looked at and dismissed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::columns::{Json, Queries};
+use crate::{Result, Segment, Store, segments};
+
+/// Hashes of a target and of the messages that were dismissed for it. Projects store it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Dismissals {
+    target: i64,
+    messages: Vec<i64>,
+}
+
+impl Segment {
+    /// A dismissal holds only for the text that the person saw.
+    pub fn has_dismissed(&self, message: &str) -> bool {
+        self.standing_dismissals().contains(&knowledge::hash(message))
+    }
+
+    fn standing_dismissals(&self) -> &[i64] {
+        self.dismissals
+            .as_ref()
+            .filter(|all| all.target == knowledge::hash(&self.target.text))
+            .map_or(&[], |all| &all.messages)
+    }
+}
+
+impl Store {
+    pub fn dismiss(&mut self, segment: i64, messages: &[String]) -> Result<Segment> {
+        self.write(|transaction| {
+            let known = segments::get(transaction, segment)?;
+            let messages = known
+                .standing_dismissals()
+                .iter()
+                .copied()
+                .chain(messages.iter().map(|one| knowledge::hash(one)));
+            let all =
+                Dismissals { target: knowledge::hash(&known.target.text), messages: messages.collect() };
+            transaction.run("UPDATE segments SET dismissals = ? WHERE id = ?", (Json(all), segment))?;
+            segments::get(transaction, segment)
+        })
+    }
+
+    pub fn restore_findings(&mut self, segment: i64) -> Result<Segment> {
+        self.write(|transaction| {
+            transaction.run("UPDATE segments SET dismissals = NULL WHERE id = ?", [segment])?;
+            segments::get(transaction, segment)
+        })
+    }
+}

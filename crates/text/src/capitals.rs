@@ -1,0 +1,70 @@
+//! Text in capitals, which models translate far worse than the same text in ordinary case.
+
+use icu_casemap::CaseMapper;
+use icu_locale::LanguageIdentifier;
+
+use crate::Language;
+
+/// A shorter word by itself is most often an abbreviation.
+const MIN_LETTERS: usize = 4;
+/// In a sentence that also has small letters, fewer words in a row are most often abbreviations.
+const MIN_WORDS_IN_RUN: usize = 3;
+
+/// Whether a text, without its placeholders, is written in capitals. A unit such as "mg" may be among them.
+pub(crate) fn is_in_capitals(words: &str) -> bool {
+    let count = |is_case: fn(char) -> bool| words.chars().filter(|&letter| is_case(letter)).count();
+    let has_small_word =
+        words.split_whitespace().any(|word| word.chars().filter(|letter| letter.is_lowercase()).count() > 2);
+    let has_long_word =
+        words.split(|letter: char| !letter.is_alphabetic()).any(|word| word.chars().count() >= 3);
+    count(char::is_uppercase) >= MIN_LETTERS.max(6 * count(char::is_lowercase))
+        && has_long_word
+        && !has_small_word
+}
+
+pub(crate) fn lowercase(text: &str, language: &Language) -> String {
+    let lower = CaseMapper::new().lowercase_to_string(text, &identifier(language));
+    if language.code() != "en" {
+        return lower.into();
+    }
+    let pronoun = |word: &str| {
+        if word == "i" || word.starts_with("i'") { word.replacen('i', "I", 1) } else { word.into() }
+    };
+    lower.split(' ').map(pronoun).collect::<Vec<String>>().join(" ")
+}
+
+pub(crate) fn uppercase(text: &str, language: &Language) -> String {
+    CaseMapper::new().uppercase_to_string(text, &identifier(language)).into()
+}
+
+pub(crate) fn with_first_capital(text: &str, language: &Language) -> String {
+    match text.char_indices().find(|(_, letter)| letter.is_alphanumeric()) {
+        Some((at, first)) => {
+            [&text[..at], &uppercase(&first.to_string(), language), &text[at + first.len_utf8()..]].concat()
+        }
+        None => text.into(),
+    }
+}
+
+/// With small letters for each run of words in capitals, as in "The seller IS NOT LIABLE for it".
+pub(crate) fn without_shouting(text: &str, language: &Language) -> String {
+    let is_shouted = |word: &str| {
+        word.contains(char::is_uppercase)
+            && !word.contains(|letter: char| letter.is_lowercase() || letter.is_numeric())
+    };
+    let words: Vec<&str> = text.split_inclusive(' ').collect();
+    let calm = |run: &[&str]| {
+        // A list of abbreviations has commas, and no long word.
+        let is_phrase = run.len() >= MIN_WORDS_IN_RUN
+            && run
+                .iter()
+                .any(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() >= MIN_LETTERS)
+            && !run[0].trim_end().ends_with(',');
+        if is_phrase { lowercase(&run.concat(), language) } else { run.concat() }
+    };
+    words.chunk_by(|a, b| is_shouted(a) && is_shouted(b)).map(calm).collect()
+}
+
+fn identifier(language: &Language) -> LanguageIdentifier {
+    language.code().parse().unwrap_or(LanguageIdentifier::UNKNOWN)
+}

@@ -1,0 +1,167 @@
+//! One sentence as a model should read it, and what the model wrote as the file should have it.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::accelerator::Accelerator;
+use crate::protect::stand_ins;
+use crate::{Language, Protected, Restored, Vocabulary, capitals, placeholders, signs, without_placeholders};
+
+/// What a model must not touch, but what a person may write otherwise and the check therefore lets be: Qt's
+/// arguments, a plural's number, shell variables, identifiers, and numbers below zero, whose sign models drop.
+static FRAGILE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x) \B (?: %L?[1-9][0-9]? \b | \# \B | \$ [A-Za-z_][A-Za-z0-9_]{3,} | [-−] [0-9]+ (?: [.,][0-9]+ )* \b )
+        | [A-Za-z0-9_./-]* [A-Za-z0-9] _ [A-Za-z0-9_] (?: [A-Za-z0-9_./-]* [A-Za-z0-9_] )?";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+/// These write a percentage as `%5`.
+const PERCENT_FIRST: [&str; 7] = ["tr", "az", "ku", "kmr", "ckb", "fa", "eu"];
+
+pub struct Prepared {
+    protected: Protected,
+    accelerator: Option<Accelerator>,
+    is_in_capitals: bool,
+}
+
+impl Prepared {
+    pub fn new(sentence: &str, from: &Language, vocabulary: &dyn Vocabulary) -> Self {
+        let (accelerator, mut source) = (Accelerator::find(sentence), sentence.to_owned());
+        if let Some(accelerator) = accelerator {
+            source.remove(accelerator.at);
+        }
+        let is_percentage = |span: &Range<usize>| {
+            PERCENT_FIRST.contains(&from.code()) && source[span.clone()].starts_with('%')
+        };
+        let mut spans: Vec<Range<usize>> = placeholders(&source).collect();
+        let mut masked = source.clone();
+        spans.iter().for_each(|span| masked.replace_range(span.clone(), &" ".repeat(span.len())));
+        let is_range = |span: &Range<usize>| {
+            masked[span.clone()].starts_with('-')
+                && masked[..span.start].trim_end().ends_with(char::is_numeric)
+        };
+        spans.extend(
+            FRAGILE
+                .find_iter(&masked)
+                .map(|found| found.range())
+                .filter(|span| !is_percentage(span) && !is_range(span)),
+        );
+        spans.extend(signs::unwritable(&masked, from, vocabulary));
+
+        let is_in_capitals = capitals::is_in_capitals(&without_placeholders(&source));
+        let plain = |words: &str, is_start: bool| {
+            let calm = if is_in_capitals {
+                capitals::lowercase(words, from)
+            } else {
+                capitals::without_shouting(words, from)
+            };
+            let has_capital = is_start
+                && words
+                    .trim_start_matches(|letter: char| !letter.is_alphanumeric())
+                    .starts_with(char::is_uppercase);
+            signs::with_known_punctuation(
+                &if has_capital { capitals::with_first_capital(&calm, from) } else { calm },
+                vocabulary,
+            )
+        };
+        Self { protected: Protected::with_spans(&source, spans, plain), accelerator, is_in_capitals }
+    }
+
+    /// What the model reads.
+    pub fn text(&self) -> &str {
+        self.protected.text()
+    }
+
+    /// Otherwise the sentence is all placeholders and signs, and is its own translation.
+    pub fn has_words(&self) -> bool {
+        self.protected.has_words()
+    }
+
+    pub fn restore(&self, output: &str, to: &Language) -> Restored {
+        let mut output = if self.is_in_capitals { capitals::uppercase(output, to) } else { output.into() };
+        if let Some(accelerator) = self.accelerator {
+            let taken: Vec<Range<usize>> = stand_ins(&output).map(|(span, _)| span).collect();
+            output = accelerator.put_in(&output, |at| taken.iter().all(|span| !span.contains(&at)));
+        }
+        self.protected.restore(&output)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Like T5's, it normalises what it reads.
+    struct Ascii;
+
+    impl Vocabulary for Ascii {
+        fn reads(&self, letter: char) -> bool {
+            letter.is_ascii() || "⁶½".contains(letter)
+        }
+
+        fn writes(&self, letter: char) -> bool {
+            letter.is_ascii()
+        }
+    }
+
+    #[test]
+    fn a_model_reads_plain_words_and_the_rest_comes_back() {
+        for [source, read, written, restored] in [
+            [
+                "It holds 10⁶ cells of H₂O.",
+                "It holds X1 cells of X2.",
+                "Es hat X1 Zellen X2.",
+                "Es hat 10⁶ Zellen H₂O.",
+            ],
+            [
+                "Add 1½ cups and 5 µg at −5 or -7.",
+                "Add X1 cups and 5 X2 at X3 or X4.",
+                "X1, 5 X2, X3, X4.",
+                "1½, 5 µg, −5, -7.",
+            ],
+            ["Pages 5 -7 or 5-7", "Pages 5 -7 or 5-7", "Seiten", "Seiten"],
+            ["“Adéọlá” isn’t in — yet…", "\"X1\" isn't in - yet...", "„X1“ fehlt", "„Adéọlá“ fehlt"],
+            [
+                "I KEEP %s CLOSED, AS I SAID",
+                "I keep X1 closed, as I said",
+                "Ich schließe X1",
+                "ICH SCHLIESSE %s",
+            ],
+            [
+                "It IS NOT LIABLE in the EU, UK or US.",
+                "It is not liable in the EU, UK or US.",
+                "Nein.",
+                "Nein.",
+            ],
+            ["Save the pic&ture", "Save the picture", "Foto speichern", "Fo&to speichern"],
+            ["C_olours", "Colours", "Farben", "_Farben"],
+            ["E_xit %s", "Exit X1", "X1 beenden", "%s _beenden"],
+            ["AT&T and R&D & more", "AT&T and R&D & more", "AT&T", "AT&T"],
+            [
+                "Set user_name in my_notes.txt",
+                "Set X1 in X2",
+                "X1 in X2 setzen",
+                "user_name in my_notes.txt setzen",
+            ],
+            ["Move %1 of %'d or %zu (#)", "Move X1 of X2 or X3 (X4)", "X1 X2 X3 X4", "%1 %'d %zu #"],
+        ] {
+            let prepared = Prepared::new(source, &"en".parse().unwrap(), &Ascii);
+            assert_eq!(prepared.text(), read);
+            assert_eq!(prepared.restore(written, &"de".parse().unwrap()).text, restored);
+        }
+    }
+
+    #[test]
+    fn capitals_and_percentages_follow_each_language() {
+        let (english, turkish) = ("en".parse().unwrap(), "tr".parse().unwrap());
+        assert_eq!(
+            Prepared::new("KAPIYI İÇERİDEN %5 AÇ", &turkish, &crate::AnyCharacter).text(),
+            "Kapıyı içeriden %5 aç"
+        );
+        assert_eq!(
+            Prepared::new("COME INSIDE", &english, &Ascii).restore("içeri gir", &turkish).text,
+            "İÇERİ GİR"
+        );
+    }
+}
