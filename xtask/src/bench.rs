@@ -25,6 +25,9 @@ pub fn run(shell: &Shell, parts: &[String]) -> Result<()> {
     if parts == ["saves"] {
         return saves(shell);
     }
+    if parts == ["check"] {
+        return check(shell);
+    }
     setup::system_packages(shell, &["time"])?;
     let gpu = setup::gpu_feature(shell).map(|feature| format!("--features={feature}"));
     cargo(cmd!(shell, "cargo build --release --locked --bin tarjuman {gpu...}")).run()?;
@@ -51,6 +54,12 @@ fn saves(shell: &Shell) -> Result<()> {
         "cargo test --workspace --locked --test headless measure_saves -- --ignored --nocapture"
     ))
     .run()?)
+}
+
+/// The check's alarms on people's translations, and the seeded faults that it finds.
+fn check(shell: &Shell) -> Result<()> {
+    Ok(cargo(cmd!(shell, "cargo test --locked -p quality --lib measure_check -- --ignored --nocapture"))
+        .run()?)
 }
 
 pub fn evaluate(shell: &Shell, flags: &[String]) -> Result<()> {

@@ -48,7 +48,7 @@ enum Task {
     Bench {
         /// Some of: speed, bleu, start, encoder, shapes, pipeline, metrics, qe, damage, detect, reward, qe-cost,
         /// savings, terms, tags, memory, culture, notes, tokenizer, retraining, queue, domain, language, mode, fusion;
-        /// or gpu, saves or window alone [default: all but those three]
+        /// or check, gpu, saves or window alone [default: all but those four]
         parts: Vec<String>,
     },
     /// Replays every policy on the public pools; see docs/ensemble.md

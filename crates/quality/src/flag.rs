@@ -62,6 +62,7 @@ pub enum Flag {
         changes: Vec<String>,
     },
     /// The sentences of the source that the translation seems to lack.
+    // Where lengths cannot tell which sentence it is, one item names each that fits.
     MissingSentences {
         sentences: Vec<String>,
     },
@@ -121,6 +122,11 @@ pub enum FlagCategory {
 impl Flag {
     /// Whether the meaning is probably wrong or the file would break, so that another model should be asked.
     pub fn is_serious(&self) -> bool {
+        // A copy of up to three capitalised words may be a name, which is right as it is.
+        if let Self::SameAsSource { text } = self {
+            let words = || text.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic));
+            return words().count() > 3 || words().any(|word| !word.starts_with(char::is_uppercase));
+        }
         !matches!(
             self,
             Self::GuessedPlaceholders { .. }

@@ -30,7 +30,7 @@ pub use format_strings::{broken_message, differing_placeholders};
 pub use language::{Direction, Language, UnknownLanguage};
 pub use layout::Layout;
 pub use matching::{Finder, folded, matching_form};
-pub use numbers::{changed_numbers, count_numbers, missing_numbers};
+pub use numbers::{ascii_digit, changed_numbers, count_numbers, missing_numbers};
 pub use persian::tidy_persian;
 pub use pieces::split_to_fit;
 pub use placeholders::{placeholders, without_placeholders};

@@ -78,8 +78,10 @@ fn readings(number: &str) -> Vec<String> {
     [vec![groups.concat()], groups].concat()
 }
 
+/// A decimal digit of any script in ASCII.
+///
 /// Unicode sets each script's digits in a row from zero, and no letter before them is a digit.
-fn ascii_digit(digit: char) -> char {
+pub fn ascii_digit(digit: char) -> char {
     let earlier =
         (0..digit as u32).rev().map_while(|code| char::from_u32(code).filter(|other| other.is_numeric()));
     char::from(b'0' + (earlier.count() % 10) as u8)

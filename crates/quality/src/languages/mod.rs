@@ -11,7 +11,8 @@ use foldhash::HashMap;
 use text::Language;
 
 pub use self::profiles::Profiles;
-use self::profiles::{Profile, as_profiled, fit, length, runs};
+pub(crate) use self::profiles::length;
+use self::profiles::{Profile, as_profiled, fit, runs};
 
 /// What a run costs in a language that does not list it.
 const UNLISTED: u8 = 52;
@@ -71,10 +72,13 @@ pub(crate) fn wrong_language(translation: &str, from: &Language, to: &Language) 
 
 /// The translation's length against the source's: 1 is what is usual for the two languages.
 pub(crate) fn length_ratio(source: &str, translation: &str, from: &Language, to: &Language) -> f64 {
-    let in_english = |text, language| {
-        length(text).max(1.0) / profile_of(language).map_or(1.0, |(_, profile)| profile.length)
-    };
+    let in_english = |text, language| length(text).max(1.0) / usual_length(language);
     in_english(translation, to) / in_english(source, from)
+}
+
+/// How long a language's texts are against English.
+pub(crate) fn usual_length(language: &Language) -> f64 {
+    profile_of(language).map_or(1.0, |(_, profile)| profile.length)
 }
 
 fn profile_of(language: &Language) -> Option<(usize, &'static Profile)> {

@@ -105,7 +105,7 @@ pub(super) fn fit(runs: &[String], is_known: impl Fn(&str) -> bool) -> f64 {
 }
 
 /// In letters, of which an ideograph or a syllable block stands for about three.
-pub(super) fn length(text: &str) -> f64 {
+pub(crate) fn length(text: &str) -> f64 {
     let size = |letter: char| match letter {
         '\u{300}'..='\u{36F}' => 0.0,
         '\u{2E80}'..='\u{D7AF}' => 3.0,

@@ -1,17 +1,120 @@
 //! The rules that a reviser would run over any translation, a person's or a model's.
 
-use text::{Language, has_words};
+#[cfg(test)]
+mod benchmark;
+mod lexicon;
+mod numbers;
+mod numerals;
+mod omissions;
+mod punctuation;
+mod repetition;
+#[cfg(test)]
+mod tests;
+mod typography;
+mod units;
 
-use crate::{Flag, check_copied_parts};
+use std::collections::HashSet;
 
-/// All that the rules find wrong with `translation`. An empty translation has no flags.
+use text::Language;
+
+use self::lexicon::Lexicon;
+use crate::Flag;
+use crate::rules::differing_placeholders;
+
+/// Stands for a placeholder that a reader will see as some text.
+const OBJECT: char = '\u{FFFC}';
+/// Stands for typed markup and emoji, which may follow a sentence's last mark.
+const MARKUP: char = '\u{2063}';
+/// A message quotes no more of a text, in characters.
+const MAX_QUOTE: usize = 80;
+
+/// The source or the translation, as the rules read it.
+struct Side<'a> {
+    /// In the composed form, without direction marks, and with a stand-in for each placeholder.
+    text: String,
+    language: &'a Language,
+    lexicon: Option<&'static Lexicon>,
+}
+
+/// All that the rules find wrong with `translation`. An empty one is yet to be written, and has no flags.
+///
+/// It covers what [`crate::check_copied_parts`] does, but reads numbers by their value and in words too.
 pub fn proofread(source: &str, translation: &str, from: &Language, to: &Language) -> Vec<Flag> {
     if translation.trim().is_empty() {
         return Vec::new();
     }
-    let mut flags = check_copied_parts(source, translation);
-    if source.trim() == translation.trim() && has_words(source) && !from.is_same_language(to) {
-        flags.push(Flag::SameAsSource { text: source.trim().into() });
+    // Where the source has no code, backticks are a typist's quotation marks and apostrophes.
+    let requoted = (!source.contains('`')).then(|| translation.replace("``", "\"").replace('`', "'"));
+    let translation = requoted.as_deref().unwrap_or(translation);
+    let (original, target) = (Side::new(source, from), Side::new(translation, to));
+    let mut flags = Vec::new();
+    let placeholders = differing_placeholders(source, translation);
+    flags.extend(listed(placeholders).map(|placeholders| Flag::WrongPlaceholders { placeholders }));
+    if original.text.split_whitespace().eq(target.text.split_whitespace()) {
+        if repetition::is_translatable(&original.text) && !from.is_same_language(to) {
+            flags.push(Flag::SameAsSource { text: quote(source) });
+        }
+        flags.extend(repetition::doubled_spaces(&original, &target));
+        return flags;
     }
+    flags.extend(numbers::check(&original, &target));
+    flags.extend(omissions::missing_sentences(source, translation, from, to));
+    flags.extend(omissions::lost_signs(&original, &target));
+    flags.extend(repetition::doubled_words(&original, &target));
+    flags.extend(repetition::doubled_spaces(&original, &target));
+    flags.extend(punctuation::end_marks(&original, &target));
+    flags.extend(punctuation::unpaired_marks(&original, &target));
+    flags.extend(typography::check(&original, &target));
     flags
+}
+
+impl<'a> Side<'a> {
+    fn new(written: &str, language: &'a Language) -> Self {
+        let mut text = String::with_capacity(written.len());
+        let mut end = 0;
+        for span in text::placeholders(written) {
+            text += &written[end..span.start];
+            let is_markup =
+                written[span.clone()].starts_with(|first: char| first == '<' || !first.is_ascii());
+            text.push(if is_markup { MARKUP } else { OBJECT });
+            end = span.end;
+        }
+        text += &written[end..];
+        text.retain(|letter| !is_direction_mark(letter));
+        Self { text: text::nfc(&text).into_owned(), language, lexicon: Lexicon::of(language) }
+    }
+
+    /// Whether the language's code is among `codes`, which spaces divide.
+    fn is_in(&self, codes: &str) -> bool {
+        codes.split_whitespace().any(|code| code == self.language.code())
+    }
+}
+
+fn is_direction_mark(letter: char) -> bool {
+    matches!(letter, '\u{200E}' | '\u{200F}' | '\u{61C}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+}
+
+/// Whether it is a letter, or a mark or joiner within a word.
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphabetic()
+        || matches!(letter, '\u{300}'..='\u{36F}' | '\u{93C}' | '\u{94D}' | '\u{200C}' | '\u{200D}')
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
+}
+
+/// Each item once, in order. `None` if there are none.
+fn listed(items: impl IntoIterator<Item = String>) -> Option<Vec<String>> {
+    let mut seen = HashSet::new();
+    let distinct: Vec<String> = items.into_iter().filter(|item| seen.insert(item.clone())).collect();
+    (!distinct.is_empty()).then_some(distinct)
+}
+
+fn quote(text: &str) -> String {
+    let text = text.trim();
+    match text.char_indices().nth(MAX_QUOTE) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.into(),
+    }
 }

@@ -1,0 +1,215 @@
+//! Comparing the numbers of a source and its translation, and their units.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use super::lexicon::SpelledNumbers;
+use super::numerals::{Numeral, numerals};
+use super::units::Unit;
+use super::{Side, is_in_word, listed};
+use crate::Flag;
+
+/// In a language without a word list, numbers up to this are taken to be spelled out.
+const MAX_SPELLED: f64 = 12.0;
+/// How many numbers one is compared with. A bound keeps the check linear on any input.
+const MAX_COMPARED: usize = 32;
+
+/// The numbers of one side.
+struct Numbers<'a> {
+    side: &'a Side<'a>,
+    numerals: Vec<Numeral>,
+    /// By each reading, the indices of the numerals that have it.
+    by_reading: HashMap<String, Vec<usize>>,
+    /// The groups of digits of all dates, scores and lists.
+    parts: HashSet<String>,
+    spelled: OnceCell<SpelledNumbers>,
+}
+
+pub(super) fn check(source: &Side, target: &Side) -> Vec<Flag> {
+    let (source, target) = (Numbers::of(source), Numbers::of(target));
+    let (mut missing, mut added) = (source.absent_from(&target), target.absent_from(&source));
+    // "A mile" may become "1.6 km".
+    if source.numerals.iter().all(|numeral| numeral.unit.is_none()) && added.len() <= MAX_COMPARED {
+        let is_converted = |unit: &Unit| unit.may_replace_one_in(&source.side.text, source.side.lexicon);
+        added.retain(|numeral| !numeral.unit.as_ref().is_some_and(is_converted));
+    }
+    // The digits of a name count only where others took their place.
+    if missing.is_empty() || added.is_empty() {
+        missing.retain(|numeral| !numeral.is_in_name);
+        added.retain(|numeral| !numeral.is_in_name);
+    }
+    let missing = listed(missing.iter().map(|numeral| source.written(numeral).into()));
+    let added = listed(added.iter().map(|numeral| target.written(numeral).into()));
+    let mut flags = match (missing, added) {
+        (Some(numbers), Some(added)) => {
+            vec![Flag::MissingNumbers { numbers }, Flag::ChangedNumbers { numbers: added }]
+        }
+        (Some(numbers), None) => vec![Flag::MissingNumbers { numbers }],
+        (None, Some(numbers)) => vec![Flag::InventedNumbers { numbers }],
+        (None, None) => Vec::new(),
+    };
+    let changes = source.numerals.iter().filter_map(|numeral| changed_unit(numeral, &source, &target));
+    flags.extend(listed(changes.take(MAX_COMPARED)).map(|changes| Flag::ChangedUnits { changes }));
+    flags
+}
+
+/// The change, if the translation has the number but never with its unit.
+fn changed_unit(numeral: &Numeral, source: &Numbers, target: &Numbers) -> Option<String> {
+    let unit = numeral.unit.as_ref().filter(|unit| !unit.is_shared)?;
+    let twins = target.twins(numeral);
+    let is_kept = |twin: &&Numeral| match &twin.unit {
+        Some(other) => other.agrees_with(unit),
+        // The next word may be the unit, in a spelling that no list has.
+        None => {
+            let (before, after) = (&target.side.text[..twin.span.start], &target.side.text[twin.span.end..]);
+            let units_lead = target.side.lexicon.is_none_or(|lexicon| lexicon.units_lead);
+            !unit.is_needed()
+                || after
+                    .trim_start_matches([' ', '\u{A0}', '\u{202F}', '-', '\'', '’', '°'])
+                    .starts_with(is_in_word)
+                || units_lead && before.trim_end().ends_with(is_in_word)
+                || target.numerals.len() > MAX_COMPARED
+                || unit.is_named_in(&target.side.text, target.side.lexicon)
+        }
+    };
+    if twins.iter().any(is_kept) || target.has_conversion(numeral) {
+        return None;
+    }
+    // A twin may be the translation of another number of the same value.
+    let is_anothers = |twin: &Numeral| {
+        let mut units = source.twins(twin).into_iter().filter_map(|other| other.unit.as_ref());
+        twins.len() < source.twins(numeral).len()
+            && units.any(|unit| twin.unit.as_ref().is_some_and(|its| its.agrees_with(unit)))
+    };
+    let twin = twins
+        .iter()
+        .find(|twin| !is_anothers(twin) && twin.unit.as_ref().is_none_or(|unit| !unit.is_shared))?;
+    Some(format!("{} → {}", source.with_unit(numeral), target.with_unit(twin)))
+}
+
+impl<'a> Numbers<'a> {
+    fn of(side: &'a Side<'a>) -> Self {
+        let numerals = numerals(side);
+        let mut by_reading: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, numeral) in numerals.iter().enumerate() {
+            for reading in readings(numeral) {
+                by_reading.entry(reading).or_default().push(index);
+            }
+        }
+        let parts = numerals.iter().flat_map(|numeral| &numeral.parts).map(|&part| key(part)).collect();
+        Self { side, numerals, by_reading, parts, spelled: OnceCell::new() }
+    }
+
+    fn absent_from(&self, other: &Self) -> Vec<&Numeral> {
+        self.numerals.iter().filter(|numeral| !other.has(numeral, self)).collect()
+    }
+
+    /// Whether this side has a numeral of the other side in any form.
+    fn has(&self, numeral: &Numeral, other: &Self) -> bool {
+        let has_same_sign = |twin: &&Numeral| match (numeral.is_negative, twin.is_negative) {
+            (true, false) => twin.has_dash || self.spelled().has_minus,
+            (false, true) => numeral.has_dash || other.spelled().has_minus,
+            _ => true,
+        };
+        let has_same_scale = |twin: &&Numeral| match (numeral.scale, twin.scale) {
+            (None, None) => true,
+            _ if numeral.amounts().any(|ours| twin.amounts().any(|theirs| key(ours) == key(theirs))) => true,
+            (Some(_), None) => self.may_have_scale(),
+            (None, Some(_)) => other.may_have_scale(),
+            _ => false,
+        };
+        let twins = self.twins(numeral);
+        if twins.iter().filter(|twin| has_same_sign(twin)).any(|twin| has_same_scale(&twin))
+            || self.has_conversion(numeral)
+        {
+            return true;
+        }
+        if !twins.is_empty() {
+            return numeral.scale.is_none() && !numeral.is_negative && self.spells(numeral);
+        }
+        let has_part = |&part: &f64| {
+            self.parts.contains(&key(part))
+                || self.by_reading.contains_key(&key(part))
+                || self.spells_value(part)
+        };
+        numeral.scale.is_none() && numeral.values.iter().any(|&value| self.parts.contains(&key(value)))
+            || !numeral.parts.is_empty() && numeral.parts.iter().all(has_part)
+            || self.spells(numeral) && (!numeral.is_negative || self.spelled().has_minus)
+    }
+
+    /// The numerals that share a reading with one of either side, whatever their sign.
+    fn twins(&self, numeral: &Numeral) -> Vec<&Numeral> {
+        let lists = readings(numeral).filter_map(|reading| self.by_reading.get(&reading));
+        let mut indices: Vec<usize> =
+            lists.flat_map(|indices| indices.iter().take(MAX_COMPARED)).copied().collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().map(|index| &self.numerals[index]).collect()
+    }
+
+    /// Whether it has the same amount in another unit, such as kilometres for miles.
+    fn has_conversion(&self, numeral: &Numeral) -> bool {
+        let signed = |numeral: &Numeral| {
+            Some(numeral.amounts().next()? * if numeral.is_negative { -1.0 } else { 1.0 })
+        };
+        let converts = |other: &Numeral| {
+            Some(numeral.unit.as_ref()?.converts(signed(numeral)?, other.unit.as_ref()?, signed(other)?))
+        };
+        // "1,000 g" for "1,000 mg" is a copy, though German would read it as one gram.
+        let is_copy = |other: &Numeral| !other.codes.is_empty() && other.codes == numeral.codes;
+        self.numerals.iter().take(MAX_COMPARED).any(|other| !is_copy(other) && converts(other) == Some(true))
+    }
+
+    fn spells(&self, numeral: &Numeral) -> bool {
+        numeral.amounts().any(|amount| self.spells_value(amount))
+    }
+
+    fn spells_value(&self, value: f64) -> bool {
+        match self.side.lexicon {
+            Some(_) => self.spelled().include(value),
+            None => value <= MAX_SPELLED && value.fract() == 0.0,
+        }
+    }
+
+    fn may_have_scale(&self) -> bool {
+        self.side.lexicon.is_none() || self.spelled().has_scale()
+    }
+
+    fn spelled(&self) -> &SpelledNumbers {
+        let read = || self.side.lexicon.map(|lexicon| lexicon.spelled_numbers(&self.side.text));
+        self.spelled.get_or_init(|| read().unwrap_or_default())
+    }
+
+    /// The numeral as the text has it, with a word such as "million" that follows it.
+    fn written(&self, numeral: &Numeral) -> &str {
+        let after = self.side.text[numeral.span.end..].trim_start();
+        let word = after.split(|letter| !is_in_word(letter)).next().unwrap_or_default();
+        let is_scale =
+            numeral.scale.is_some() && self.side.lexicon.is_some_and(|lexicon| !lexicon.units_lead);
+        let end = if is_scale { self.side.text.len() - after.len() + word.len() } else { numeral.span.end };
+        &self.side.text[numeral.span.start..end]
+    }
+
+    fn with_unit(&self, numeral: &Numeral) -> String {
+        let number = self.written(numeral);
+        match &numeral.unit {
+            Some(unit) if number.contains(&unit.written) => number.into(),
+            Some(unit) if unit.is_before && unit.written.contains(is_in_word) => {
+                format!("{} {number}", unit.written)
+            }
+            Some(unit) if unit.is_before => format!("{}{number}", unit.written),
+            Some(unit) => format!("{number} {}", unit.written),
+            None => number.into(),
+        }
+    }
+}
+
+fn readings(numeral: &Numeral) -> impl Iterator<Item = String> {
+    let scaled = numeral.amounts().filter(|_| numeral.scale.is_some());
+    numeral.values.iter().copied().chain(scaled).map(key).chain(numeral.codes.iter().cloned())
+}
+
+/// A value without the error of its arithmetic, so that 2.3 million is 2,300,000.
+fn key(value: f64) -> String {
+    format!("{value:.13e}")
+}

@@ -1,0 +1,118 @@
+//! The marks and spaces that the target language prescribes.
+
+use super::numerals::DECIMAL_COMMA;
+use super::punctuation::without_closers;
+use super::{Side, is_in_word, listed};
+use crate::Flag;
+
+pub(super) fn check(source: &Side, target: &Side) -> Option<Flag> {
+    let text = target.text.as_str();
+    let mut corrections = match target.language.code() {
+        "ar" | "arb" | "fa" | "pes" | "prs" | "ps" | "pbt" | "ckb" | "ur" => {
+            own_marks(text, &[(',', '،'), (';', '؛'), ('?', '؟')], |letter| {
+                ('\u{621}'..='\u{6D5}').contains(&letter)
+            })
+        }
+        "zh" => own_marks(text, &[(',', '，'), ('?', '？'), ('!', '！')], |letter| {
+            ('\u{4E00}'..='\u{9FFF}').contains(&letter)
+        }),
+        "hi" | "ne" => danda(text),
+        "fr" => [french_spaces(target), foreign_quotes(text, "« »")].concat(),
+        "de" if target.language.tag().ends_with("-CH") => foreign_quotes(text, "«»"),
+        "de" => foreign_quotes(text, "„“"),
+        "es" => inverted_marks(text),
+        _ => Vec::new(),
+    };
+    if source.is_in("en") && target.is_in(DECIMAL_COMMA) {
+        corrections.extend(english_thousands(&source.text, text));
+    }
+    listed(corrections).map(|corrections| Flag::WrongPunctuation { corrections })
+}
+
+/// Latin marks after a letter of a script that has its own.
+fn own_marks(text: &str, marks: &[(char, char)], is_own_letter: fn(char) -> bool) -> Vec<String> {
+    let follows_own = |at: usize| {
+        text[..at].trim_end().ends_with(|letter: char| is_own_letter(letter) && !letter.is_numeric())
+    };
+    let misused = marks.iter().filter(|(latin, _)| text.match_indices(*latin).any(|(at, _)| follows_own(at)));
+    misused.map(|(latin, own)| format!("“{own}” in place of “{latin}”")).collect()
+}
+
+/// Only the last mark counts, as a full stop within a text may be an abbreviation's.
+fn danda(text: &str) -> Vec<String> {
+    let text = without_closers(text);
+    let is_devanagari = |letter| ('\u{900}'..='\u{963}').contains(&letter);
+    let ends_with =
+        |mark: &char| text.strip_suffix(*mark).is_some_and(|rest| rest.trim_end().ends_with(is_devanagari));
+    ['.', '|'].into_iter().filter(ends_with).map(|mark| format!("“।” in place of “{mark}”")).collect()
+}
+
+fn french_spaces(target: &Side) -> Vec<String> {
+    let text = target.text.as_str();
+    // Canada and Switzerland set no space, or a thin one, before the other marks.
+    let is_sparing = ["-CA", "-CH"].iter().any(|region| target.language.tag().ends_with(region));
+    let mut corrections = Vec::new();
+    for (at, mark) in text.match_indices([':', ';', '!', '?', '»', '«']) {
+        let (before, after) = (&text[..at], &text[at + mark.len()..]);
+        let ends_clause =
+            after.chars().next().is_none_or(|next| next.is_whitespace() || "»\"”).,".contains(next));
+        if mark == "«" {
+            if after.starts_with(char::is_alphanumeric) {
+                corrections.push("a space after “«”".into());
+            }
+        } else if before.ends_with(|last: char| is_in_word(last) || last.is_numeric())
+            && ends_clause
+            && (!is_sparing || ":»".contains(mark))
+        {
+            corrections.push(format!("a space before “{mark}”"));
+        }
+    }
+    corrections
+}
+
+/// English quotation marks. Those of code, and those within the language's own, are right.
+fn foreign_quotes(text: &str, own: &str) -> Vec<String> {
+    let is_nested = text.contains(['«', '»']);
+    if text.contains('”') && text.contains(['“', '„']) && !is_nested {
+        vec![format!("{own} in place of “”")]
+    } else if text.matches('"').count() >= 2 && !text.contains("=\"") && !is_nested {
+        vec![format!("{own} in place of \"\"")]
+    } else {
+        Vec::new()
+    }
+}
+
+fn inverted_marks(text: &str) -> Vec<String> {
+    let mut corrections = Vec::new();
+    for (opener, closer) in [('¿', '?'), ('¡', '!')] {
+        let ends_clause = |&(at, _): &(usize, &str)| {
+            text[..at].ends_with(|last: char| !last.is_whitespace() && !"?!(".contains(last))
+                && !text[at + 1..].starts_with(char::is_alphanumeric)
+        };
+        if text.match_indices(closer).filter(ends_clause).count() > text.matches(opener).count() {
+            corrections.push(format!("“{opener}” to open what “{closer}” closes"));
+        }
+    }
+    corrections
+}
+
+/// "1,000" that was copied into a language which reads it as one.
+fn english_thousands(source: &str, target: &str) -> Vec<String> {
+    let thousands = |text: &str| -> Vec<String> {
+        let tokens = text.split(|mark: char| !mark.is_ascii_digit() && !",.".contains(mark));
+        let is_thousands = |token: &&str| {
+            token.split_once(',').is_some_and(|(first, last)| {
+                (1..=3).contains(&first.len())
+                    && last.len() == 3
+                    && !first.starts_with('0')
+                    && !token.contains('.')
+            })
+        };
+        tokens.map(|token| token.trim_matches([',', '.'])).filter(is_thousands).map(str::to_owned).collect()
+    };
+    let in_source: std::collections::HashSet<String> = thousands(source).into_iter().collect();
+    let copied = thousands(target).into_iter().filter(|number| in_source.contains(number));
+    copied
+        .map(|number| format!("“{}” in place of “{number}”, which is a decimal", number.replace(',', " ")))
+        .collect()
+}
