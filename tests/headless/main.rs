@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod answers;
+mod around_models;
 mod bad_input;
 mod clients;
 mod comet;
@@ -14,6 +15,7 @@ mod ensemble;
 mod estimates;
 mod families;
 mod formats;
+mod gate;
 mod glossary;
 mod guards;
 mod hidden_data;

@@ -98,6 +98,7 @@ fn two_clients_jobs_follow_one_another_and_share_only_what_is_attached() {
     window.wait_for(".asking", "which other projects use");
     window.press_button("Keep it");
     window.wait_for("dialog .option", "Pforte");
+    window.keys(&[ESCAPE]);
     window.quit();
 
     let bolt_s = fs::read(home.path().join("projects/contract 2.de.tarjuman")).unwrap();

@@ -52,6 +52,35 @@ def lexicon(trial: list[tuple[str, str]]) -> dict[str, str]:
     return {a: b for a, b in sorted(found.items()) if any(a in words(source.lower()) for source, _ in trial)}
 
 
+def tokens(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def is_invented(output: str, known: list[str]) -> bool:
+    """Whether it is longer than all the `known` texts, and has three words in a row that none of them has."""
+    vocabulary = {word for text in known for word in tokens(text)}
+    novelty = "".join("-" if word in vocabulary else "x" for word in tokens(output))
+    return "xxx" in novelty and all(len(tokens(output)) > len(tokens(text)) for text in known)
+
+
+def is_misplaced(term: str, output: str, reference: str) -> bool:
+    """Whether the term is over a quarter of the sentence from its place in the reference, among other words."""
+
+    def places(text: str) -> list[tuple[float, set[str]]]:
+        all_words = tokens(text)
+        return [
+            (at / len(all_words), {*all_words[max(at - 2, 0) : at], *all_words[at + 1 : at + 3]})
+            for at, word in enumerate(all_words)
+            if term.lower() in word
+        ]
+
+    return all(
+        abs(ours - theirs) > 0.25 and not our_words & their_words
+        for ours, our_words in places(output)
+        for theirs, their_words in places(reference)
+    )
+
+
 def obedience(folder: Path) -> None:
     from sacrebleu import corpus_bleu
 
@@ -70,22 +99,31 @@ def obedience(folder: Path) -> None:
         "--to",
         "de",
     )
-    header("Model", "Glossary", "Required", "Present", "BLEU", "Seconds")
+    header("Model", "Glossary", "Required", "Present", "In the wrong place", "Invented text", "BLEU", "Seconds")
     for model in MODELS:
+        plain: list[str] = []
         for name, flag in [("none", ""), (f"{len(terms)} terms", f"--library {folder / 'library'}")]:
             done = translate(text, f"--arm {model} {flag}")
             outputs = done.output.split("\n")[:-1]
-            present = [
-                terms[word].lower() in output.lower()
-                for (source, _), output in zip(trial, outputs, strict=True)
+            plain = plain or outputs
+            required = [
+                (terms[word], output, reference)
+                for (source, reference), output in zip(trial, outputs, strict=True)
                 for word in words(source.lower()) & terms.keys()
+            ]
+            present = [one for one in required if one[0].lower() in one[1].lower()]
+            invented = [
+                is_invented(output, [before, reference])
+                for output, before, (_, reference) in zip(outputs, plain, trial, strict=True)
             ]
             bleu = corpus_bleu(outputs, [[target for _, target in trial]]).score
             row(
                 model,
                 name,
-                len(present),
-                f"{sum(present) / len(present):.1%}",
+                len(required),
+                f"{len(present) / len(required):.1%}",
+                sum(is_misplaced(*one) for one in present),
+                sum(invented),
                 f"{bleu:.2f}",
                 f"{done.steps['translate']:.1f}",
             )

@@ -34,7 +34,8 @@ pub(crate) fn record_place(connection: &Connection, place: &str) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO facts VALUES (?, json_quote('/x' || hex(randomblob(4))))";
         connection.run(sql, [SUFFIX])?;
         let names = (&old, owner(connection)?);
-        let sql = "UPDATE units SET owner = ?2, segment = ?2 || substr(segment, length(?1) + 1) WHERE owner = ?1";
+        let sql =
+            "UPDATE units SET owner = ?2, segment = ?2 || substr(segment, length(?1) + 1) WHERE owner = ?1";
         connection.run(sql, names.clone())?;
         connection.run("UPDATE terms SET owner = ?2 WHERE owner = ?1", names.clone())?;
         connection.run("UPDATE notes SET owner = ?2 WHERE owner = ?1", names)?;

@@ -47,7 +47,8 @@ impl ProjectFile {
             backups.iter().for_each(Backups::set_aside);
         }
         let is_read_only = access == Access::Read || is_write_protected(&path);
-        let mut file = Self { path, backups, is_read_only, place: None, sound_stamp: None, inode: 0, copy: None };
+        let mut file =
+            Self { path, backups, is_read_only, place: None, sound_stamp: None, inode: 0, copy: None };
         let was_project = file.stored_stamp().is_some();
         let connection = match is_read_only {
             true => file.connect_for_reading(),

@@ -34,7 +34,10 @@ impl Store {
 
     /// Oldest first. Of a concept that several imports have, the last note holds.
     pub fn notes(&self, pair: &Pair) -> Result<Vec<Note>> {
-        let sql = &format!("SELECT note FROM notes WHERE pair IN (SELECT value FROM json_each(?)) AND {} ORDER BY id DESC", self.visible);
+        let sql = &format!(
+            "SELECT note FROM notes WHERE pair IN (SELECT value FROM json_each(?)) AND {} ORDER BY id DESC",
+            self.visible
+        );
         let mut notes: Vec<Note> =
             self.connection.all(sql, [Json(pair.served_by(&self.connection)?)], |row| json(row, 0))?;
         let mut seen = HashSet::new();

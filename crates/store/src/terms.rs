@@ -28,7 +28,10 @@ impl Store {
 
     /// Oldest first. Of a term that several imports have, the last word holds.
     pub fn terms(&self, pair: &Pair) -> Result<Vec<Term>> {
-        let sql = &format!("SELECT source, target, note, is_forbidden FROM terms WHERE pair IN (SELECT value FROM json_each(?)) AND {} ORDER BY id", self.visible);
+        let sql = &format!(
+            "SELECT source, target, note, is_forbidden FROM terms WHERE pair IN (SELECT value FROM json_each(?)) AND {} ORDER BY id",
+            self.visible
+        );
         let (mut terms, mut places) = (Vec::<Term>::new(), HashMap::new());
         for term in self.connection.all(sql, [Json(pair.served_by(&self.connection)?)], read)? {
             let place = *places.entry((term.source.clone(), term.target.clone())).or_insert(terms.len());

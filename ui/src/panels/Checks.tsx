@@ -55,7 +55,9 @@ export function Checks({
     ask,
     useMemo(() => [opening, round], [opening, round]),
   );
-  const { value: dictionary } = useAnswer(useCallback(() => backend.dictionary(document.to.tag), [document.to.tag]));
+  const { value: dictionary } = useAnswer(
+    useCallback(() => backend.dictionary(document.to.tag), [document.to.tag]),
+  );
   const dismiss = (number: number, message: string): void =>
     attempt(dismissFinding(document.id, number, message).then(() => setRound((last) => last + 1)));
   const [only, setOnly] = useState("");
@@ -99,14 +101,28 @@ export function Checks({
     <Panel title="Check" tools={tools}>
       {error !== undefined && <Problem message={error} />}
       {findings?.length === 0 && <p className="hint">Nothing was found.</p>}
-      {dictionary === null && <p className="hint">Spelling was not checked, as no dictionary for {document.to.name} was found. Add one under Memory and terms (Ctrl+R).</p>}
+      {dictionary === null && (
+        <p className="hint">
+          Spelling was not checked, as no dictionary for {document.to.name} was found. Add one under Memory
+          and terms (Ctrl+R).
+        </p>
+      )}
       {listed.slice(0, MOST_LISTED).map(({ segment, check, message }, index) => (
-        <div key={index} className="dismissable"><button className="line finding" onClick={() => jump(segment)}>
-          <span className="hint">{segment}</span>
-          <strong>{CHECKS[check]}</strong>
-          <span>{sentence(message)}</span>
-        </button>
-        {!UNDISMISSABLE.includes(check) && (<button className="quiet" title="Until this translation changes" onClick={() => dismiss(segment, message)}>Dismiss</button>)}
+        <div key={index} className="dismissable">
+          <button className="line finding" onClick={() => jump(segment)}>
+            <span className="hint">{segment}</span>
+            <strong>{CHECKS[check]}</strong>
+            <span>{sentence(message)}</span>
+          </button>
+          {!UNDISMISSABLE.includes(check) && (
+            <button
+              className="quiet"
+              title="Until this translation changes"
+              onClick={() => dismiss(segment, message)}
+            >
+              Dismiss
+            </button>
+          )}
         </div>
       ))}
       {listed.length > MOST_LISTED && (

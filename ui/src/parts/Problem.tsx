@@ -19,14 +19,24 @@ export function Problem({ message, children }: { message: string; children?: Rea
   );
 }
 
-export function Warnings({ warnings, onDismiss }: { warnings: string[]; onDismiss?: (warning: string) => void }): JSX.Element {
+export function Warnings({
+  warnings,
+  onDismiss,
+}: {
+  warnings: string[];
+  onDismiss?: (warning: string) => void;
+}): JSX.Element {
   return (
     <>
       {warnings.map((warning) => (
         <p key={warning} className="warning" dir="ltr" lang="en">
           <TriangleAlert />
           {sentence(warning)}
-          {onDismiss && (<button className="quiet" onClick={() => onDismiss(warning)}>Dismiss</button>)}
+          {onDismiss && (
+            <button className="quiet" onClick={() => onDismiss(warning)}>
+              Dismiss
+            </button>
+          )}
         </p>
       ))}
     </>

@@ -198,7 +198,8 @@ export async function exportDocument(): Promise<void> {
   if (path === null) return;
   await saveOrFail();
   const { warnings, findings } = await backend.export(document.id, path);
-  if (findings.length > 0) warnings.push(`it has ${count(findings.length, "finding")} that nobody has dismissed (F7)`);
+  if (findings.length > 0)
+    warnings.push(`it has ${count(findings.length, "finding")} that nobody has dismissed (F7)`);
   if (warnings.length === 0) notify("success", `Exported to ${path}`);
   warnings.forEach((warning) => notify("warning", `Exported to ${path}, but ${warning}`));
 }

@@ -6,7 +6,8 @@ import { currentSegment, receive, useWork } from "./work";
 
 export async function dismissFinding(document: number, number: number, message: string): Promise<void> {
   await afterSaving(async () => {
-    for (const { id } of await backend.segments(document, [number])) receive([await backend.dismiss(id, message)]);
+    for (const { id } of await backend.segments(document, [number]))
+      receive([await backend.dismiss(id, message)]);
   });
 }
 

@@ -89,11 +89,11 @@ fn seed_slips(pairs: &[(&str, &str)], from: &Language, to: &Language, tally: &mu
     let (number, decimal) =
         (Regex::new(r"\d+(?:[.,٫٬:]\d+)*").unwrap(), Regex::new(r"(\d)[.,٫](\d\d?\b)").unwrap());
     for (index, &(source, target)) in pairs.iter().enumerate() {
-        let mut seed = |kind, category, source: &str, damaged: &str| {
-            if damaged != target {
+        let mut seed = |kind, category, original: &str, damaged: &str| {
+            if (original, damaged) != (source, target) {
                 tally.add(
                     kind,
-                    proofread(source, damaged, from, to).iter().any(|flag| flag.category() == category),
+                    proofread(original, damaged, from, to).iter().any(|flag| flag.category() == category),
                 );
             }
         };

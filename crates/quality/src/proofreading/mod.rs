@@ -19,7 +19,6 @@ use text::Language;
 
 use self::lexicon::Lexicon;
 use crate::Flag;
-use crate::rules::differing_placeholders;
 
 /// Stands for a placeholder that a reader will see as some text.
 const OBJECT: char = '\u{FFFC}';
@@ -48,7 +47,8 @@ pub fn proofread(source: &str, translation: &str, from: &Language, to: &Language
     let translation = requoted.as_deref().unwrap_or(translation);
     let (original, target) = (Side::new(source, from), Side::new(translation, to));
     let mut flags = Vec::new();
-    let placeholders = differing_placeholders(source, translation);
+    flags.extend(text::broken_message(source, translation).map(|cause| Flag::BrokenMessage { cause }));
+    let placeholders = text::differing_placeholders(source, translation);
     flags.extend(listed(placeholders).map(|placeholders| Flag::WrongPlaceholders { placeholders }));
     if original.text.split_whitespace().eq(target.text.split_whitespace()) {
         if repetition::is_translatable(&original.text) && !from.is_same_language(to) {

@@ -79,8 +79,14 @@ fn draws_on_private_unit(connection: &Connection, pair: &Pair, segment: &Segment
     }
     // Nobody was shown matches for a translation that came with the file.
     let least = if segment.filled_from == Some(FilledFrom::File) { 100.0 } else { MIN_SHOWN_SCORE.into() };
-    let found =
-        search::matches(connection, "true", pair, &Matcher::new(&segment.source.text, &pair.from), least, "")?;
+    let found = search::matches(
+        connection,
+        "true",
+        pair,
+        &Matcher::new(&segment.source.text, &pair.from),
+        least,
+        "",
+    )?;
     let ours = Matcher::new(&segment.target.text, &pair.to);
     let resembles =
         |theirs: &str| ours.score(theirs, &text::folded(theirs, &pair.to), MIN_SHOWN_SCORE.into()).is_some();

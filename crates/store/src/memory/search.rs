@@ -45,13 +45,21 @@ impl Store {
         let condition = "pair IN (SELECT value FROM json_each(?)) AND (instr(folded, ?) OR instr(folded, ?)) ORDER BY id DESC LIMIT ?";
         let values =
             (Json(pair.served_by(&self.connection)?), folded(text, &pair.from), folded(text, &pair.to), most);
-        Ok(stored(&self.connection, self.visible, condition, values)?.into_iter().map(|stored| stored.unit).collect())
+        Ok(stored(&self.connection, self.visible, condition, values)?
+            .into_iter()
+            .map(|stored| stored.unit)
+            .collect())
     }
 
     /// The `most` newest, oldest first.
     pub fn units(&self, pair: &Pair, most: u32) -> Result<Vec<Unit>> {
         let condition = "pair IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?";
-        let newest = stored(&self.connection, self.visible, condition, (Json(pair.served_by(&self.connection)?), most))?;
+        let newest = stored(
+            &self.connection,
+            self.visible,
+            condition,
+            (Json(pair.served_by(&self.connection)?), most),
+        )?;
         Ok(newest.into_iter().rev().map(|stored| stored.unit).collect())
     }
 
@@ -88,7 +96,10 @@ pub(super) fn matches(
             is_confidential: false,
         })
     };
-    Ok(stored(connection, visible, condition, (Json(ids), Json(&pairs)))?.into_iter().filter_map(found).collect())
+    Ok(stored(connection, visible, condition, (Json(ids), Json(&pairs)))?
+        .into_iter()
+        .filter_map(found)
+        .collect())
 }
 
 pub(super) fn last_unit(connection: &Connection) -> Result<i64> {
@@ -110,7 +121,12 @@ fn shortlist(connection: &Connection, pairs: &[i64], matcher: &Matcher) -> Resul
     Ok(units)
 }
 
-fn stored(connection: &Connection, visible: &str, condition: &'static str, values: impl Params) -> Result<Vec<Stored>> {
+fn stored(
+    connection: &Connection,
+    visible: &str,
+    condition: &'static str,
+    values: impl Params,
+) -> Result<Vec<Stored>> {
     let sql = format!(
         "SELECT source, source_tags, target, target_tags, context, origin, folded, segment, is_private FROM units WHERE {visible} AND {condition}"
     );

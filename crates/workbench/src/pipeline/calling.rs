@@ -8,7 +8,7 @@ use quality::{Flag, Pair};
 
 use super::assessor::Offer;
 use super::draft::{Draft, is_fatal};
-use super::gate::add_new;
+use super::gate::{add_new, count_flags};
 use super::round::Pipeline;
 use crate::{Candidate, Result};
 
@@ -159,14 +159,13 @@ impl Pipeline<'_> {
             .flatten();
         for (index, arm, output) in called {
             let (draft, mut quality) = (&mut drafts[index], estimates.next());
-            let (mut flags, more) = match &quality {
-                Some(estimate) => (estimate.flags.clone(), self.added_flags(draft, &output.text)),
-                None => (Vec::new(), self.rule_flags(draft, &output.text)),
+            let mut flags = match &quality {
+                Some(estimate) => self.refined_flags(draft, &output.text, estimate.flags.clone()),
+                None => self.rule_flags(draft, &output.text),
             };
-            let known = flags.len();
-            add_new(&mut flags, decoding_flags(&output).into_iter().chain(more));
+            add_new(&mut flags, decoding_flags(&output));
             if let Some(estimate) = &mut quality {
-                flags[known..].iter().for_each(|flag| estimate.add_flag(flag.clone()));
+                count_flags(estimate, &flags);
             }
             let term_faults = self.term_faults(draft, &output.text);
             draft.term_faults.insert(arm.clone(), term_faults);

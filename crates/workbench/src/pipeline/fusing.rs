@@ -6,7 +6,7 @@ use quality::CopiedParts;
 
 use super::calling::offer;
 use super::draft::Draft;
-use super::gate::add_new;
+use super::gate::count_flags;
 use super::practice::{Omission, Teacher};
 use super::round::Pipeline;
 use crate::{Candidate, Error, Fusion, Result};
@@ -39,11 +39,7 @@ impl Pipeline<'_> {
             drafts.iter_mut().filter(|draft| draft.trace.fusion.is_some()).zip(estimates)
         {
             let Some(fusion) = &mut draft.trace.fusion else { continue };
-            let known = estimate.flags.len();
-            let mut flags = estimate.flags.clone();
-            add_new(&mut flags, fusion.candidate.flags.clone());
-            flags[known..].iter().for_each(|flag| estimate.add_flag(flag.clone()));
-            fusion.candidate.set_flags(flags);
+            count_flags(&mut estimate, &fusion.candidate.flags);
             fusion.candidate.quality = Some(estimate);
         }
         Ok(())

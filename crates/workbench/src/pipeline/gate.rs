@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use arms::Output;
 use nn::KeepGoing;
-use quality::Flag;
+use quality::{Estimate, Flag, FlagCategory};
 
 use super::calling::{decoding_flags, offer};
 use super::draft::Draft;
@@ -33,17 +33,22 @@ impl Pipeline<'_> {
     /// All that the rules and the user's lists find in a translation.
     pub(super) fn rule_flags(&self, draft: &Draft, text: &str) -> Vec<Flag> {
         let task = self.pool.task();
-        let mut flags = quality::check(&draft.segment.source.text, text, &task.from, &task.to);
-        add_new(&mut flags, self.added_flags(draft, text));
-        flags
+        self.refined_flags(
+            draft,
+            text,
+            quality::check(&draft.segment.source.text, text, &task.from, &task.to),
+        )
     }
 
-    /// What an estimate's own rules leave out. Recordings are measured by those alone, as their figures were.
-    pub(super) fn added_flags(&self, draft: &Draft, text: &str) -> Vec<Flag> {
-        let (task, mut flags) = (self.pool.task(), self.list_flags(draft, text));
+    /// The same, from the `rough` flags of an estimate. Proofreading knows numbers in words, so its word on numbers
+    /// holds. Recordings are measured without it, as their figures were.
+    pub(super) fn refined_flags(&self, draft: &Draft, text: &str, rough: Vec<Flag>) -> Vec<Flag> {
+        let (task, mut flags) = (self.pool.task(), rough);
         if self.practice.recordings.is_empty() && !text.trim().is_empty() {
-            flags.extend(quality::proofread(&draft.segment.source.text, text, &task.from, &task.to));
+            flags.retain(|flag| flag.category() != FlagCategory::Numbers);
+            add_new(&mut flags, quality::proofread(&draft.segment.source.text, text, &task.from, &task.to));
         }
+        add_new(&mut flags, self.list_flags(draft, text));
         flags
     }
 
@@ -139,6 +144,15 @@ pub(super) fn words(text: &str) -> Vec<String> {
 
 fn has_kind(flags: &[Flag], flag: &Flag) -> bool {
     flags.iter().any(|known| discriminant(known) == discriminant(flag))
+}
+
+/// Lowers an estimate for each kind of flag that it has not counted.
+pub(super) fn count_flags(estimate: &mut Estimate, flags: &[Flag]) {
+    for flag in flags {
+        if !has_kind(&estimate.flags, flag) {
+            estimate.add_flag(flag.clone());
+        }
+    }
 }
 
 pub(crate) fn add_new(flags: &mut Vec<Flag>, more: impl IntoIterator<Item = Flag>) {

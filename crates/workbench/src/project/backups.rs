@@ -42,7 +42,8 @@ impl Project {
         let chosen = chosen
             .ok_or_else(|| Error::Invalid(format!("{} no longer has that backup", project.display())))?;
         let newest = backups.list();
-        let kept = backups.restore(&chosen, project, SCORER).map_err(|cause| in_project(Some(project), cause))?;
+        let kept =
+            backups.restore(&chosen, project, SCORER).map_err(|cause| in_project(Some(project), cause))?;
         let mut versions = kept.iter().chain(newest.iter().map(|backup| &backup.path));
         let read = |path: &PathBuf| Self::new(Some(path), Store::open(path, Access::Read, None, SCORER)).ok();
         if let Some(latest) = versions.find_map(read) {

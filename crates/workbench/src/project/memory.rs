@@ -149,7 +149,8 @@ impl Project {
     ) -> Result<Vec<Found>> {
         let (matcher, identity) =
             (Matcher::new(sentence, &pair.from), self.with_store(|store| store.identity())?);
-        let search = |file: &Self| file.with_store(|store| store.matches(pair, &matcher, least.into(), &identity));
+        let search =
+            |file: &Self| file.with_store(|store| store.matches(pair, &matcher, least.into(), &identity));
         let mut found = search(self)?;
         for (link, library) in self.libraries()? {
             let is_confidential = library.pseudonymizes()?;

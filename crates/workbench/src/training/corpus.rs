@@ -30,8 +30,7 @@ impl Corpus {
             Some(project) if has_candidates => self.reviewed(project)?,
             Some(project) => {
                 // The project's own come last, and so prevail over the library's.
-                let units =
-                    project.units_for_models(&pair(&self.from, &self.to), MOST_LESSONS)?;
+                let units = project.units_for_models(&pair(&self.from, &self.to), MOST_LESSONS)?;
                 units.iter().rev().flatten().map(|unit| lesson(&unit.source, &unit.target)).collect()
             }
             None => self
