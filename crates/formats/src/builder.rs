@@ -123,6 +123,11 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Returns a reference to markup that declares the encoding of a translated file.
+    pub fn charset(&mut self, markup: String) -> String {
+        self.add(Block::Charset(markup))
+    }
+
     pub fn finish(
         mut self,
         encoding: Encoding,

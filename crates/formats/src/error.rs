@@ -13,8 +13,8 @@ pub enum Error {
     Empty,
     #[error("is a binary file, not text")]
     Binary,
-    #[error("is not UTF-8 text (see line {line}): it is a binary file, or must be saved again as UTF-8")]
-    WrongEncoding { line: usize },
+    #[error("is not {expected} text (see line {line}): if it is no binary file, save it again as UTF-8")]
+    WrongEncoding { line: usize, expected: &'static str },
     #[error("is larger than the limit of {} MiB", MOST_BYTES >> 20)]
     TooLarge,
     #[error("has more than the limit of {MOST_SEGMENTS} segments")]

@@ -2,11 +2,20 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
+use text::Language;
 use ts_rs::TS;
 
 use crate::Error;
 
-/// Formats whose markup a plain-text translation would destroy.
+/// The extensions of plain text, also in corpora.
+const TEXTS: &[&str] =
+    &["txt", "text", "plain", "utf8", "log", "nfo", "me", "1st", "src", "source", "tgt", "ref", "hyp"];
+/// The extensions that a template has after that of its output, as in `page.html.j2`.
+const TEMPLATES: &[&str] = &[
+    "j2", "jinja", "jinja2", "twig", "erb", "liquid", "hbs", "mustache", "ejs", "njk", "tmpl", "tpl", "ftl",
+    "php",
+];
+/// Formats that no text may be written under the name of.
 const UNSUPPORTED: &[&str] = &["doc", "odt", "rtf", "pdf", "xlsx", "pptx", "tmx", "tbx", "xml", "json"];
 
 /// How a file is cut into segments.
@@ -35,7 +44,25 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a file's name calls for.
+    /// The format in which a file in the language `from` is read. A name that promises an unknown format is refused,
+    /// as its markup would be translated like prose.
+    pub fn of_source(path: &Path, from: &Language) -> Result<Self, Error> {
+        let (format, extension) = (Self::of(path)?, extension(path));
+        // "Notes 1.2" and "Letter to Mr. Okoro" have a dot, but no extension.
+        let is_no_extension =
+            !extension.contains(|letter: char| letter.is_ascii_alphabetic()) || extension.contains(' ');
+        let names_language = extension.parse::<Language>().is_ok_and(|named| named.is_same_language(from));
+        if format != Self::Text || is_no_extension || names_language || TEXTS.contains(&extension.as_str()) {
+            return Ok(format);
+        }
+        let output = Self::of(Path::new(path.file_stem().unwrap_or_default()));
+        match output {
+            Ok(Self::Html) if TEMPLATES.contains(&extension.as_str()) => Ok(Self::Html),
+            _ => Err(Error::Unsupported(extension)),
+        }
+    }
+
+    /// The format that a file's name calls for. An unknown name may hold text.
     pub fn of(path: &Path) -> Result<Self, Error> {
         Ok(match extension(path).as_str() {
             "docx" | "docm" | "dotx" => Self::Docx,
@@ -43,10 +70,10 @@ impl Format {
             "po" | "pot" => Self::Po,
             "srt" => Self::Srt,
             "vtt" => Self::Vtt,
-            "md" | "markdown" => Self::Markdown,
-            "html" | "htm" | "xhtml" => Self::Html,
+            "md" | "markdown" | "mdown" | "mkd" => Self::Markdown,
+            "html" | "htm" | "xhtml" | "xht" | "shtml" => Self::Html,
             "csv" => Self::Csv,
-            "tsv" => Self::Tsv,
+            "tsv" | "tab" => Self::Tsv,
             other if UNSUPPORTED.contains(&other) => return Err(Error::Unsupported(other.into())),
             _ => Self::Text,
         })

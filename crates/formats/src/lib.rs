@@ -6,6 +6,7 @@
 //! A format's module finds the paragraphs and hands them to the `builder`, and writes a translated one back.
 
 mod builder;
+mod charset;
 mod cutting;
 mod declared;
 mod docx;
@@ -25,6 +26,7 @@ mod skeleton;
 mod subtitles;
 mod table;
 mod template;
+mod wrapping;
 mod xliff;
 mod xml;
 
@@ -34,7 +36,8 @@ use std::io::Read;
 use text::{Brief, Existing, Language, TaggedText};
 
 use builder::Builder;
-use encoding::Encoding;
+pub use charset::{Charset, EncodingPreview, UnknownCharset, preview_encodings, transcode};
+use encoding::{Declaration, Encoding};
 pub use error::Error;
 pub use exchange::{
     Collected, ListFormat, read_glossary, read_memory, read_notes, write_glossary, write_memory, write_notes,
@@ -64,11 +67,13 @@ pub struct Reading {
     /// It decides the forms of a plural, and what the skeleton says of language and direction.
     pub to: Option<Language>,
     pub columns: Columns,
+    /// The encoding that the user named. `None` means UTF-8, or the one that the file declares.
+    pub encoding: Option<Charset>,
 }
 
 impl Reading {
     pub fn new(format: Format, from: &Language) -> Self {
-        Self { format, from: from.clone(), to: None, columns: Columns::default() }
+        Self { format, from: from.clone(), to: None, columns: Columns::default(), encoding: None }
     }
 
     /// As much as a file of this format may have.
@@ -95,10 +100,13 @@ impl Document {
             Format::Html => html::scan,
             Format::Csv | Format::Tsv => sheet::scan,
         };
-        let (content, encoding) = match reading.format {
-            Format::Xliff | Format::Po | Format::Html => encoding::decode_as_declared(bytes)?,
-            _ => encoding::decode(bytes)?,
-        };
+        let (content, mut encoding) =
+            encoding::decode_with(bytes, Declaration::of(reading.format), reading.encoding)?;
+        // Without a byte-order mark, the spreadsheet that saved a table in a legacy encoding would read it so again.
+        let was_legacy = reading.encoding.is_some_and(|charset| charset.encoding() != encoding_rs::UTF_8);
+        if was_legacy && encoding == Encoding::Utf8 && matches!(reading.format, Format::Csv | Format::Tsv) {
+            encoding = Encoding::Utf8Marked;
+        }
         if content.trim().is_empty() {
             return Err(Error::Empty);
         }

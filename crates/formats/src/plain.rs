@@ -1,24 +1,25 @@
 //! Finding the segments of plain text.
 
 use std::iter;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use text::{Language, Tag, TagKind, TaggedText};
 
-use crate::{Document, Error, Format, MOST_SEGMENTS, Reading, Skeleton, encoding};
+use crate::encoding::Declaration;
+use crate::{Document, Error, Format, MOST_SEGMENTS, Reading, Skeleton, encoding, wrapping};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
-/// The lengths of a full line in text that an editor or a mail program wrapped.
-const WRAPPED_LENGTHS: RangeInclusive<usize> = 45..=100;
 
-pub(crate) fn read(bytes: &[u8], Reading { format, from, .. }: &Reading) -> Result<Document, Error> {
-    let (content, encoding) = encoding::decode(bytes)?;
+pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<Document, Error> {
+    let Reading { format, from, .. } = reading;
+    let (content, encoding) = encoding::decode_with(bytes, Declaration::None, reading.encoding)?;
     if content.trim().is_empty() {
         return Err(Error::Empty);
     }
+    let unquoted = if *format == Format::Lines { content.to_string() } else { without_quote_marks(&content) };
     let spans: Vec<_> = match format {
         Format::Lines => line_spans(&content).take(MOST_SEGMENTS + 1).collect(),
-        _ => sentence_spans(&content, from).take(MOST_SEGMENTS + 1).collect(),
+        _ => sentence_spans(&content, &unquoted, from).take(MOST_SEGMENTS + 1).collect(),
     };
     if spans.len() > MOST_SEGMENTS {
         return Err(Error::TooManySegments);
@@ -27,7 +28,10 @@ pub(crate) fn read(bytes: &[u8], Reading { format, from, .. }: &Reading) -> Resu
     let ends = [0].into_iter().chain(spans.iter().map(|span| span.end));
     let gaps = ends.zip(starts).map(|(end, start)| content[end..start].to_owned()).collect();
     Ok(Document {
-        segments: spans.into_iter().map(|span| unwrap_lines(&content[span])).collect(),
+        segments: spans
+            .into_iter()
+            .map(|span| unwrap_lines(&unquoted[span.clone()], &content[span]))
+            .collect(),
         briefs: Default::default(),
         skeleton: Skeleton { gaps, ..Skeleton::empty(*format, encoding) },
         warnings: Vec::new(),
@@ -51,8 +55,22 @@ pub(crate) fn line_spans(content: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-fn sentence_spans(content: &str, language: &Language) -> impl Iterator<Item = Range<usize>> {
-    let mut lines = line_spans(content).peekable();
+/// The text with a space for each `>` that quotes a line of a mail.
+fn without_quote_marks(content: &str) -> String {
+    let mut unquoted = String::with_capacity(content.len());
+    for line in content.split_inclusive(LINE_ENDS) {
+        let text = line.trim_start_matches(['>', ' ']);
+        let marks = &line[..line.len() - text.len()];
+        // ">5 kg" is a comparison.
+        let is_quoted =
+            marks.ends_with(' ') || !text.starts_with(|first: char| first.is_numeric() || first == '=');
+        unquoted.extend([&marks.replace('>', if is_quoted { " " } else { ">" }), text]);
+    }
+    unquoted
+}
+
+fn sentence_spans(content: &str, unquoted: &str, language: &Language) -> impl Iterator<Item = Range<usize>> {
+    let mut lines = line_spans(unquoted).peekable();
     let blocks = iter::from_fn(move || {
         let first = lines.find(|line| !line.is_empty())?;
         Some(
@@ -63,46 +81,56 @@ fn sentence_spans(content: &str, language: &Language) -> impl Iterator<Item = Ra
         )
     });
     blocks.flat_map(|block| paragraphs(content, &block)).flat_map(move |paragraph| {
-        let sentences = text::sentences(&content[paragraph.clone()], language).into_iter();
+        let sentences = text::sentences(&unquoted[paragraph.clone()], language).into_iter();
         sentences.map(move |span| paragraph.start + span.start..paragraph.start + span.end)
     })
 }
 
-/// A line is a paragraph, unless its block shows wrapping: a full line that stops in mid-sentence.
+/// A line is a paragraph, unless it was wrapped. Lines that are quoted to different depths stay apart.
 fn paragraphs(content: &str, block: &[Range<usize>]) -> Vec<Range<usize>> {
-    let line = |span: &Range<usize>| &content[span.clone()];
-    let is_full = |span: &Range<usize>| WRAPPED_LENGTHS.contains(&line(span).chars().count());
-    let is_wrapped = block.windows(2).any(|pair| {
-        is_full(&pair[0])
-            && line(&pair[0]).ends_with(|last: char| last.is_alphanumeric() || last == ',')
-            && line(&pair[1]).starts_with(char::is_lowercase)
-    });
-    let runs = block.chunk_by(|above, below| is_wrapped && is_full(above) && !is_list_item(line(below)));
-    runs.map(|run| run[0].start..run[run.len() - 1].end).collect()
+    let depth = |line: &Range<usize>| {
+        content[..line.start]
+            .chars()
+            .rev()
+            .take_while(|mark| matches!(mark, '>' | ' '))
+            .filter(|&mark| mark == '>')
+            .count()
+    };
+    let mut paragraphs: Vec<Range<usize>> = Vec::new();
+    for quoted in block.chunk_by(|above, below| depth(above) == depth(below)) {
+        let lines: Vec<&str> = quoted.iter().map(|line| &content[line.clone()]).collect();
+        for (line, continues) in quoted.iter().zip([false].into_iter().chain(wrapping::joints(&lines))) {
+            match paragraphs.last_mut() {
+                Some(paragraph) if continues => paragraph.end = line.end,
+                _ => paragraphs.push(line.clone()),
+            }
+        }
+    }
+    paragraphs
 }
 
-fn is_list_item(line: &str) -> bool {
-    let marker = line.split_whitespace().next().unwrap_or_default();
-    ["-", "*", "•", ">"].contains(&marker) || marker.len() <= 3 && marker.ends_with(['.', ')'])
-}
-
-/// One line of text, with a tag wherever the sentence was wrapped.
-fn unwrap_lines(sentence: &str) -> TaggedText {
+/// One line of text, with a tag wherever the sentence was wrapped. `original` is the sentence with its quote marks.
+fn unwrap_lines(sentence: &str, original: &str) -> TaggedText {
     let mut unwrapped = TaggedText::default();
     let mut rest = sentence;
     let mut at = 0;
     while let Some(line_end) = rest.find(LINE_ENDS) {
         let (line, next) = (rest[..line_end].trim_end(), rest[line_end..].trim_start());
         at += line.chars().count();
-        let markup = rest[line.len()..rest.len() - next.len()].to_owned();
+        let markup =
+            original[sentence.len() - rest.len() + line.len()..sentence.len() - next.len()].to_owned();
         unwrapped.tags.push(Tag {
             id: unwrapped.tags.len() as u32 + 1,
             kind: TagKind::LineBreak,
             at,
             markup,
         });
-        unwrapped.text.extend([line, " "]);
-        at += 1;
+        // A line may also break after a hyphen, and anywhere in Chinese and Japanese.
+        let is_within_word = line.strip_suffix('-').is_some_and(|stem| stem.ends_with(char::is_alphanumeric))
+            || line.ends_with(|last| matches!(last, '\u{3001}'..='\u{9FFF}' | '，'));
+        let space = if is_within_word { "" } else { " " };
+        unwrapped.text.extend([line, space]);
+        at += space.len();
         rest = next;
     }
     unwrapped.text.push_str(rest);

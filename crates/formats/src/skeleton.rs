@@ -36,6 +36,8 @@ pub struct Skeleton {
 pub(crate) enum Block {
     Passage(Passage),
     ByStatus(ByStatus),
+    /// Markup that declares UTF-8. It is written once a translation has changed the file.
+    Charset(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +66,7 @@ pub(crate) enum Writer {
     Xml,
     Html,
     HtmlAttribute,
+    HtmlWithScripts(html::Scripts),
     Markdown,
     Word(docx::Runs),
     Message(po::Message),
@@ -172,6 +175,12 @@ impl Filler<'_> {
         expand(text, |index| match self.skeleton.blocks[..limit].get(index) {
             Some(Block::Passage(passage)) => self.expand(&self.passage(passage), index),
             Some(Block::ByStatus(markup)) => self.by_status(markup).into(),
+            Some(Block::Charset(markup)) => {
+                let is_changed = |filling: &Filling| filling.target.is_some_and(|it| it != filling.source);
+                let is_needed =
+                    self.skeleton.encoding == Encoding::Utf8 && self.fillings.iter().any(is_changed);
+                if is_needed { markup.clone() } else { String::new() }
+            }
             None => String::new(),
         })
     }
@@ -244,6 +253,7 @@ impl Writer {
             Self::Xml => inline::write(inlines, xml::escape),
             Self::Html => html::write(inlines),
             Self::HtmlAttribute => html::write_attribute(inlines),
+            Self::HtmlWithScripts(scripts) => scripts.write(inlines),
             Self::Markdown => markdown::write(inlines),
             Self::Word(runs) => runs.write(inlines),
             Self::Message(message) => message.write(inlines),

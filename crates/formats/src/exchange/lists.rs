@@ -1,8 +1,11 @@
 //! Glossaries and memories as tables. Without a header, the columns are the source, the target and a note.
 
+use std::collections::{HashMap, HashSet};
+
 use knowledge::Term;
 use text::Language;
 
+use super::status::Status;
 use super::{Collected, ListFormat, Pair};
 use crate::Error;
 use crate::error::line_of;
@@ -12,6 +15,8 @@ use crate::table::MOST_LINES_BEFORE_HEADER;
 const SOURCES: [&str; 5] = ["source", "source term", "source text", "term", "src"];
 const TARGETS: [&str; 6] = ["target", "target term", "target text", "translation", "tgt", "trg"];
 const NOTES: [&str; 6] = ["note", "notes", "comment", "comments", "definition", "description"];
+const FORBIDDEN: [&str; 7] =
+    ["forbidden", "forbidden term", "forbidden terms", "is forbidden", "do not use", "deprecated", "banned"];
 
 struct Layout {
     first_row: usize,
@@ -23,11 +28,24 @@ struct Layout {
     status: Option<usize>,
 }
 
-pub(super) fn read(content: &str, format: ListFormat, pair: &Pair) -> Result<Collected<Term>, Error> {
+/// What a table holds, which decides what becomes of a status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Memory,
+    Glossary,
+}
+
+pub(super) fn read(
+    content: &str,
+    format: ListFormat,
+    pair: &Pair,
+    kind: Content,
+) -> Result<Collected<Term>, Error> {
     // A list that was saved with another delimiter than its name says is read all the same.
     let grid =
         Grid::read(content, if format == ListFormat::Tsv { &[',', ';', '\t'] } else { &['\t', ',', ';'] })?;
     let (layout, mut collected) = (Layout::new(&grid, pair)?, Collected::new());
+    let mut preferred = HashSet::new();
     for row in &grid.rows[layout.first_row..] {
         let cell = |column: Option<usize>| {
             column.and_then(|column| row.get(column)).map_or("", |field| unguarded(field.text.trim()))
@@ -46,14 +64,40 @@ pub(super) fn read(content: &str, format: ListFormat, pair: &Pair) -> Result<Col
             "" | "no" | "n" | "false" | "0" => Some(false),
             _ => None,
         };
-        let is_forbidden = answer == Some(true)
-            || ["forbidden", "deprecated", "banned"].contains(&status.to_lowercase().as_str());
-        if !target.is_empty() && (is_forbidden || !source.is_empty()) {
+        let status = match Status::parse(status) {
+            _ if answer == Some(true) => Status::Forbidden,
+            // A table without a header has its status where a note would be.
+            _ if layout.first_row == 0
+                && kind == Content::Glossary
+                && Status::parse(note) == Status::Forbidden =>
+            {
+                Status::Forbidden
+            }
+            status => status,
+        };
+        let is_forbidden = status == Status::Forbidden;
+        let reason = match kind {
+            Content::Glossary => status.reason_to_skip(),
+            Content::Memory => is_forbidden.then(|| "a status that rejects the translation".to_owned()),
+        };
+        if target.is_empty() || source.is_empty() && !is_forbidden {
+            if answer.is_some() && filled(row) > 0 && !source.starts_with('#') {
+                collected.skip("an empty text".into(), content, row[0].place.start);
+            }
+        } else if let Some(reason) = reason {
+            collected.skip(reason, content, row[0].place.start);
+        } else {
+            if status == Status::Preferred {
+                preferred.insert(collected.entries.len());
+            }
             collected.entries.push(term(target, is_forbidden));
-        } else if answer.is_some() && filled(row) > 0 && !source.starts_with('#') {
-            collected.skip("an empty text".into(), content, row[0].place.start);
         }
-        collected.entries.extend(answer.is_none().then(|| term(forbidden, true)));
+        if answer.is_none() && kind == Content::Glossary {
+            collected.entries.push(term(forbidden, true));
+        }
+    }
+    if kind == Content::Glossary {
+        put_first(&mut collected.entries, &preferred);
     }
     match grid.rows.iter().find(|row| filled(row) > 0).filter(|_| grid.rows.iter().all(|row| row.len() < 2)) {
         Some(row) => Err(Error::Damaged {
@@ -64,6 +108,32 @@ pub(super) fn read(content: &str, format: ListFormat, pair: &Pair) -> Result<Col
     }
 }
 
+/// Of a source's translations the first is preferred, so one that is marked so changes places with the first.
+fn put_first(terms: &mut [Term], preferred: &HashSet<usize>) {
+    let mut firsts = HashMap::new();
+    for index in 0..terms.len() {
+        let (first, is_settled) = firsts.entry(terms[index].source.clone()).or_insert((index, false));
+        if preferred.contains(&index) && !*is_settled {
+            terms.swap(*first, index);
+            *is_settled = true;
+        }
+    }
+}
+
+/// The column with the status of the target's terms. A table may have one for each language.
+fn status_column(header: &[Field], (source, target): (usize, usize), pair: &Pair) -> Option<usize> {
+    let qualifiers = header.iter().enumerate().filter_map(|(column, field)| {
+        let name = field.text.to_lowercase();
+        let rest = name.contains("status").then(|| name.replace("status", ""))?;
+        Some((column, rest.trim_matches(|mark: char| !mark.is_alphanumeric()).to_owned()))
+    });
+    let columns = qualifiers.filter(|(column, rest)| {
+        ![source, target].contains(column) && !names_language(rest, pair.from) && !rest.starts_with("source")
+    });
+    let is_of_target = |rest: &str| names_language(rest, pair.to) || rest.starts_with("target");
+    columns.min_by_key(|(column, rest)| (!is_of_target(rest), *column < target)).map(|(column, _)| column)
+}
+
 fn filled(row: &[Field]) -> usize {
     row.iter().filter(|field| !field.text.trim().is_empty()).count()
 }
@@ -71,7 +141,7 @@ fn filled(row: &[Field]) -> usize {
 impl Layout {
     fn new(grid: &Grid, pair: &Pair) -> Result<Self, Error> {
         let side = |row, language: &Language, names: &[&str]| {
-            grid.column(row, |name| names_language(name, language))
+            grid.column(row, |name| names_language(name, language) && !name.contains("status"))
                 .or_else(|| grid.column(row, |name| names.contains(&name)))
         };
         let sides = |row| (side(row, pair.from, &SOURCES), side(row, pair.to, &TARGETS));
@@ -85,7 +155,7 @@ impl Layout {
         if let Some((row, source, target)) = header {
             let named = |names: &[&str]| grid.column(row, |name| names.contains(&name));
             let (note, forbidden, status) =
-                (named(&NOTES), named(&["forbidden", "forbidden term"]), named(&["status"]));
+                (named(&NOTES), named(&FORBIDDEN), status_column(&grid.rows[row], (source, target), pair));
             return Ok(Self { first_row: row + 1, source, target, note, forbidden, status });
         }
         // A header of other languages must not be read by position.
@@ -107,16 +177,34 @@ impl Layout {
     }
 }
 
-/// A CSV begins with a byte-order mark, without which Excel misreads all but ASCII.
+/// A table whose TSV form quotes nothing, and so has spaces for the tabs and line ends in a cell.
 pub(crate) fn write<'a, const COLUMNS: usize>(
     format: ListFormat,
     header: [&'a str; COLUMNS],
     rows: impl Iterator<Item = [&'a str; COLUMNS]>,
 ) -> String {
+    write_with(format, header, rows, |_| false)
+}
+
+/// A table as a spreadsheet saves it, from which [`read`] gets every cell back.
+pub(super) fn write_quoted<'a, const COLUMNS: usize>(
+    format: ListFormat,
+    header: [&'a str; COLUMNS],
+    rows: impl Iterator<Item = [&'a str; COLUMNS]>,
+) -> String {
+    write_with(format, header, rows, |text| text.starts_with('"') || text.contains(['\t', '\r', '\n']))
+}
+
+/// A CSV begins with a byte-order mark, without which Excel misreads all but ASCII.
+fn write_with<'a, const COLUMNS: usize>(
+    format: ListFormat,
+    header: [&'a str; COLUMNS],
+    rows: impl Iterator<Item = [&'a str; COLUMNS]>,
+    needs_quotes: fn(&str) -> bool,
+) -> String {
     let (delimiter, start) = if format == ListFormat::Tsv { ('\t', "") } else { (',', "\u{FEFF}") };
-    let cell = Cell { delimiter, is_quoted: false, sign: None };
-    let line = |row: [&str; COLUMNS]| {
-        row.map(|text| cell.with_text(text.into())).join(&delimiter.to_string()) + "\n"
-    };
+    let cell =
+        |text: &str| Cell { delimiter, is_quoted: needs_quotes(text), sign: None }.with_text(text.into());
+    let line = |row: [&str; COLUMNS]| row.map(cell).join(&delimiter.to_string()) + "\n";
     start.to_owned() + &[header].into_iter().chain(rows).map(line).collect::<String>()
 }

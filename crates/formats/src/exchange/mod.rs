@@ -2,6 +2,7 @@
 
 pub(crate) mod lists;
 mod notes;
+mod status;
 mod tbx;
 mod tmx;
 
@@ -12,10 +13,15 @@ use std::path::Path;
 use knowledge::{Term, Unit};
 use text::{Language, TaggedText};
 
+use self::lists::Content;
 pub use self::notes::{read_notes, write_notes};
+use crate::encoding::Declaration;
 use crate::error::line_of;
 use crate::limits::{self, MOST_LIST_BYTES};
 use crate::{Error, encoding, format};
+
+/// How many different reasons for skipping entries are named.
+const MAX_REASONS: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListFormat {
@@ -52,16 +58,41 @@ impl ListFormat {
     }
 }
 
-/// `format` is the one that the file's name calls for. XML is known by its content too.
+/// The units, the one that was changed last at the end. `format` is the one that the file's name calls for, but XML
+/// is known by its content too.
 pub fn read_memory(
     input: impl Read,
     format: ListFormat,
     from: &Language,
     to: &Language,
 ) -> Result<Collected<Unit>, Error> {
-    read(input, format, (from, to), tmx::read, |term| {
+    let mut collected = read(input, (format, Content::Memory), (from, to), tmx::read, |term| {
         Unit::new(TaggedText::plain(term.source), TaggedText::plain(term.target))
-    })
+    })?;
+    collected.entries = with_copies_last(collected.entries);
+    Ok(collected)
+}
+
+/// A memory prefers its later units, and stores only the first of several copies. So each copy moves to the last.
+fn with_copies_last(units: Vec<Unit>) -> Vec<Unit> {
+    fn key(unit: &Unit) -> [&str; 3] {
+        [&unit.source.text, &unit.target.text, &unit.context]
+    }
+    let last: HashMap<[&str; 3], usize> = units.iter().map(key).zip(0..).collect();
+    let places: Vec<usize> = units.iter().map(|unit| last[&key(unit)]).collect();
+    drop(last);
+    sorted_by(units, &places)
+}
+
+/// Sorts by the key at each unit's index. Units with equal keys keep their order.
+fn sorted_by<Key: Ord + Copy>(mut units: Vec<Unit>, keys: &[Key]) -> Vec<Unit> {
+    if keys.is_sorted() {
+        return units;
+    }
+    let mut order: Vec<usize> = (0..units.len()).collect();
+    order.sort_by_key(|&index| keys[index]);
+    let blank = || Unit::new(TaggedText::default(), TaggedText::default());
+    order.into_iter().map(|index| std::mem::replace(&mut units[index], blank())).collect()
 }
 
 pub fn read_glossary(
@@ -70,18 +101,18 @@ pub fn read_glossary(
     from: &Language,
     to: &Language,
 ) -> Result<Collected<Term>, Error> {
-    read(input, format, (from, to), tbx::read, |term| term)
+    read(input, (format, Content::Glossary), (from, to), tbx::read, |term| term)
 }
 
 fn read<Entry>(
     input: impl Read,
-    format: ListFormat,
+    (format, kind): (ListFormat, Content),
     (from, to): (&Language, &Language),
     read_xml: fn(&str, &mut Pair) -> Result<Collected<Entry>, Error>,
     from_row: fn(Term) -> Entry,
 ) -> Result<Collected<Entry>, Error> {
     let bytes = limits::read(input, MOST_LIST_BYTES)?;
-    let (content, _) = encoding::decode_as_declared(&bytes)?;
+    let (content, _) = encoding::decode_with(&bytes, Declaration::Xml, None)?;
     let mut pair = Pair { from, to, nearness: HashMap::new() };
     match content.trim_start().chars().next() {
         None => Err(Error::NoRows),
@@ -89,7 +120,7 @@ fn read<Entry>(
             read_xml(&content, &mut pair)
         }
         Some(_) => {
-            let Collected { entries, skipped, warnings } = lists::read(&content, format, &pair)?;
+            let Collected { entries, skipped, warnings } = lists::read(&content, format, &pair, kind)?;
             Ok(Collected { entries: entries.into_iter().map(from_row).collect(), skipped, warnings })
         }
     }
@@ -98,7 +129,7 @@ fn read<Entry>(
 pub fn write_memory(units: &[Unit], format: ListFormat, from: &Language, to: &Language) -> String {
     match format {
         ListFormat::Xml => tmx::write(units, from, to),
-        _ => lists::write(
+        _ => lists::write_quoted(
             format,
             ["source", "target"],
             units.iter().map(|unit| [&unit.source.text[..], &unit.target.text]),
@@ -112,7 +143,7 @@ pub fn write_glossary(terms: &[Term], format: ListFormat, from: &Language, to: &
         .map(|term| [&term.source[..], &term.target, &term.note, if term.is_forbidden { "yes" } else { "" }]);
     match format {
         ListFormat::Xml => tbx::write(terms, from, to),
-        _ => lists::write(format, ["source", "target", "note", "forbidden"], rows),
+        _ => lists::write_quoted(format, ["source", "target", "note", "forbidden"], rows),
     }
 }
 
@@ -121,7 +152,10 @@ impl<Entry> Collected<Entry> {
         Self { entries: Vec::new(), skipped: Vec::new(), warnings: Vec::new() }
     }
 
-    fn skip(&mut self, reason: String, content: &str, at: usize) {
+    fn skip(&mut self, mut reason: String, content: &str, at: usize) {
+        if self.skipped.len() >= MAX_REASONS && self.skipped.iter().all(|(known, ..)| *known != reason) {
+            reason = "yet other faults or statuses".into();
+        }
         match self.skipped.iter_mut().find(|(known, ..)| *known == reason) {
             Some((_, count, _)) => *count += 1,
             None => self.skipped.push((reason, 1, line_of(content, at))),

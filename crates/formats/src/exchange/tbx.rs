@@ -5,11 +5,13 @@ use std::fmt::Write;
 use knowledge::Term;
 use text::Language;
 
+use super::status::Status;
 use super::{Collected, Pair};
 use crate::Error;
 use crate::xml::{self, Element, escape};
 
-const FORBIDDING: [&str; 5] = ["deprecated", "superseded", "forbidden", "notrecommended", "obsolete"];
+/// The elements that hold one term with all that is said about it.
+const TERM_GROUPS: [&str; 3] = ["tig", "ntig", "termSec"];
 
 pub(super) fn read(content: &str, pair: &mut Pair) -> Result<Collected<Term>, Error> {
     let mut collected = Collected::new();
@@ -18,7 +20,14 @@ pub(super) fn read(content: &str, pair: &mut Pair) -> Result<Collected<Term>, Er
             return Ok(false);
         }
         match terms(element, pair) {
-            Ok(terms) => collected.entries.extend(terms),
+            Ok(terms) => {
+                for (term, status) in terms {
+                    match status.reason_to_skip() {
+                        Some(reason) => collected.skip(reason, content, element.outer.start),
+                        None => collected.entries.push(term),
+                    }
+                }
+            }
             Err(reason) => collected.skip(reason, content, element.outer.start),
         }
         Ok(true)
@@ -30,7 +39,7 @@ pub(super) fn read(content: &str, pair: &mut Pair) -> Result<Collected<Term>, Er
 }
 
 /// Every source term with every target term, the preferred one first.
-fn terms(entry: &Element, pair: &mut Pair) -> Result<Vec<Term>, String> {
+fn terms(entry: &Element, pair: &mut Pair) -> Result<Vec<(Term, Status)>, String> {
     let sections: Vec<_> = entry
         .elements()
         .filter_map(|section| {
@@ -38,27 +47,33 @@ fn terms(entry: &Element, pair: &mut Pair) -> Result<Vec<Term>, String> {
         })
         .collect();
     let [source_section, target_section] = pair.choose(&sections)?;
-    let groups = |section: &Element| -> Vec<(String, String, Option<String>)> {
-        let groups = section.find(&|element| element.child("term").is_some());
-        let read = groups
-            .into_iter()
-            .filter_map(|group| Some((words(group.child("term")?), status(group), note(group))));
+    let groups = |section: &Element| -> Vec<(String, Status, Option<String>)> {
+        let inherited = status(entry).max(status(section));
+        let groups =
+            section.find(&|element| TERM_GROUPS.contains(&element.name) || element.child("term").is_some());
+        let read = groups.into_iter().filter_map(|group| {
+            let inner = group.child("termGrp").unwrap_or(group);
+            let status = status(group).max(inherited.clone());
+            Some((words(inner.child("term")?), status, note(inner).or_else(|| note(group))))
+        });
         read.filter(|(term, ..)| !term.is_empty()).collect()
     };
     let (mut sources, mut targets) = (groups(source_section), groups(target_section));
-    targets.sort_by_key(|(_, status, _)| !status.contains("preferred"));
-    let is_forbidden = |status: &str| FORBIDDING.iter().any(|word| status.contains(word));
+    targets.sort_by_key(|(_, status, _)| *status != Status::Preferred);
     // A term that is forbidden everywhere has no source.
-    if sources.is_empty() && targets.iter().all(|(_, status, _)| is_forbidden(status)) {
-        sources.push(Default::default());
+    if sources.is_empty() && targets.iter().all(|(_, status, _)| *status == Status::Forbidden) {
+        sources.push((String::new(), Status::Allowed, None));
     }
     let common_note = [target_section, source_section, entry].into_iter().find_map(note);
     let terms = sources.iter().flat_map(|(source, ..)| {
-        targets.iter().map(|(target, status, note)| Term {
-            source: source.clone(),
-            target: target.clone(),
-            note: note.clone().or(common_note.clone()).unwrap_or_default(),
-            is_forbidden: is_forbidden(status),
+        targets.iter().map(|(target, status, note)| {
+            let term = Term {
+                source: source.clone(),
+                target: target.clone(),
+                note: note.clone().or(common_note.clone()).unwrap_or_default(),
+                is_forbidden: *status == Status::Forbidden,
+            };
+            (term, status.clone())
         })
     });
     Some(terms.collect::<Vec<_>>()).filter(|terms| !terms.is_empty()).ok_or_else(|| "an empty text".into())
@@ -68,11 +83,28 @@ fn words(element: &Element) -> String {
     element.text().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// In lower case.
-fn status(group: &Element) -> String {
-    let kinds = ["administrativeStatus", "normativeAuthorization", "usageStatus"];
-    let is_status = |element: &Element| kinds.contains(&element.attribute("type").unwrap_or(element.name));
-    group.find(&is_status).into_iter().map(|element| element.text().to_lowercase()).collect()
+/// The status that an entry, a language or a term has itself. Each tool has its own name for the field.
+fn status(parent: &Element) -> Status {
+    let of_child = |child: &Element| {
+        let kind = child.attribute("type").unwrap_or(child.name).to_lowercase().replace([' ', '-', '_'], "");
+        let is_set = || matches!(words(child).to_lowercase().as_str(), "true" | "yes" | "1");
+        match kind.trim_start_matches('x') {
+            _ if child.name.ends_with("Grp") => status(child),
+            "administrativestatus" | "normativeauthorization" | "usagestatus" | "termstatus" | "status" => {
+                Status::parse(&words(child))
+            }
+            "forbidden" | "forbiddenterm" if is_set() => Status::Forbidden,
+            "preferred" if is_set() => Status::Preferred,
+            // These are about the work on an entry or are free text, so only a rejection counts.
+            "processstatus" | "elementworkingstatus" | "usage" | "usagenote"
+                if Status::parse(&words(child)) == Status::Forbidden =>
+            {
+                Status::Forbidden
+            }
+            _ => Status::Allowed,
+        }
+    };
+    parent.elements().map(of_child).max().unwrap_or(Status::Allowed)
 }
 
 fn note(parent: &Element) -> Option<String> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use knowledge::Unit;
 use text::{Language, TagKind, TaggedText};
 
-use super::{Collected, Pair};
+use super::{Collected, Pair, sorted_by};
 use crate::xml::{self, Element, escape};
 use crate::{Error, inline, xliff};
 
@@ -16,12 +16,16 @@ const CONTEXT: &str = "x-tarjuman-context";
 
 pub(super) fn read(content: &str, pair: &mut Pair) -> Result<Collected<Unit>, Error> {
     let mut collected = Collected::new();
+    let mut times = Vec::new();
     let root = xml::parse_with(content, |element| {
         if element.name != "tu" {
             return Ok(false);
         }
         match unit(element, pair)? {
-            Ok(unit) => collected.entries.push(unit),
+            Ok((unit, time)) => {
+                collected.entries.push(unit);
+                times.push(time);
+            }
             Err(reason) => collected.skip(reason, content, element.outer.start),
         }
         Ok(true)
@@ -29,6 +33,7 @@ pub(super) fn read(content: &str, pair: &mut Pair) -> Result<Collected<Unit>, Er
     if root.name != "tmx" {
         return Err(Error::foreign("TMX", format!("its root element is <{}>", root.name)));
     }
+    collected.entries = sorted_by(collected.entries, &times);
     let is_missing = |name: &&str| root.child("header").is_none_or(|header| header.attribute(name).is_none());
     let missing: Vec<&str> = HEADER_ATTRIBUTES.into_iter().filter(is_missing).collect();
     if !missing.is_empty() {
@@ -39,23 +44,39 @@ pub(super) fn read(content: &str, pair: &mut Pair) -> Result<Collected<Unit>, Er
     Ok(collected)
 }
 
-/// The inner error is a reason to skip the unit.
-fn unit(element: &Element, pair: &mut Pair) -> Result<Result<Unit, String>, Error> {
+/// When a unit or one of its texts was last changed, as the number YYYYMMDDhhmmss. It is 0 if the file does not say.
+fn change_time(element: &Element) -> u64 {
+    let time = |name| {
+        let digits: String = element.attribute(name)?.chars().filter(char::is_ascii_digit).take(14).collect();
+        format!("{digits:0<14}").parse().ok()
+    };
+    time("changedate").or_else(|| time("creationdate")).unwrap_or(0)
+}
+
+/// A unit and its [`change_time`]. The inner error is a reason to skip it.
+fn unit(element: &Element, pair: &mut Pair) -> Result<Result<(Unit, u64), String>, Error> {
     let variants: Vec<_> = element
         .all("tuv")
-        .filter_map(|variant| variant.attribute("lang").zip(variant.child("seg")))
+        .filter_map(|variant| variant.attribute("lang").zip(variant.child("seg").and(Some(variant))))
         .collect();
-    let [source, target] = match pair.choose(&variants) {
-        Ok(segments) => segments.map(|segment| inline::trim(xliff::inlines(segment)).1),
+    let chosen = match pair.choose(&variants) {
+        Ok(chosen) => chosen,
         Err(reason) => return Ok(Err(reason)),
     };
+    // A unit's own date also moves when another of its languages is changed, so its texts' dates come first.
+    let [source_time, target_time] = chosen.map(change_time);
+    let has_own_date = chosen[1].attribute("changedate").is_some();
+    let time = source_time.max(target_time).max(if has_own_date { 0 } else { change_time(element) });
+    let [source, target] =
+        chosen.map(|variant| inline::trim(xliff::inlines(variant.child("seg").unwrap_or(variant))).1);
     let source = inline::to_tagged(source, &TaggedText::default())?;
     let target = inline::to_tagged(target, &source)?;
     if source.is_blank() || target.is_blank() {
         return Ok(Err("an empty text".into()));
     }
     let context = element.all("prop").find(|property| property.attribute("type") == Some(CONTEXT));
-    Ok(Ok(Unit { context: context.map(Element::text).unwrap_or_default(), ..Unit::new(source, target) }))
+    let context = context.map(Element::text).unwrap_or_default();
+    Ok(Ok((Unit { context, ..Unit::new(source, target) }, time)))
 }
 
 pub(super) fn write(units: &[Unit], from: &Language, to: &Language) -> String {

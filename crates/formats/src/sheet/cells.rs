@@ -55,30 +55,70 @@ impl Grid {
 }
 
 fn rows(content: &str, delimiter: char) -> impl Iterator<Item = Result<Vec<Field>, Error>> {
+    let width = if delimiter == '\t' { usual_width(content) } else { None };
     let mut at = 0;
     std::iter::from_fn(move || {
-        let mut row = Vec::new();
-        while at < content.len() || !row.is_empty() {
-            let Some(field) = field(content, at, delimiter) else {
-                return Some(Err(Error::damaged(
-                    content,
-                    std::mem::replace(&mut at, content.len()),
-                    "a quotation mark is never closed",
-                )));
-            };
-            let rest = &content[field.place.end..];
-            at = field.place.end + if rest.starts_with("\r\n") { 2 } else { 1 };
-            row.push(field);
-            if !rest.starts_with(delimiter) {
-                return Some(Ok(row));
-            }
+        if at >= content.len() {
+            return None;
         }
-        None
+        let row = if delimiter == '\t' {
+            tabbed_row(content, at, width)
+        } else {
+            row(content, at, delimiter, true)
+        };
+        at = row.as_ref().map_or(content.len(), |row| next_row(content, row));
+        Some(row)
     })
 }
 
+/// With `quotes_delimiters`, a quoted cell may hold the delimiter.
+fn row(content: &str, mut at: usize, delimiter: char, quotes_delimiters: bool) -> Result<Vec<Field>, Error> {
+    let mut row = Vec::new();
+    loop {
+        let field = field(content, at, delimiter, quotes_delimiters)
+            .ok_or_else(|| Error::damaged(content, at, "a quotation mark is never closed"))?;
+        let is_last = !content[field.place.end..].starts_with(delimiter);
+        at = field.place.end + 1;
+        row.push(field);
+        if is_last {
+            return Ok(row);
+        }
+    }
+}
+
+fn next_row(content: &str, row: &[Field]) -> usize {
+    let end = row.last().map_or(content.len(), |last| last.place.end);
+    end + if content[end..].starts_with("\r\n") { 2 } else { 1 }
+}
+
+/// A spreadsheet quotes a cell that holds a tab. Other programs quote nothing, and there one cell may begin with a
+/// quotation mark and a later one end in one. The `width` of the other rows tells the two apart.
+fn tabbed_row(content: &str, at: usize, width: Option<usize>) -> Result<Vec<Field>, Error> {
+    let quoted = row(content, at, '\t', true)?;
+    if !quoted.iter().any(|field| field.text.contains('\t')) {
+        return Ok(quoted);
+    }
+    let written = content[at..next_row(content, &quoted).min(content.len())].trim_end_matches(['\r', '\n']);
+    let fits_unquoted =
+        !written.contains("\"\"") && written.lines().all(|line| Some(line.split('\t').count()) == width);
+    let fits_quoted = Some(quoted.len()) == width || quoted.len() > 1;
+    if fits_quoted && !fits_unquoted { Ok(quoted) } else { row(content, at, '\t', false) }
+}
+
+/// The commonest number of cells in the first lines of a TSV file that have no quotation mark at a cell's edge.
+fn usual_width(content: &str) -> Option<usize> {
+    let lines =
+        content.split(['\r', '\n']).filter(|line| !line.is_empty()).take(5 * MOST_LINES_BEFORE_HEADER);
+    let is_plain = |line: &&str| line.split('\t').all(|cell| !cell.starts_with('"') && !cell.ends_with('"'));
+    let widths: Vec<usize> = lines.filter(is_plain).map(|line| line.split('\t').count()).collect();
+    widths
+        .iter()
+        .copied()
+        .max_by_key(|&width| (width > 1, widths.iter().filter(|&&other| other == width).count(), width))
+}
+
 /// A cell is quoted only if its closing mark ends it. Between tabs, a stray mark is text.
-fn field(content: &str, start: usize, delimiter: char) -> Option<Field> {
+fn field(content: &str, start: usize, delimiter: char, quotes_delimiters: bool) -> Option<Field> {
     let (rest, ends) = (&content[start..], [delimiter, '\r', '\n']);
     if let Some(inner) = rest.strip_prefix('"') {
         let mut marks = inner.match_indices('"').map(|(at, _)| at).peekable();
@@ -87,7 +127,7 @@ fn field(content: &str, start: usize, delimiter: char) -> Option<Field> {
         match close {
             Some((end, _))
                 if inner[end + 1..].chars().next().is_none_or(|next| ends.contains(&next))
-                    && !(delimiter == '\t' && inner[..end].contains('\t')) =>
+                    && (quotes_delimiters || !inner[..end].contains(delimiter)) =>
             {
                 return Some(Field {
                     place: start..start + end + 2,

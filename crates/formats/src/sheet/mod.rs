@@ -183,7 +183,10 @@ impl Choice {
 
 impl Cell {
     pub(crate) fn write(&self, inlines: &[Inline]) -> String {
-        self.with_text(inline::write(inlines, str::to_owned))
+        let text = inline::write(inlines, str::to_owned);
+        // Between tabs, a quotation mark that begins a bare cell would be taken to quote it.
+        let is_misread = text.starts_with('"') && (self.sign != Some('"') || text.ends_with('"'));
+        Self { is_quoted: self.is_quoted || is_misread, ..*self }.with_text(text)
     }
 
     /// A spreadsheet reads it as this text, and never as a formula.
@@ -191,8 +194,8 @@ impl Cell {
         if text.starts_with(|first| FORMULA_SIGNS.contains(&first) && Some(first) != self.sign) {
             text.insert(0, '\'');
         }
-        if self.delimiter == '\t' {
-            text = text.replace(|mark| mark == '\t' || !self.is_quoted && matches!(mark, '\r' | '\n'), " ");
+        if self.delimiter == '\t' && !self.is_quoted {
+            text = text.replace(['\t', '\r', '\n'], " ");
         }
         match self.is_quoted || self.delimiter != '\t' && text.contains([self.delimiter, '"', '\r', '\n']) {
             true => format!("\"{}\"", text.replace('"', "\"\"")),

@@ -109,7 +109,7 @@ fn another_region_is_declared_and_its_translations_stay() {
 fn html_and_webvtt_declare_the_target() {
     let page = |tag: &str, text: &str| {
         format!(
-            "<html lang=\"{tag}\"><meta http-equiv=\"Content-Language\" content=\"{tag}\"><p lang=\"{tag}\">{text}</p><p lang=\"en\" translate=\"no\">Acme</p>"
+            "<html lang=\"{tag}\"><meta charset=utf-8><meta http-equiv=\"Content-Language\" content=\"{tag}\"><p lang=\"{tag}\">{text}</p><p lang=\"en\" translate=\"no\">Acme</p>"
         )
     };
     check(Format::Html, "fr", &page("en-GB", "Open"), &[["Open", "Ouvrir"]], &page("fr", "Ouvrir"));

@@ -20,7 +20,7 @@ fn html_keeps_its_markup_and_gets_its_direction() {
             ["See <1/> <2/>\u{A0}now", "<2/> <1/> ببین"],
             ["Café", ""],
         ],
-        "<!DOCTYPE html><html lang=\"fa\" dir=\"rtl\"><title>&lt;b&gt; &amp; x</title><script>a = \"<p>No\"</script>\n<p><b>ایست</b> را بزن. سپس<b> بزن</b>\
+        "<!DOCTYPE html><html lang=\"fa\" dir=\"rtl\"><meta charset=\"utf-8\"/><title>&lt;b&gt; &amp; x</title><script>a = \"<p>No\"</script>\n<p><b>ایست</b> را بزن. سپس<b> بزن</b>\
          <code>ls</code><br><span translate=no>X</span> <img alt=\"&quot;گربه&quot;\"> ببین<p>Caf&eacute;<pre>Kept</pre>",
     );
     check(

@@ -1,10 +1,13 @@
 mod bilingual;
 mod docx;
+mod encodings;
 mod exchange;
+mod html;
 mod ids;
 mod languages;
 mod markup;
 mod plain;
+mod tables;
 
 use crate::*;
 
