@@ -44,6 +44,7 @@ fn main() -> tauri::Result<()> {
             setup::forget_project,
             setup::sample,
             setup::check_source,
+            setup::preview_encodings,
             setup::import,
             setup::remove_document,
             setup::open_project,

@@ -5,6 +5,7 @@
 mod answers;
 mod around_models;
 mod bad_input;
+mod cases_html;
 mod clients;
 mod comet;
 mod culture;

@@ -7,6 +7,7 @@
 mod annotator;
 mod clients;
 mod driver;
+mod encodings;
 mod ensemble;
 mod faults;
 mod job;

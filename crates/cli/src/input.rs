@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use workbench::{Columns, Format, Language, Lines, Pairs, Source};
+use anyhow::{Result, anyhow};
+use workbench::{Charset, Columns, Format, Language, Lines, Pairs, ReadOptions, Source};
 
 use crate::output::warn;
 use crate::settings::one_of;
@@ -36,6 +36,26 @@ pub struct Reading {
     /// The column that the translations go into [default: they replace their sources]
     #[arg(long, value_name = "COLUMN")]
     target_column: Option<String>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+}
+
+#[derive(clap::Args)]
+pub struct EncodingFlag {
+    /// The encoding of a file that is not UTF-8, such as windows-1252 [default: the one that the file declares]
+    #[arg(long = "encoding", value_name = "NAME")]
+    pub charset: Option<Charset>,
+}
+
+/// Adds to a file's refusal the flag that would have it read.
+pub fn with_advice(error: workbench::Error) -> anyhow::Error {
+    if error.is_wrong_encoding() {
+        anyhow!("{error}, or name its encoding with --encoding NAME, such as --encoding windows-1252")
+    } else if error.is_unknown_format() {
+        anyhow!("{error}. If it is one of these, say which with --format, such as --format text")
+    } else {
+        error.into()
+    }
 }
 
 impl Input {
@@ -54,16 +74,12 @@ impl Reading {
     pub fn read(&self, path: &Path, to: Option<&Language>) -> Result<Source> {
         let (language, format) = (self.from.parse()?, self.format.or(self.lines.then_some(Format::Lines)));
         let columns = Columns { sources: self.columns.clone(), target: self.target_column.clone() };
+        let options = ReadOptions { format, columns, encoding: self.encoding.charset };
         let source = match unless_dash(path) {
-            Some(path) => Source::read_columns(path, format, language, columns)?,
-            None => Source::from_columns(
-                STANDARD_INPUT,
-                std::io::stdin(),
-                format.unwrap_or_default(),
-                language,
-                columns,
-            )?,
+            Some(path) => Source::read_with(path, language, options),
+            None => Source::from_reader_with(STANDARD_INPUT, std::io::stdin(), language, options),
         };
+        let source = source.map_err(with_advice)?;
         let source = if let Some(to) = to { source.into_language(to)? } else { source };
         source.warnings().iter().for_each(warn);
         Ok(source)

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use workbench::{Home, Language, Project, Resource, ResourceFile};
+use workbench::{Charset, Home, Language, Project, Resource, ResourceFile};
 
 use crate::client::find_or_add;
-use crate::input::{STANDARD_INPUT, unless_dash};
+use crate::input::{EncodingFlag, STANDARD_INPUT, unless_dash, with_advice};
 use crate::libraries::LibraryFlags;
 use crate::output::{count, json_lines, note, print, table, warn};
 
@@ -31,6 +31,8 @@ pub enum Common {
     Import {
         /// TMX for a memory or TBX for a glossary, or CSV or TSV; - for standard input
         file: PathBuf,
+        #[command(flatten)]
+        encoding: EncodingFlag,
         #[command(flatten)]
         shelf: Shelf,
         /// Keep them, and the segments that are confirmed from them, out of the client's and every other library
@@ -119,7 +121,9 @@ impl Shelf {
 impl Common {
     pub fn run(self, resource: Resource) -> Result<()> {
         match self {
-            Self::Import { file, shelf, private, json } => import(resource, &file, &shelf, private, json),
+            Self::Import { file, encoding, shelf, private, json } => {
+                import(resource, &file, encoding.charset, &shelf, private, json)
+            }
             Self::Export { file, output, shelf } => {
                 let Opened { project, from, to } = shelf.open(false)?;
                 match file.or(output).as_deref().and_then(unless_dash) {
@@ -147,12 +151,27 @@ impl Common {
 }
 
 /// The file is read first, so that a damaged one leaves no new project behind.
-fn import(resource: Resource, path: &Path, shelf: &Shelf, is_private: bool, json: bool) -> Result<()> {
+fn import(
+    resource: Resource,
+    path: &Path,
+    encoding: Option<Charset>,
+    shelf: &Shelf,
+    is_private: bool,
+    json: bool,
+) -> Result<()> {
     let Some((from, to)) = shelf.pair()? else { bail!("an import needs --from and --to") };
     let file = match unless_dash(path) {
-        Some(path) => ResourceFile::read(resource, path, &from, &to)?,
-        None => ResourceFile::from_reader(resource, Path::new(STANDARD_INPUT), std::io::stdin(), &from, &to)?,
+        Some(path) => ResourceFile::read(resource, path, encoding, &from, &to),
+        None => ResourceFile::from_reader(
+            resource,
+            Path::new(STANDARD_INPUT),
+            std::io::stdin(),
+            encoding,
+            &from,
+            &to,
+        ),
     };
+    let file = file.map_err(with_advice)?;
     let imported = shelf.open(true)?.project.import_resource(file, is_private)?;
     imported.warnings.iter().for_each(warn);
     let added = count(

@@ -41,6 +41,16 @@ fn list(failures: &[ArmFailure]) -> String {
 }
 
 impl Error {
+    /// Whether a file might be read if the user named its encoding.
+    pub fn is_wrong_encoding(&self) -> bool {
+        matches!(self, Self::Source { cause: formats::Error::WrongEncoding { .. }, .. })
+    }
+
+    /// Whether a file was refused for the format that its name promises.
+    pub fn is_unknown_format(&self) -> bool {
+        matches!(self, Self::Source { cause: formats::Error::Unsupported(_), .. })
+    }
+
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
         |cause| Self::File { path: path.into(), cause }
     }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Client, Columns, Document, Error, Format, Home, Language, Occasion, Project, Recognition, Resource,
-    ResourceFile, Result, Source,
+    Charset, Client, Columns, Document, Error, Format, Home, Language, Occasion, Project, ReadOptions,
+    Recognition, Resource, ResourceFile, Result, Source,
 };
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -19,6 +19,9 @@ pub struct Intake {
     pub to: Language,
     pub lines: bool,
     pub columns: Columns,
+    /// The encoding of each file, memory or glossary that the user named one for.
+    #[ts(type = "{ [key in string]: string }")]
+    pub encodings: BTreeMap<PathBuf, Charset>,
     pub domain: String,
     /// Who the job is for. A client is added if need be. It is not read for files that join a project.
     pub client: Option<String>,
@@ -49,14 +52,11 @@ impl Home {
     /// Every file is read, and every question answered, before any is added.
     pub fn take_in(&self, intake: &Intake, join: Option<Project>) -> Result<Taken> {
         let Intake { from, to, .. } = intake;
+        let encoding = |path: &PathBuf| intake.encodings.get(path).copied();
         let read = |path: &PathBuf| {
-            Source::read_columns(
-                path,
-                intake.lines.then_some(Format::Lines),
-                from.clone(),
-                intake.columns.clone(),
-            )?
-            .into_language(to)
+            let format = intake.lines.then_some(Format::Lines);
+            let options = ReadOptions { format, columns: intake.columns.clone(), encoding: encoding(path) };
+            Source::read_with(path, from.clone(), options)?.into_language(to)
         };
         let sources = intake.paths.iter().map(read).collect::<Result<Vec<_>>>()?;
         let mut lists = Vec::new();
@@ -64,7 +64,7 @@ impl Home {
             [(Resource::Memory, &intake.memories), (Resource::Glossary, &intake.glossaries)]
         {
             for path in paths {
-                lists.push(ResourceFile::read(resource, path, from, to)?);
+                lists.push(ResourceFile::read(resource, path, encoding(path), from, to)?);
             }
         }
         let first = sources.first().ok_or_else(|| Error::Invalid("no file was chosen".into()))?;

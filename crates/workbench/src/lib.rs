@@ -53,7 +53,7 @@ pub use engine::Workbench;
 pub use ensemble::{ArmEstimate, ArmValue, Choice, Group, PolicyKind, Preset, Reason, Span, Stop};
 pub use error::{Error, Result};
 pub use error_log::ErrorLog;
-pub use formats::{Columns, Format};
+pub use formats::{Charset, Columns, EncodingPreview, Format};
 pub use home::{Home, Preferences, RecentProject, Sample, Theme};
 pub use intake::{Intake, Taken, VersionQuestion};
 pub use job::{Event, Job, JobControl};
@@ -91,7 +91,7 @@ pub use scoring::{
     Retrained, RewardTraining, ScoreReport, Scoring, train_languages,
 };
 pub use settings::{Settings, TranslateRequest};
-pub use source::Source;
+pub use source::{ReadOptions, Source, preview_encodings};
 pub use store::{
     Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, LogEntry, LogFilter, Occasion, Origin,
     Resource, Reward, Session, Shareable, Status,

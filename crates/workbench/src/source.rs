@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use formats::{Columns, Format, Reading};
+use formats::{Charset, Columns, EncodingPreview, Format, Reading};
 use text::{Brief, Language, TaggedText};
 
 use crate::{Error, Lines, Result};
@@ -19,23 +19,37 @@ pub struct Source {
     bytes: Vec<u8>,
 }
 
+/// What the user says about how a file is read.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// `None` means that the file's name decides.
+    pub format: Option<Format>,
+    /// Those of a CSV or TSV file.
+    pub columns: Columns,
+    /// `None` means UTF-8, or the encoding that the file declares.
+    pub encoding: Option<Charset>,
+}
+
+/// How a file reads in each of the usual legacy encodings. The list is empty if the file needs no such choice.
+pub fn preview_encodings(path: &Path) -> Result<Vec<EncodingPreview>> {
+    formats::preview_encodings(File::open(path).map_err(Error::file(path))?, path)
+        .map_err(|cause| Error::Source { name: path.display().to_string(), cause })
+}
+
 impl Source {
     /// Without a `format`, the file's name decides.
     pub fn read(path: &Path, format: Option<Format>, language: Language) -> Result<Self> {
-        Self::read_columns(path, format, language, Columns::default())
+        Self::read_with(path, language, ReadOptions { format, ..ReadOptions::default() })
     }
 
-    /// `columns` are those of a CSV or TSV file.
-    pub fn read_columns(
-        path: &Path,
-        format: Option<Format>,
-        language: Language,
-        columns: Columns,
-    ) -> Result<Self> {
-        let open = || Ok((File::open(path)?, format.map_or_else(|| Format::of(path), Ok)?));
+    pub fn read_with(path: &Path, language: Language, options: ReadOptions) -> Result<Self> {
+        let open = || {
+            Ok((File::open(path)?, options.format.map_or_else(|| Format::of_source(path, &language), Ok)?))
+        };
         let (file, format) =
             open().map_err(|cause| Error::Source { name: path.display().to_string(), cause })?;
-        let source = Self::from_columns(&path.display().to_string(), file, format, language, columns)?;
+        let options = ReadOptions { format: Some(format), ..options };
+        let source = Self::from_reader_with(&path.display().to_string(), file, language, options)?;
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             path: path.canonicalize().ok(),
@@ -45,22 +59,29 @@ impl Source {
 
     /// For text that is in no file. A project knows it again by its `name`.
     pub fn from_reader(name: &str, reader: impl Read, format: Format, language: Language) -> Result<Self> {
-        Self::from_columns(name, reader, format, language, Columns::default())
+        Self::from_reader_with(
+            name,
+            reader,
+            language,
+            ReadOptions { format: Some(format), ..ReadOptions::default() },
+        )
     }
 
-    pub fn from_columns(
+    /// Without a format, it is read as plain text.
+    pub fn from_reader_with(
         name: &str,
         reader: impl Read,
-        format: Format,
         language: Language,
-        columns: Columns,
+        options: ReadOptions,
     ) -> Result<Self> {
+        let ReadOptions { format, columns, encoding } = options;
+        let format = format.unwrap_or_default();
         if columns != Columns::default() && !matches!(format, Format::Csv | Format::Tsv) {
             return Err(Error::Invalid(format!(
                 "{name} has no columns to choose: it is not read as CSV or TSV"
             )));
         }
-        let reading = Reading { columns, ..Reading::new(format, &language) };
+        let reading = Reading { columns, encoding, ..Reading::new(format, &language) };
         let read = || {
             reading.bytes(reader).and_then(|bytes| Ok((formats::Document::parse(&bytes, &reading)?, bytes)))
         };

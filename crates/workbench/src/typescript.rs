@@ -106,6 +106,7 @@ fn the_front_end_has_the_current_types() {
         Backup,
         Client,
         ClientResource,
+        EncodingPreview,
         Intake,
         LibraryPart,
         Link,

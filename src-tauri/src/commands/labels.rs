@@ -75,8 +75,10 @@ pub async fn merge_batch(desk: Desk<'_>, path: PathBuf) -> Reply<Imported> {
 
 #[tauri::command]
 pub async fn import_labels(desk: Desk<'_>, pair: Pair, path: PathBuf) -> Reply<Imported> {
-    desk.with_project(move |project| project.import_labels(LabelFile::read(&path, None)?, &pair.0, &pair.1))
-        .await
+    desk.with_project(move |project| {
+        project.import_labels(LabelFile::read(&path, None, None)?, &pair.0, &pair.1)
+    })
+    .await
 }
 
 #[tauri::command]

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use workbench::{Concordance, Holding, Imported, MemoryMatch, Resource, ResourceFile, SharedTerm, Term};
+use workbench::{
+    Charset, Concordance, Holding, Imported, MemoryMatch, Resource, ResourceFile, SharedTerm, Term,
+};
 
 use super::{Desk, MOST_LISTED, Pair};
 use crate::desk::Reply;
@@ -23,10 +25,11 @@ pub async fn import_resource(
     resource: Resource,
     pair: Pair,
     path: PathBuf,
+    encoding: Option<Charset>,
     is_private: bool,
 ) -> Reply<Imported> {
     desk.with_project(move |project| {
-        project.import_resource(ResourceFile::read(resource, &path, &pair.0, &pair.1)?, is_private)
+        project.import_resource(ResourceFile::read(resource, &path, encoding, &pair.0, &pair.1)?, is_private)
     })
     .await
 }

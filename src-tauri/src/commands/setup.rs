@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 use tauri::State;
 use workbench::{
-    Device, Document, Error, Intake, Language, LanguageInfo, Occasion, Preferences, Project, RecentProject,
-    Sample, Settings, Source, Taken, VersionQuestion, Workbench,
+    Device, Document, EncodingPreview, Error, Intake, Language, LanguageInfo, Occasion, Preferences, Project,
+    RecentProject, Sample, Settings, Source, Taken, VersionQuestion, Workbench,
 };
 
 use super::Desk;
@@ -91,8 +91,25 @@ pub async fn sample(desk: Desk<'_>) -> Reply<Sample> {
 /// Says what is wrong with a file before the user has filled in a form for it.
 #[tauri::command]
 pub async fn check_source(desk: Desk<'_>, path: PathBuf) -> Reply<()> {
-    let any_language = "en".parse()?;
-    desk.with_workbench(move |_| Source::read(&path, None, any_language).map(drop)).await
+    // A text may be named after its language, as `news.de` is. The form asks for the language and the encoding.
+    let named = path.extension().and_then(|name| name.to_str().filter(|name| name.len() == 2)?.parse().ok());
+    let language = named.map_or_else(|| "en".parse(), Ok)?;
+    let check = move |_: &Workbench| match Source::read(&path, None, language) {
+        Err(error) if error.is_wrong_encoding() => {
+            if workbench::preview_encodings(&path)?.is_empty() {
+                Err(error)
+            } else {
+                Ok(())
+            }
+        }
+        read => read.map(drop),
+    };
+    desk.with_workbench(check).await
+}
+
+#[tauri::command]
+pub async fn preview_encodings(desk: Desk<'_>, path: PathBuf) -> Reply<Vec<EncodingPreview>> {
+    desk.with_workbench(move |_| workbench::preview_encodings(&path)).await
 }
 
 /// Without `joins_project`, the first file gets a project of its own.

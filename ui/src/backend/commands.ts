@@ -63,6 +63,7 @@ export const backend = {
   forgetProject: (path: string): Promise<void> => invoke("forget_project", { path }),
   sample: (): Promise<T.Sample> => invoke("sample"),
   checkSource: (path: string): Promise<void> => invoke("check_source", { path }),
+  previewEncodings: (path: string): Promise<T.EncodingPreview[]> => invoke("preview_encodings", { path }),
   import: (
     intake: T.Intake,
     joinsProject: boolean,
@@ -126,8 +127,13 @@ export const backend = {
 
   matches: (segment: number): Promise<T.MemoryMatch[]> => invoke("matches", { segment }),
   concordance: (pair: Pair, text: string): Promise<T.Concordance[]> => invoke("concordance", { pair, text }),
-  importResource: (resource: T.Resource, pair: Pair, path: string, isPrivate: boolean): Promise<T.Imported> =>
-    invoke("import_resource", { resource, pair, path, isPrivate }),
+  importResource: (
+    resource: T.Resource,
+    pair: Pair,
+    path: string,
+    isPrivate: boolean,
+    encoding: string | null,
+  ): Promise<T.Imported> => invoke("import_resource", { resource, pair, path, isPrivate, encoding }),
   exportResource: (resource: T.Resource, pair: Pair, path: string): Promise<void> =>
     invoke("export_resource", { resource, pair, path }),
   holdings: (resource: T.Resource, pair: Pair): Promise<T.Holding[]> =>

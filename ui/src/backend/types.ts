@@ -741,7 +741,21 @@ settings: { [key in string]: Settings }, };
 
 export type ClientResource = { resource: Resource, from: Language, to: Language, holding: Holding, };
 
-export type Intake = { paths: Array<string>, from: Language, to: Language, lines: boolean, columns: Columns, domain: string,
+export type EncodingPreview = { name: string,
+/**
+ * The languages that the encoding is for.
+ */
+usage: string,
+/**
+ * The first lines in which encodings differ.
+ */
+lines: Array<string>, };
+
+export type Intake = { paths: Array<string>, from: Language, to: Language, lines: boolean, columns: Columns,
+/**
+ * The encoding of each file, memory or glossary that the user named one for.
+ */
+encodings: { [key in string]: string }, domain: string,
 /**
  * Who the job is for. A client is added if need be. It is not read for files that join a project.
  */

@@ -5,6 +5,7 @@ import type { DocumentInfo, Resource } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { Question } from "../parts/Question";
 import { count } from "../parts/wording";
+import { EncodingField } from "../setup/EncodingField";
 import {
   changeResources,
   chooseResourceFiles,
@@ -31,10 +32,21 @@ export function Shelf({ resource, document, children }: Props): JSX.Element {
   const { value: holdings } = useAnswer(ask, `${changes} ${isBusy}`);
   const [isPrivate, setIsPrivate] = useState(false);
   const [leaving, setLeaving] = useState<string | null>(null);
+  // The files that wait for the user to choose their encoding, and are asked about one at a time.
+  const [waiting, setWaiting] = useState<{ path: string; encoding?: string }[]>([]);
+  const [asked, ...later] = waiting;
   const importFiles = async (): Promise<string[]> => {
     const messages = [];
-    for (const path of await chooseResourceFiles(resource))
-      messages.push(...(await importResource(resource, path, isPrivate)));
+    for (const path of await chooseResourceFiles(resource)) {
+      if ((await backend.previewEncodings(path)).length === 0)
+        messages.push(...(await importResource(resource, path, isPrivate)));
+      else setWaiting((files) => [...files.filter((file) => file.path !== path), { path }]);
+    }
+    return messages;
+  };
+  const importWaiting = async (path: string, encoding: string | undefined): Promise<string[]> => {
+    const messages = await importResource(resource, path, isPrivate, encoding);
+    setWaiting((files) => files.filter((file) => file.path !== path));
     return messages;
   };
   const exportFile = async (): Promise<string[]> => {
@@ -71,6 +83,25 @@ export function Shelf({ resource, document, children }: Props): JSX.Element {
           <button onClick={() => setLeaving(null)}>Cancel</button>
           <button onClick={() => run(() => remove(leaving))}>Erase them</button>
         </Question>
+      )}
+      {asked && (
+        <>
+          <EncodingField
+            key={asked.path}
+            path={asked.path}
+            encoding={asked.encoding}
+            onChange={(encoding) => setWaiting([{ ...asked, encoding }, ...later])}
+          />
+          <div className="inline">
+            <button onClick={() => setWaiting(later)}>Cancel</button>
+            <button
+              disabled={isBusy || asked.encoding === undefined}
+              onClick={() => run(() => importWaiting(asked.path, asked.encoding))}
+            >
+              Import it so
+            </button>
+          </div>
+        </>
       )}
       <div className="inline">
         <button disabled={isBusy} onClick={() => run(importFiles)}>

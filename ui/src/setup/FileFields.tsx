@@ -4,8 +4,9 @@ import type { Intake, Resource } from "../backend/types";
 import { fileName } from "../parts/wording";
 import { attempt } from "../state/notices";
 import { chooseResourceFiles } from "../state/resources";
+import { EncodingField } from "./EncodingField";
 
-/** What comes with new files, and the columns of a table. */
+/** What comes with new files, the columns of a table, and the encoding of a file that does not say it. */
 export function FileFields({
   source,
   onChange,
@@ -61,6 +62,16 @@ export function FileFields({
         {picker("memory", "memories")}
         {picker("glossary", "glossaries")}
       </div>
+      {[...new Set([...source.paths, ...source.memories, ...source.glossaries])].map((path) => (
+        <EncodingField
+          key={path}
+          path={path}
+          encoding={source.encodings[path]}
+          onChange={(encoding) =>
+            onChange({ ...source, encodings: { ...source.encodings, [path]: encoding } })
+          }
+        />
+      ))}
     </>
   );
 }

@@ -21,6 +21,7 @@ const PROJECT_EXTENSION = "tarjuman";
 export const PLAIN_INTAKE: Omit<Intake, "paths" | "from" | "to"> = {
   lines: false,
   columns: { sources: [], target: null },
+  encodings: {},
   domain: "",
   client: null,
   replaces: null,

@@ -40,9 +40,10 @@ export async function importResource(
   resource: Resource,
   path: string,
   isPrivate: boolean,
+  encoding: string | null = null,
 ): Promise<string[]> {
   const { added, known, warnings } = await changeResources((pair) =>
-    backend.importResource(resource, pair, path, isPrivate),
+    backend.importResource(resource, pair, path, isPrivate, encoding),
   );
   const summary = `Added ${count(added, RESOURCES[resource].entry)} from ${fileName(path)}${known > 0 ? `; ${known} known already` : ""}`;
   return [summary, ...warnings];

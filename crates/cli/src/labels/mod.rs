@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use workbench::{Imported, LabelExport, LabelFile, PoolFolder, Project, Replay, Settings, Workbench};
 
-use crate::input::{STANDARD_INPUT, unless_dash};
+use crate::input::{EncodingFlag, STANDARD_INPUT, unless_dash, with_advice};
 use crate::output::{count, json_lines, note, print, table, warn};
 use crate::progress::follow;
 use crate::project::Place;
@@ -45,6 +45,8 @@ enum Action {
     Import {
         /// With source, translation and score; src, mt and score; or prompt, chosen and rejected. - is standard input
         file: PathBuf,
+        #[command(flatten)]
+        encoding: EncodingFlag,
         /// For rows that name none [default: the file's name]
         #[arg(long, value_name = "NAME")]
         annotator: Option<String>,
@@ -125,15 +127,17 @@ impl Arguments {
                 Ok(())
             }),
             Action::Merge { project, batch } => announce(&Project::open(&project)?.merge_batch(&batch)?),
-            Action::Import { file, annotator, shelf } => {
+            Action::Import { file, encoding, annotator, shelf } => {
                 let labels = match unless_dash(&file) {
-                    Some(path) => LabelFile::read(path, annotator.as_deref())?,
+                    Some(path) => LabelFile::read(path, encoding.charset, annotator.as_deref()),
                     None => LabelFile::from_reader(
                         Path::new(STANDARD_INPUT),
                         std::io::stdin(),
+                        encoding.charset,
                         annotator.as_deref(),
-                    )?,
+                    ),
                 };
+                let labels = labels.map_err(with_advice)?;
                 let Opened { project, from, to } = shelf.open(true)?;
                 announce(&project.import_labels(labels, &from, &to)?)
             }

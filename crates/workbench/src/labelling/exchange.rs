@@ -42,9 +42,15 @@ pub enum LabelExport {
 
 impl LabelFile {
     /// Rows that name no annotator are `annotator`'s, or else go by the file's name.
-    pub fn from_reader(path: &Path, reader: impl Read, annotator: Option<&str>) -> Result<Self> {
+    pub fn from_reader(
+        path: &Path,
+        reader: impl Read,
+        encoding: Option<formats::Charset>,
+        annotator: Option<&str>,
+    ) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let labels = formats::read_labels(reader, annotator.unwrap_or(&name))
+        let labels = formats::transcode(reader, encoding)
+            .and_then(|reader| formats::read_labels(reader, annotator.unwrap_or(&name)))
             .map_err(|cause| Error::Source { name: path.display().to_string(), cause })?;
         let (now, mut ids) = (now(), HashMap::new());
         let complete = |(line, mut label): (usize, Label)| {
@@ -65,8 +71,8 @@ impl LabelFile {
         Ok(Self { path: path.into(), labels: labels.into_iter().map(complete).collect::<Result<_>>()? })
     }
 
-    pub fn read(path: &Path, annotator: Option<&str>) -> Result<Self> {
-        Self::from_reader(path, std::fs::File::open(path).map_err(Error::file(path))?, annotator)
+    pub fn read(path: &Path, encoding: Option<formats::Charset>, annotator: Option<&str>) -> Result<Self> {
+        Self::from_reader(path, std::fs::File::open(path).map_err(Error::file(path))?, encoding, annotator)
     }
 }
 

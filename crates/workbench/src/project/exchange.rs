@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use formats::{Collected, ListFormat};
+use formats::{Charset, Collected, ListFormat};
 use knowledge::{Note, Term, Unit};
 use serde::Serialize;
 use store::{Entry, Occasion, Pair, Resource};
@@ -44,11 +44,20 @@ pub struct Imported {
 }
 
 impl ResourceFile {
-    pub fn read(resource: Resource, path: &Path, from: &Language, to: &Language) -> Result<Self> {
+    pub fn read(
+        resource: Resource,
+        path: &Path,
+        encoding: Option<Charset>,
+        from: &Language,
+        to: &Language,
+    ) -> Result<Self> {
         let file = File::open(path).map_err(Error::file(path))?;
         formats::check_list_size(file.metadata().map_err(Error::file(path))?.len())
             .map_err(|cause| Error::Source { name: path.display().to_string(), cause })?;
-        Ok(Self { path: path.canonicalize().ok(), ..Self::from_reader(resource, path, file, from, to)? })
+        Ok(Self {
+            path: path.canonicalize().ok(),
+            ..Self::from_reader(resource, path, file, encoding, from, to)?
+        })
     }
 
     /// `path` names it, and gives its format.
@@ -56,11 +65,14 @@ impl ResourceFile {
         resource: Resource,
         path: &Path,
         reader: impl Read,
+        encoding: Option<Charset>,
         from: &Language,
         to: &Language,
     ) -> Result<Self> {
         let (format, name) =
             (ListFormat::of(path), path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        let named = |cause| Error::Source { name: path.display().to_string(), cause };
+        let reader = formats::transcode(reader, encoding).map_err(named)?;
         let file = match resource {
             Resource::Memory => formats::read_memory(reader, format, from, to)
                 .map(|collected| Self::new(name, pair(from, to), collected, Entries::Units)),
@@ -87,7 +99,7 @@ impl ResourceFile {
                 }
             }),
         };
-        file.map_err(|cause| Error::Source { name: path.display().to_string(), cause })
+        file.map_err(named)
     }
 
     pub(crate) fn into_units(self) -> Vec<Unit> {

@@ -116,7 +116,7 @@ impl Project {
         };
         let reading = match skeleton.format() {
             format @ (Format::Xliff | Format::Csv | Format::Tsv) => {
-                Reading { format, to: None, ..source.reading().clone() }
+                Reading { format, to: None, encoding: None, ..source.reading().clone() }
             }
             _ => return Ok(()),
         };

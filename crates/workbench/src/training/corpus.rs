@@ -104,7 +104,7 @@ impl Corpus {
                 .filter_map(|(index, text)| Some(lesson(text, source.existing(index)?)))
                 .collect());
         }
-        let units = ResourceFile::read(Resource::Memory, path, &self.from, &self.to)?.into_units();
+        let units = ResourceFile::read(Resource::Memory, path, None, &self.from, &self.to)?.into_units();
         Ok(units.iter().map(|unit| lesson(&unit.source, &unit.target)).collect())
     }
 
