@@ -163,11 +163,12 @@ impl Edges<'_> {
     fn is_menu(&self, items: &[usize], gaps: &[String], has_bare_words: bool) -> bool {
         let (before, after) = (gaps[0].trim(), gaps[items.len()].trim());
         let is_bar = |mark: char| BARS.contains(&mark) || !has_bare_words && ARROWS.contains(&mark);
+        let ends_here = begins_anew(after) || !has_words(after) && !after.contains(['.', '!', '?']);
+        // Editors split one link into several that touch, so those are items only if no sentence goes on.
         let is_parted = before.ends_with(is_bar)
             || after.starts_with(is_bar)
-            || gaps[1..items.len()].iter().any(|gap| gap.is_empty() || gap.contains(is_bar));
+            || gaps[1..items.len()].iter().any(|gap| gap.is_empty() && ends_here || gap.contains(is_bar));
         let is_lone_link = items.len() == 1 && self.page.element(items[0]).is_some_and(|it| it.name == "a");
-        let ends_here = begins_anew(after) || !has_words(after) && !after.contains(['.', '!', '?']);
         is_parted || !is_lone_link && is_complete(before) && ends_here
     }
 

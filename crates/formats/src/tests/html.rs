@@ -77,6 +77,7 @@ fn items_are_separate_segments_and_a_sentence_is_one() {
         ("<a><span>Price</span><span>Weight</span></a>", &["Price", "Weight"]),
         ("<button><i class=material-icons>save</i> Save</button>", &["Save"]),
         ("Press <button>Save</button> now.", &["Press <1>Save</1> now."]),
+        ("Read <a>the </a><a>guide</a> now", &["Read <1>the </1><2>guide</2> now"]),
         ("Press <x-key>Save</x-key>.", &["Press <1>Save</1>."]),
         ("He is a <a>Kenyan</a> <a>runner</a>.", &["He is a <1>Kenyan</1> <2>runner</2>."]),
         ("<a>Paris</a>, <a>France</a> is big.", &["<1>Paris</1>, <2>France</2> is big."]),
