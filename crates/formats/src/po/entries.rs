@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::strings::{self, unquote};
 use crate::{Error, plain};
 
 #[derive(Default)]
@@ -48,8 +49,13 @@ impl Entry {
     fn read_comment(&mut self, line: &str, whole: Range<usize>) {
         match line[1..].split_at_checked(1) {
             Some((",", flags)) => {
-                self.flags = flags.split(',').map(|flag| flag.trim().into()).collect();
-                self.flags_place = Some(whole);
+                // Lines of flags that follow one another count as one.
+                let earlier = self.flags_place.take().filter(|place| place.end == whole.start);
+                if earlier.is_none() {
+                    self.flags.clear();
+                }
+                self.flags.extend(flags.split(',').map(|flag| flag.trim().into()));
+                self.flags_place = Some(earlier.map_or(whole.start, |place| place.start)..whole.end);
             }
             Some((" " | ".", comment)) if !comment.trim().is_empty() => {
                 self.comments.push(comment.trim().into())
@@ -96,13 +102,15 @@ pub(super) fn parse(content: &str) -> Result<Vec<Entry>, Error> {
                 Error::damaged(content, at, "a text in quotation marks is missing, or not closed")
             })
         };
-        let mut text = read(quoted, place.start)?;
+        let string_follows = lines.peek().is_some_and(|next| content[next.clone()].starts_with('"'));
+        let mut bytes =
+            if quoted.is_empty() && string_follows { Vec::new() } else { read(quoted, place.start)? };
         while let Some(more) = lines.next_if(|next| content[next.clone()].starts_with('"')) {
-            text += &read(&content[more.clone()], more.start)?;
+            bytes.extend(read(&content[more.clone()], more.start)?);
             place.end = more.end;
         }
         entry
-            .read_field(keyword.trim(), text, place.clone())
+            .read_field(&keyword.replace([' ', '\t'], ""), strings::decode(&bytes), place.clone())
             .map_err(|cause| Error::damaged(content, place.start, cause))?;
     }
     match (entry.id.is_some() || entry.context.is_some(), entry.translations.is_empty()) {
@@ -113,43 +121,4 @@ pub(super) fn parse(content: &str) -> Result<Vec<Entry>, Error> {
         (false, _) => {}
     }
     Ok(entries)
-}
-
-/// Each letter that is written with a backslash, and the letter that follows the backslash.
-const ESCAPES: [(char, char); 9] = [
-    ('\\', '\\'),
-    ('"', '"'),
-    ('\n', 'n'),
-    ('\t', 't'),
-    ('\r', 'r'),
-    ('\x07', 'a'),
-    ('\x08', 'b'),
-    ('\x0B', 'v'),
-    ('\x0C', 'f'),
-];
-
-fn unquote(quoted: &str) -> Option<String> {
-    let (mut letters, mut text) = (quoted.strip_prefix('"')?.chars(), String::new());
-    loop {
-        match letters.next()? {
-            '"' => return letters.next().is_none().then_some(text),
-            '\\' => {
-                let next = letters.next()?;
-                ESCAPES
-                    .iter()
-                    .find(|(_, name)| *name == next)
-                    .map_or(vec!['\\', next], |(letter, _)| vec![*letter])
-                    .into_iter()
-                    .for_each(|letter| text.push(letter));
-            }
-            letter => text.push(letter),
-        }
-    }
-}
-
-pub(super) fn quote(text: &str) -> String {
-    let escaped = ESCAPES
-        .iter()
-        .fold(text.to_owned(), |text, (letter, name)| text.replace(*letter, &format!("\\{name}")));
-    format!("\"{escaped}\"")
 }

@@ -1,6 +1,7 @@
 //! Taking another language's translations out of a PO file before it is read.
 
-use super::entries::{Entry, quote};
+use super::entries::Entry;
+use super::strings::quote;
 use crate::{Template, plain};
 
 /// The header's fields that belong to the old language.

@@ -2,41 +2,22 @@
 
 mod entries;
 mod foreign;
+mod message;
 mod plurals;
+mod printf;
+mod strings;
 
-use serde::{Deserialize, Serialize};
 use text::Brief;
 
-use self::entries::{Entry, quote};
+use self::entries::Entry;
+pub(crate) use self::message::Message;
 use self::plurals::Plurals;
 use crate::builder::Unit;
-use crate::inline::Inline;
 use crate::skeleton::Writer;
 use crate::{Builder, Error, Template, declared, plain};
 
 /// No language has more.
 const MOST_FORMS: usize = 10;
-
-/// A `msgstr`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Message {
-    keyword: String,
-    line_ending: String,
-}
-
-impl Message {
-    pub(crate) fn write(&self, inlines: &[Inline]) -> String {
-        self.with_text(&inlines.iter().map(Inline::content).collect::<String>())
-    }
-
-    fn with_text(&self, text: &str) -> String {
-        let mut lines: Vec<String> = text.split_inclusive('\n').map(quote).collect();
-        if lines.len() != 1 {
-            lines.insert(0, quote(""));
-        }
-        format!("{} {}", self.keyword, lines.join(&self.line_ending))
-    }
-}
 
 struct Reader<'a, 'reading, 'file> {
     builder: &'a mut Builder<'reading>,
@@ -131,7 +112,7 @@ impl Reader<'_, '_, '_> {
                 .map_or(lines.len()..lines.len(), |at| at..at + 1);
             lines.splice(place, [format!("{name}: {value}")]);
         }
-        let message = self.message("msgstr".into()).with_text(&(lines.join("\n") + "\n"));
+        let message = Message::new("msgstr".into(), self.line_ending).with_text(&(lines.join("\n") + "\n"));
         match header {
             _ if fields.iter().all(|(.., stands)| *stands) => {}
             Some(header) => {
@@ -156,11 +137,9 @@ impl Reader<'_, '_, '_> {
         self.template.replace(flags_place, flags);
         let mut references = Vec::new();
         for form in 0..forms {
-            let message = self.message(if entry.plural.is_some() {
-                format!("msgstr[{form}]")
-            } else {
-                "msgstr".into()
-            });
+            let keyword = if entry.plural.is_some() { format!("msgstr[{form}]") } else { "msgstr".into() };
+            let message =
+                Message::new(keyword, self.line_ending).translating(self.source(entry, form), &entry.flags);
             let original = entry.translations.get(form).map_or_else(
                 || message.with_text(""),
                 |(place, _)| self.template.content[place.clone()].into(),
@@ -200,23 +179,26 @@ impl Reader<'_, '_, '_> {
             ));
             brief.context += &format!("[{form}]");
         }
-        let is_singular =
-            if is_known_rule { self.plurals.is_singular(form) } else { form == 0 && self.forms > 1 };
-        let source = entry.plural.as_ref().filter(|_| !is_singular).or(entry.id.as_ref());
+        let target = entry.translations.get(form).map(|(_, text)| strings::inlines(text));
         Unit {
-            source: source.cloned().map(Inline::Text).into_iter().collect(),
-            target: entry
-                .translations
-                .get(form)
-                .map(|(_, text)| Inline::Text(text.clone()))
-                .into_iter()
-                .collect(),
+            source: strings::inlines(self.source(entry, form)),
+            target: target.unwrap_or_default(),
             is_confirmed: !entry.is_fuzzy(),
             brief,
         }
     }
 
-    fn message(&self, keyword: String) -> Message {
-        Message { keyword, line_ending: self.line_ending.into() }
+    /// The text that a form translates: the entry's singular or its plural.
+    fn source<'entry>(&self, entry: &'entry Entry, form: usize) -> &'entry str {
+        let singular = entry.id.as_deref().unwrap_or_default();
+        let Some(plural) = &entry.plural else { return singular };
+        let is_singular = if self.forms == self.plurals.examples.len() {
+            // "One file" will not do for a form that serves 21 as well.
+            let lacks_number = text::placeholders(singular).count() < text::placeholders(plural).count();
+            self.plurals.is_singular(form) && !(lacks_number && self.plurals.examples[form].contains("21"))
+        } else {
+            form == 0 && self.forms > 1
+        };
+        if is_singular { singular } else { plural }
     }
 }
