@@ -74,6 +74,7 @@ impl<'a> Builder<'a> {
             gaps: cut.gaps,
             writer,
             is_bilingual: false,
+            nested: 0,
         };
         template.replace(span, self.add(Block::Passage(passage)));
         Ok(())
@@ -82,6 +83,18 @@ impl<'a> Builder<'a> {
     /// Returns a reference to the units' translations. `frame` is the markup before each, and after the last.
     pub fn units(
         &mut self,
+        units: Vec<Unit>,
+        frame: Vec<String>,
+        original: String,
+        writer: Writer,
+    ) -> Result<String, Error> {
+        self.units_around(0, units, frame, original, writer)
+    }
+
+    /// The same, for units whose markup refers to the `nested` segments that were added last.
+    pub fn units_around(
+        &mut self,
+        nested: usize,
         units: Vec<Unit>,
         frame: Vec<String>,
         original: String,
@@ -103,7 +116,7 @@ impl<'a> Builder<'a> {
             self.brief(self.next_slots(1), &brief);
             self.add_segment(source)?;
         }
-        Ok(self.add(Block::Passage(Passage { slot, original, gaps, writer, is_bilingual: true })))
+        Ok(self.add(Block::Passage(Passage { slot, original, gaps, writer, is_bilingual: true, nested })))
     }
 
     /// Returns a reference to markup that says how far some segments are.

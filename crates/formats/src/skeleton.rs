@@ -8,7 +8,7 @@ use text::{Existing, TaggedText};
 
 use crate::inline::{self, Inline};
 use crate::template::expand;
-use crate::{Encoding, Error, Format, docx, html, markdown, po, sheet, subtitles, xml};
+use crate::{Encoding, Error, Format, docx, html, markdown, po, sheet, subtitles, xliff, xml};
 
 /// Projects store it, so that a file can be exported whatever becomes of the original or of the rules for
 /// splitting: add fields only with a default. Each segment that was read has a *slot*, which is its index.
@@ -50,6 +50,9 @@ pub(crate) struct Passage {
     pub writer: Writer,
     /// Whether it is a place for the translation, and not the source's own.
     pub is_bilingual: bool,
+    /// How many of the slots just before its own are written within its markup, as XLIFF's sub-flows are.
+    #[serde(default)]
+    pub nested: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +67,7 @@ pub(crate) struct ByStatus {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Writer {
     Xml,
+    Embedded(xliff::Embedding),
     Html,
     HtmlAttribute,
     HtmlWithScripts(html::Scripts),
@@ -214,7 +218,8 @@ impl Filler<'_> {
             filling.target.is_some_and(|target| turns_around || target != filling.source)
         };
         let is_unchanged = match passage.is_bilingual {
-            true => passage.slots().all(|slot| self.has_its_translation(slot)),
+            true => (passage.slot - passage.nested..passage.slots().end)
+                .all(|slot| self.has_its_translation(slot)),
             false => !fillings.iter().any(is_changed),
         };
         if is_unchanged { passage.original.clone() } else { passage.writer.write(&self.inlines(passage)) }
@@ -222,7 +227,9 @@ impl Filler<'_> {
 
     fn inlines(&self, passage: &Passage) -> Vec<Inline> {
         let is_translated = |fillings: &[Filling]| fillings.iter().any(|filling| filling.target.is_some());
-        let is_empty = |slots| passage.is_bilingual && !is_translated(self.in_slots(slots));
+        // A part of a unit that has no translation keeps its source, or it would be lost from the target.
+        let keeps_source = !passage.is_bilingual || matches!(passage.writer, Writer::Embedded(_));
+        let is_empty = |slots| !keeps_source && !is_translated(self.in_slots(slots));
         let (mut inlines, slots) = (Vec::new(), passage.slots());
         for (slot, gap) in (slots.start..).zip(&passage.gaps) {
             let fillings = if slot < slots.end { self.in_slots(slot..slot + 1) } else { &[] };
@@ -231,11 +238,8 @@ impl Filler<'_> {
             }
             for (index, filling) in fillings.iter().enumerate().filter(|_| !is_empty(slot..slot + 1)) {
                 inlines.extend((index > 0).then(|| Inline::Text(filling.spacing.into())));
-                inlines.extend(inline::from_tagged(
-                    filling.target.unwrap_or(filling.source),
-                    filling.source,
-                    !passage.is_bilingual,
-                ));
+                inlines
+                    .extend(passage.writer.inlines(filling.target.unwrap_or(filling.source), filling.source));
             }
         }
         let keeps_text = !is_empty(slots);
@@ -248,9 +252,21 @@ impl Filler<'_> {
 }
 
 impl Writer {
+    /// A segment's translation, as content for [`Self::write`].
+    fn inlines(&self, target: &TaggedText, source: &TaggedText) -> Vec<Inline> {
+        match self {
+            Self::Xml | Self::Embedded(_) => xliff::with_ranges_in_order(
+                inline::from_tagged(target, source, *self != Self::Xml),
+                &inline::from_tagged(source, source, false),
+            ),
+            _ => inline::from_tagged(target, source, true),
+        }
+    }
+
     fn write(&self, inlines: &[Inline]) -> String {
         match self {
             Self::Xml => inline::write(inlines, xml::escape),
+            Self::Embedded(embedding) => embedding.write(inlines),
             Self::Html => html::write(inlines),
             Self::HtmlAttribute => html::write_attribute(inlines),
             Self::HtmlWithScripts(scripts) => scripts.write(inlines),

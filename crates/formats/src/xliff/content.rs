@@ -6,13 +6,20 @@ use crate::xml::{Element, Node};
 /// Elements around text that is to be translated.
 const ENCLOSING: [&str; 4] = ["g", "pc", "mrk", "hi"];
 
+/// Gives the markup of an element that is a code, and no text.
+type CodeMarkup<'a> = &'a mut dyn FnMut(&Element) -> String;
+
 pub(crate) fn inlines(parent: &Element) -> Vec<Inline> {
+    inlines_with(parent, &mut |code| code.markup().into())
+}
+
+pub(super) fn inlines_with(parent: &Element, code_markup: CodeMarkup) -> Vec<Inline> {
     let mut paragraph = Paragraph::default();
-    read(parent, &mut paragraph);
+    read(parent, &mut paragraph, code_markup);
     paragraph.finish()
 }
 
-fn read(parent: &Element, paragraph: &mut Paragraph) {
+fn read(parent: &Element, paragraph: &mut Paragraph, code_markup: CodeMarkup) {
     for node in &parent.children {
         let element = match node {
             Node::Element(element) => element,
@@ -29,15 +36,16 @@ fn read(parent: &Element, paragraph: &mut Paragraph) {
         };
         let is_protected =
             element.attribute("translate") == Some("no") || element.attribute("mtype") == Some("protected");
-        let markup = element.markup().into();
         match element.name {
-            "bpt" | "bx" | "sc" | "sm" => paragraph.open(link(), markup),
-            "ept" | "ex" | "ec" | "em" => paragraph.close(link(), markup),
+            "bpt" | "bx" | "sc" | "sm" => paragraph.open(link(), code_markup(element)),
+            "ept" | "ex" | "ec" | "em" => paragraph.close(link(), code_markup(element)),
             name if ENCLOSING.contains(&name) && !is_protected && !element.inner.is_empty() => {
-                paragraph
-                    .enclose(element.start_tag(), element.end_tag(), |paragraph| read(element, paragraph));
+                paragraph.enclose(element.start_tag(), element.end_tag(), |paragraph| {
+                    read(element, paragraph, code_markup)
+                });
             }
-            _ => paragraph.push(Inline::Lone(markup)),
+            _ if is_protected => paragraph.push(Inline::Lone(element.markup().into())),
+            _ => paragraph.push(Inline::Lone(code_markup(element))),
         }
     }
 }

@@ -1,13 +1,17 @@
-//! The units of XLIFF 1.2, with what Trados adds to them.
+//! The units of XLIFF 1.2, with what Trados, memoQ and Phrase add to them.
+
+use std::collections::HashMap;
 
 use text::Brief;
 
-use super::{Reader, has_text, inlines, segment_id};
+use super::parts::Part;
+use super::{Reader, has_text, is_translatable, segment_id};
 use crate::Error;
-use crate::builder::Unit;
 use crate::xml::{Element, Node, with_attribute};
 
 const CONFIRMED: [&str; 3] = ["translated", "final", "signed-off"];
+/// What a target holds in these states is a filler, or the translation of an earlier source.
+const UNTRANSLATED: [&str; 2] = ["new", "needs-translation"];
 const CONFIRMED_IN_TRADOS: [&str; 3] = ["Translated", "ApprovedTranslation", "ApprovedSignOff"];
 
 /// The source of a segment, and its target if it has one.
@@ -15,60 +19,74 @@ type Pair<'a, 'file> = (&'a Element<'file>, Option<&'a Element<'file>>);
 
 impl Reader<'_, '_, '_> {
     pub(super) fn read_trans_unit(&mut self, unit: &Element, brief: &Brief) -> Result<(), Error> {
-        let Some(source) = unit.child("source").filter(|source| has_text(source)) else { return Ok(()) };
+        let Some(source) = unit.child("source").filter(|source| is_translatable(source)) else {
+            return Ok(());
+        };
         let (segmented, target) = (unit.child("seg-source"), unit.child("target"));
-        let (pairs, mut frame) = self.segments(source, segmented, target);
-        let is_confirmed = unit.attribute("approved") == Some("yes")
-            || target
-                .and_then(|target| target.attribute("state"))
-                .is_some_and(|state| CONFIRMED.contains(&state));
-        let definitions = unit.find(&|element| element.name == "seg" && !element.prefix.is_empty());
-        let (slots, mut units) = (self.builder.next_slots(pairs.len()), Vec::new());
-        for (slot, (source, target)) in slots.clone().zip(pairs) {
+        let vendor = self.vendors.of_unit(unit);
+        let state = target.and_then(|target| target.attribute("state"));
+        let is_confirmed = vendor.as_ref().and_then(|vendor| vendor.is_confirmed(unit)).unwrap_or(
+            unit.attribute("approved") == Some("yes")
+                || state.is_some_and(|state| CONFIRMED.contains(&state)),
+        );
+        let is_locked = brief.is_locked || vendor.as_ref().is_some_and(|vendor| vendor.is_locked(unit));
+        let is_stale = !is_confirmed && state.is_some_and(|state| UNTRANSLATED.contains(&state));
+        let definitions: HashMap<Option<&str>, &Element> = unit
+            .find(&|element| element.name == "seg" && !element.prefix.is_empty())
+            .into_iter()
+            .map(|definition| (definition.attribute("id"), definition))
+            .collect();
+        // Trados keeps the state in its definitions.
+        let has_own_state = definitions.is_empty();
+        let (pairs, frame) =
+            self.segments(source, segmented, target.filter(|_| !(is_stale && has_own_state)));
+        let (mut parts, mut own_definitions) = (Vec::new(), Vec::new());
+        for (index, &(source, target)) in pairs.iter().enumerate() {
             let mid = source.attribute("mid").map(|mid| mid.replace("_x0020_", " "));
-            let definition =
-                definitions.iter().find(|definition| definition.attribute("id") == mid.as_deref());
+            let definition = definitions.get(&mid.as_deref()).copied();
             let trados = |name| definition.and_then(|definition| definition.attribute(name));
-            units.push(Unit {
-                source: inlines(source),
-                target: target.map(inlines).unwrap_or_default(),
+            parts.push(Part {
+                source,
+                target,
                 is_confirmed: trados("conf")
                     .map_or(is_confirmed, |level| CONFIRMED_IN_TRADOS.contains(&level)),
                 brief: Brief {
-                    id: segment_id(&brief.id, mid.as_deref(), units.len(), slots.len()),
-                    is_locked: brief.is_locked || trados("locked") == Some("true"),
+                    id: segment_id(&brief.id, mid.as_deref(), index, pairs.len()),
+                    is_locked: is_locked || trados("locked") == Some("true"),
                     ..brief.clone()
                 },
             });
+            own_definitions.push(definition);
+        }
+        let Some(content) = self.read_parts(&parts, frame)? else { return Ok(()) };
+        for (definition, slots) in own_definitions.into_iter().zip(&content.slots_of_parts) {
             if let Some(definition) = definition {
-                let tag = |level| with_attribute(definition.raw_start_tag(), "conf", Some(level));
-                let reference = self.builder.by_status(
-                    slot..slot + 1,
-                    definition.raw_start_tag(),
-                    tag("Draft"),
-                    tag("Translated"),
-                );
-                self.template.replace(definition.head(), reference);
+                self.follow_status(definition, slots.clone(), |tag, is_confirmed| {
+                    with_attribute(tag, "conf", Some(if is_confirmed { "Translated" } else { "Draft" }))
+                });
             }
         }
-        if unit.attribute("approved").is_some() {
-            self.follow_status(unit, units.len(), |tag, is_confirmed| {
-                with_attribute(tag, "approved", Some(if is_confirmed { "yes" } else { "no" }))
+        let has_approval = unit.attribute("approved").is_some();
+        if has_approval || vendor.is_some() {
+            self.follow_status(unit, content.slots.clone(), |tag, is_confirmed| {
+                let approval = has_approval.then_some(if is_confirmed { "yes" } else { "no" });
+                let tag = with_attribute(tag, "approved", approval);
+                vendor.as_ref().map_or(tag.clone(), |vendor| vendor.with_status(&tag, is_confirmed))
             });
         }
         let mut start_tag = self.target_tag(source, target);
-        // Trados keeps the state in its definitions.
-        if definitions.is_empty() {
-            target.into_iter().for_each(|target| self.follow_status(target, units.len(), with_state));
+        if has_own_state && (vendor.is_none() || state.is_some()) {
+            if let Some(target) = target {
+                self.follow_status(target, content.slots.clone(), with_state);
+            }
             start_tag = self.builder.by_status(
-                slots,
+                content.slots.clone(),
                 &start_tag,
                 with_state(&start_tag, false),
                 with_state(&start_tag, true),
             );
         }
-        frame[0].insert_str(0, &start_tag);
-        self.place_target(segmented.unwrap_or(source), target, units, frame)
+        self.place_target(segmented.unwrap_or(source), target, &start_tag, content)
     }
 
     /// The unit's segments, and what its target holds around them.
@@ -84,7 +102,7 @@ impl Reader<'_, '_, '_> {
             segmented.map(|whole| whole.find(&is_marker)).unwrap_or_default(),
             target.map(|whole| whole.find(&is_marker)).unwrap_or_default(),
         );
-        sources.retain(|marker| has_text(marker));
+        sources.retain(|marker| is_translatable(marker));
         let counterpart = |ours: &Element| {
             targets.iter().copied().find(|theirs| theirs.attribute("mid") == ours.attribute("mid"))
         };

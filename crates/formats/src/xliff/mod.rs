@@ -1,18 +1,26 @@
 //! XLIFF. Only targets, their states and the target's language are ever written.
 
 mod content;
+mod embedded;
 mod first;
 mod foreign;
+mod markup;
+mod parts;
+mod ranges;
 mod second;
+mod vendors;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use text::{Brief, Direction};
 
 pub(crate) use self::content::inlines;
-use crate::builder::Unit;
+pub(crate) use self::embedded::Embedding;
+use self::parts::Content;
+pub(crate) use self::ranges::with_ranges_in_order;
+use self::vendors::Vendors;
 use crate::error::line_of;
-use crate::skeleton::Writer;
 use crate::xml::{self, Element, with_attribute};
 use crate::{Builder, Error, Template, declared};
 
@@ -21,6 +29,7 @@ struct Reader<'a, 'reading, 'file> {
     template: &'a mut Template<'file>,
     /// What the ids of this file's units begin with. It is empty in a document of one file.
     id_prefix: String,
+    vendors: Vendors,
 }
 
 pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(), Error> {
@@ -40,13 +49,14 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
 }
 
 fn read(builder: &mut Builder, template: &mut Template, root: &Element) -> Result<(), Error> {
-    let mut reader = Reader { builder, template, id_prefix: String::new() };
+    let mut reader = Reader { builder, template, id_prefix: String::new(), vendors: Vendors::default() };
     let is_second = root.attribute("version").is_some_and(|version| version.starts_with('2'));
     if is_second {
         reader.set_language(root, "trgLang");
     }
     let has_several_files = root.all("file").nth(1).is_some();
     for file in root.all("file") {
+        reader.vendors = Vendors::of(root, file);
         reader.id_prefix = match first_attribute(file, ["original", "id"]) {
             Some(name) if has_several_files => format!("{name}/"),
             _ => String::new(),
@@ -131,29 +141,30 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    /// `frame` begins with the target's start tag. A new target follows `last_source`, with the same indent.
+    /// A new target follows `last_source`, with the same indent.
     fn place_target(
         &mut self,
         last_source: &Element,
         target: Option<&Element>,
-        units: Vec<Unit>,
-        mut frame: Vec<String>,
+        start_tag: &str,
+        Content { units, mut frame, writer, nested, .. }: Content,
     ) -> Result<(), Error> {
         let before = &self.template.content[..last_source.outer.start];
         let (span, indent) = match target {
             Some(target) => (target.outer.clone(), ""),
             None => (last_source.outer.end..last_source.outer.end, &before[before.trim_end().len()..]),
         };
-        frame[0].insert_str(0, indent);
+        frame[0].insert_str(0, &format!("{indent}{start_tag}"));
         frame[units.len()] += &format!("</{}target>", target.unwrap_or(last_source).prefix);
-        let reference = self.builder.units(units, frame, self.template.get(span.clone()), Writer::Xml)?;
+        let original = self.template.get(span.clone());
+        let reference = self.builder.units_around(nested, units, frame, original, writer)?;
         self.template.replace(span, reference);
         Ok(())
     }
 
-    /// Has an element's start tag follow the status of the next `count` segments.
-    fn follow_status(&mut self, element: &Element, count: usize, tag: impl Fn(&str, bool) -> String) {
-        let (slots, own) = (self.builder.next_slots(count), element.raw_start_tag());
+    /// Has an element's start tag follow the status of some segments.
+    fn follow_status(&mut self, element: &Element, slots: Range<usize>, tag: impl Fn(&str, bool) -> String) {
+        let own = element.raw_start_tag();
         let reference = self.builder.by_status(slots, own, tag(own, false), tag(own, true));
         self.template.replace(element.head(), reference);
     }
@@ -174,7 +185,10 @@ fn segment_id(unit_id: &str, own_id: Option<&str>, index: usize, count: usize) -
 }
 
 fn has_text(element: &Element) -> bool {
-    inlines(element)
-        .iter()
-        .any(|inline| matches!(inline, crate::inline::Inline::Text(text) if !text.trim().is_empty()))
+    parts::has_text(&inlines(element))
+}
+
+/// Whether a source has text, in itself or in a sub-flow.
+fn is_translatable(source: &Element) -> bool {
+    has_text(source) || source.find(&|element| element.name == "sub").into_iter().any(has_text)
 }
