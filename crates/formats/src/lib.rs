@@ -47,6 +47,7 @@ pub use label_files::{LabelFormat, read_labels, write_label_rows, write_labels};
 pub use limits::{MOST_BYTES, MOST_SEGMENTS, check_list_size};
 pub use sheet::Columns;
 pub use skeleton::{Filling, Skeleton};
+pub use subtitles::{ShownCue, shown_cues};
 pub use table::{Table, read_lines};
 use template::Template;
 

@@ -259,6 +259,7 @@ impl Writer {
                 inline::from_tagged(target, source, *self != Self::Xml),
                 &inline::from_tagged(source, source, false),
             ),
+            Self::Cue(_) => inline::from_tagged(&subtitles::divided(target, source), source, true),
             _ => inline::from_tagged(target, source, true),
         }
     }

@@ -17,8 +17,12 @@ pub struct Brief {
     pub context: String,
     pub is_locked: bool,
     pub most_letters: Option<u32>,
-    /// How long a subtitle shows.
+    /// How long a subtitle shows. Of a sentence in several cues, this is the time of the first.
     pub milliseconds: Option<u32>,
+    /// What parts a subtitle from the segment before it, if they share a cue: a space or a line end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub cue_joint: Option<String>,
 }
 
 /// A translation that the file has already.

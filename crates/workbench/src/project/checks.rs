@@ -7,16 +7,11 @@ use knowledge::Tones;
 use serde::{Deserialize, Serialize};
 use store::{Pair, Segment, Status};
 use strum::{Display, EnumString, VariantNames};
-use text::TagKind;
 use ts_rs::TS;
 
 use super::findings;
 use crate::{Document, Project, Result};
 
-/// The limits that broadcasters and streaming services commonly set for a subtitle.
-const MOST_LETTERS_IN_LINE: usize = 42;
-const MOST_LINES: usize = 2;
-const MOST_LETTERS_A_SECOND: usize = 21;
 /// Of the memory, for Yoruba spellings. They are read again when it has grown by a fortieth of this.
 const UNITS_FOR_TONES: u32 = 2000;
 
@@ -75,7 +70,7 @@ impl Project {
                 }
             };
             for (check, message) in
-                findings::of_segment(segment, &pair, &glossary, &glossary.find(&segment.source.text))
+                findings::of_segment(segment, &segments, &pair, &glossary, &glossary.find(&segment.source.text))
             {
                 add(check, message);
             }
@@ -148,36 +143,4 @@ pub(crate) fn list_segments(numbers: &[u32]) -> String {
 
 pub(super) fn number(segment: &Segment) -> u32 {
     segment.position.map_or(0, |position| position + 1)
-}
-
-/// A letter with its marks counts once.
-pub(super) fn excesses(Segment { target, brief, .. }: &Segment) -> Vec<String> {
-    let mut shown = target.clone();
-    shown
-        .tags
-        .iter_mut()
-        .for_each(|tag| tag.markup = if tag.kind == TagKind::LineBreak { "\n" } else { "" }.into());
-    let lines: Vec<usize> = text::without_marks(&shown.to_markup())
-        .lines()
-        .map(|line| line.trim().chars().filter(|&letter| letter != '\u{200C}').count())
-        .collect();
-    let (letters, longest) = (lines.iter().sum::<usize>(), lines.iter().copied().max().unwrap_or(0));
-    let mut measures: Vec<_> = brief
-        .most_letters
-        .map(|most| (target.text.chars().count(), most as usize, "characters"))
-        .into_iter()
-        .collect();
-    if let Some(milliseconds) = brief.milliseconds {
-        measures.extend([
-            (longest, MOST_LETTERS_IN_LINE, "characters in a line"),
-            (lines.len(), MOST_LINES, "lines"),
-        ]);
-        measures.extend(
-            (letters * 1000)
-                .checked_div(milliseconds as usize)
-                .map(|speed| (speed, MOST_LETTERS_A_SECOND, "characters a second")),
-        );
-    }
-    let beyond = measures.into_iter().filter(|(count, most, _)| count > most);
-    beyond.map(|(count, most, what)| format!("it has {count} {what}, and the limit is {most}")).collect()
 }

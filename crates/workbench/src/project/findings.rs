@@ -4,7 +4,8 @@ use knowledge::{Glossary, TermHit};
 use quality::{Estimate, Flag, FlagCategory};
 use store::{Conflict, Pair, Segment};
 
-use super::checks::{Check, excesses};
+use super::checks::Check;
+use super::lengths::excesses;
 use super::term_flags;
 use crate::pipeline::add_new;
 use crate::{Error, Project, Result, Workbench};
@@ -44,9 +45,10 @@ impl Workbench {
 }
 
 /// What was noticed when the draft was made, for as long as the target is that draft, and what the rules find in the
-/// target as it is now. `terms` are those of the source.
+/// target as it is now. `terms` are those of the source, and `neighbours` are the segments around it, with itself.
 pub(super) fn of_segment(
     segment: &Segment,
+    neighbours: &[Segment],
     pair: &Pair,
     glossary: &Glossary,
     terms: &[TermHit],
@@ -62,7 +64,7 @@ pub(super) fn of_segment(
     add_new(&mut flags, quality::proofread(&source.text, &target.text, &pair.from, &pair.to));
     add_new(&mut flags, term_flags(glossary, terms, &target.text));
     let all = flags.iter().map(|flag| (check_of(flag), flag.to_string()));
-    let all = all.chain(excesses(segment).into_iter().map(|message| (Check::Length, message)));
+    let all = all.chain(excesses(segment, neighbours).into_iter().map(|message| (Check::Length, message)));
     findings.extend(all.filter(|(_, message)| !segment.has_dismissed(message)));
     findings
 }

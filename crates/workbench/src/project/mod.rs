@@ -13,6 +13,7 @@ mod holdings;
 mod importing;
 mod inheritance;
 mod inputs;
+mod lengths;
 mod links;
 mod memory;
 mod notes;

@@ -1,0 +1,69 @@
+//! The limits of length that a file sets for a segment.
+
+use store::Segment;
+
+/// The limits that broadcasters and streaming services commonly set for a subtitle.
+const MAX_LETTERS_IN_LINE: usize = 42;
+const MAX_LINES: usize = 2;
+const MAX_LETTERS_A_SECOND: usize = 21;
+/// A cue of more segments is too long whatever the rest holds.
+pub(super) const MAX_NEIGHBOURS: usize = 16;
+
+/// The limits of length that a segment passes. A subtitle is measured by each cue that it shows in, with what its
+/// neighbours in `document` add to that cue. A letter with its marks counts once.
+pub(super) fn excesses(segment: &Segment, document: &[Segment]) -> Vec<String> {
+    let shown = |Segment { source, target, brief, .. }: &Segment| match brief.milliseconds {
+        Some(milliseconds) => formats::shown_cues(source, target, milliseconds),
+        None => Vec::new(),
+    };
+    let joint = |pair: &[Segment]| match pair[0].slots[1] == pair[1].slots[0] {
+        true => Some(pair[1].spacing.clone()),
+        false => pair[1].brief.cue_joint.clone(),
+    };
+    let mut cues = shown(segment);
+    if let Some(last) = cues.len().checked_sub(1) {
+        let index = document.partition_point(|other| other.position < segment.position);
+        for pair in document[..=index].windows(2).rev().take(MAX_NEIGHBOURS) {
+            let (Some(joint), [earlier @ .., shared]) = (joint(pair), &shown(&pair[0])[..]) else { break };
+            cues[0].text.insert_str(0, &format!("{}{joint}", shared.text));
+            cues[0].milliseconds = shared.milliseconds;
+            if !earlier.is_empty() {
+                break;
+            }
+        }
+        for pair in document[index..].windows(2).take(MAX_NEIGHBOURS) {
+            let (Some(joint), [shared, later @ ..]) = (joint(pair), &shown(&pair[1])[..]) else { break };
+            cues[last].text += &format!("{joint}{}", shared.text);
+            if !later.is_empty() {
+                break;
+            }
+        }
+    }
+    let mut measures = Vec::new();
+    if let Some(limit) = segment.brief.most_letters {
+        measures.push((segment.target.text.chars().count(), limit as usize, "characters", String::new()));
+    }
+    for (index, cue) in cues.iter().enumerate() {
+        let place = if cues.len() > 1 {
+            format!(" in its cue {} of {}", index + 1, cues.len())
+        } else {
+            String::new()
+        };
+        let lines: Vec<usize> = text::without_marks(&cue.text)
+            .lines()
+            .map(|line| line.trim().chars().filter(|&letter| letter != '\u{200C}').count())
+            .filter(|&letters| letters > 0)
+            .collect();
+        let longest = lines.iter().copied().max().unwrap_or(0);
+        let speed = (lines.iter().sum::<usize>() * 1000).checked_div(cue.milliseconds as usize).unwrap_or(0);
+        measures.extend([
+            (longest, MAX_LETTERS_IN_LINE, "characters in a line", place.clone()),
+            (lines.len(), MAX_LINES, "lines", place.clone()),
+            (speed, MAX_LETTERS_A_SECOND, "characters a second", place),
+        ]);
+    }
+    let beyond = measures.into_iter().filter(|(count, limit, ..)| count > limit);
+    beyond
+        .map(|(count, limit, what, place)| format!("it has {count} {what}{place}, and the limit is {limit}"))
+        .collect()
+}
