@@ -6,6 +6,7 @@ mod answers;
 mod around_models;
 mod bad_input;
 mod cases_html;
+mod cases_xliff;
 mod clients;
 mod comet;
 mod culture;

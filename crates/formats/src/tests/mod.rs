@@ -1,5 +1,7 @@
 mod bilingual;
+mod catalogs;
 mod docx;
+mod embedded;
 mod encodings;
 mod exchange;
 mod html;
@@ -7,6 +9,7 @@ mod ids;
 mod languages;
 mod markup;
 mod plain;
+mod subtitles;
 mod tables;
 
 use crate::*;

@@ -69,9 +69,13 @@ impl Project {
                     findings.push(Finding { segment: number(segment), check, message });
                 }
             };
-            for (check, message) in
-                findings::of_segment(segment, &segments, &pair, &glossary, &glossary.find(&segment.source.text))
-            {
+            for (check, message) in findings::of_segment(
+                segment,
+                &segments,
+                &pair,
+                &glossary,
+                &glossary.find(&segment.source.text),
+            ) {
                 add(check, message);
             }
             if segment.target.is_blank() {

@@ -2,12 +2,26 @@
 
 use store::Segment;
 
+use crate::{Project, Result};
+
 /// The limits that broadcasters and streaming services commonly set for a subtitle.
 const MAX_LETTERS_IN_LINE: usize = 42;
 const MAX_LINES: usize = 2;
 const MAX_LETTERS_A_SECOND: usize = 21;
 /// A cue of more segments is too long whatever the rest holds.
-pub(super) const MAX_NEIGHBOURS: usize = 16;
+const MAX_NEIGHBOURS: usize = 4;
+
+impl Project {
+    /// The segments that may share a cue with this one, and itself. None if it is no subtitle.
+    pub(super) fn neighbours(&self, segment: &Segment) -> Result<Vec<Segment>> {
+        let (Some(position), Some(_)) = (segment.position, segment.brief.milliseconds) else {
+            return Ok(Vec::new());
+        };
+        let reach = MAX_NEIGHBOURS as u32;
+        let positions: Vec<u32> = (position.saturating_sub(reach)..=position + reach).collect();
+        self.with_store(|store| store.segments_at(segment.document, &positions))
+    }
+}
 
 /// The limits of length that a segment passes. A subtitle is measured by each cue that it shows in, with what its
 /// neighbours in `document` add to that cue. A letter with its marks counts once.
@@ -21,8 +35,8 @@ pub(super) fn excesses(segment: &Segment, document: &[Segment]) -> Vec<String> {
         false => pair[1].brief.cue_joint.clone(),
     };
     let mut cues = shown(segment);
-    if let Some(last) = cues.len().checked_sub(1) {
-        let index = document.partition_point(|other| other.position < segment.position);
+    let index = document.binary_search_by_key(&segment.position, |other| other.position);
+    if let (Some(last), Ok(index)) = (cues.len().checked_sub(1), index) {
         for pair in document[..=index].windows(2).rev().take(MAX_NEIGHBOURS) {
             let (Some(joint), [earlier @ .., shared]) = (joint(pair), &shown(&pair[0])[..]) else { break };
             cues[0].text.insert_str(0, &format!("{}{joint}", shared.text));

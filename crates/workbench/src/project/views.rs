@@ -107,10 +107,10 @@ impl Project {
         while let Some(document) = stored.peek().map(|segment| segment.document) {
             let pair = self.scope(document)?.pair();
             let glossary = self.glossary(&pair)?;
-            views.extend(
-                std::iter::from_fn(|| stored.next_if(|segment| segment.document == document))
-                    .map(|segment| Segment::new(segment, &pair, &glossary)),
-            );
+            while let Some(segment) = stored.next_if(|segment| segment.document == document) {
+                let neighbours = self.neighbours(&segment)?;
+                views.push(Segment::new(segment, &neighbours, &pair, &glossary));
+            }
         }
         Ok(views)
     }
@@ -118,7 +118,8 @@ impl Project {
     pub(crate) fn view(&self, stored: store::Segment) -> Result<Segment> {
         let pair = self.scope(stored.document)?.pair();
         let glossary = self.glossary(&pair)?;
-        Ok(Segment::new(stored, &pair, &glossary))
+        let neighbours = self.neighbours(&stored)?;
+        Ok(Segment::new(stored, &neighbours, &pair, &glossary))
     }
 }
 
@@ -140,11 +141,14 @@ impl Segment {
 }
 
 impl Segment {
-    fn new(stored: store::Segment, pair: &Pair, glossary: &Glossary) -> Self {
+    fn new(stored: store::Segment, neighbours: &[store::Segment], pair: &Pair, glossary: &Glossary) -> Self {
         let terms = glossary.find(&stored.source.text);
         // Nobody can mend a locked segment.
-        let findings =
-            if stored.is_locked { Vec::new() } else { findings::of_segment(&stored, pair, glossary, &terms) };
+        let findings = if stored.is_locked {
+            Vec::new()
+        } else {
+            findings::of_segment(&stored, neighbours, pair, glossary, &terms)
+        };
         let store::Segment {
             id,
             document,
