@@ -67,6 +67,7 @@ fn an_adapted_note_changes_what_a_local_model_writes_until_it_is_called_wrong() 
     );
     desk.output(&format!("culture starter {SHELF}"));
     desk.output("culture edit Thanksgiving --strategy adapted --rendering Erntedankfest --project p");
+    desk.output("culture approve a_piece_of_cake --project p");
     let translate = "translate in.txt --arm t5-small --again --json --project p --from en --to de";
     let rows = desk.json(translate);
     let (targets, uses) =
@@ -94,6 +95,7 @@ fn an_adapted_note_changes_what_a_local_model_writes_until_it_is_called_wrong() 
     );
 
     desk.output("culture judge p 1 a_piece_of_cake wrong");
+    assert_eq!(desk.json("project segments p --json")[0]["target"], contrast["without"]);
     assert_eq!(desk.json(translate)[0]["target"], contrast["without"]);
     assert!(desk.json("culture occurrences a_piece_of_cake --project p --json").is_empty());
     desk.fails("train culture --project p", &["needs 10 examples", "there are 1"]);

@@ -205,7 +205,7 @@ fn fit_for_message(translation: &str) -> String {
 /// The stretches of a text between its line breaks, tabs and columns. A line that was only wrapped goes on.
 fn cells(text: &str) -> Vec<Range<usize>> {
     let gaps: Vec<Range<usize>> = GAP.find_iter(text).map(|gap| gap.range()).collect();
-    let has_lines = text.trim().contains('\n');
+    let has_lines = text.trim().contains(['\n', '\r']);
     let ends_sentence = |words: &str| {
         words.trim_end_matches(['"', '\'', ')', '”']).ends_with(['.', '!', '?', '…', '؟', '۔', '।'])
     };
@@ -215,13 +215,13 @@ fn cells(text: &str) -> Vec<Range<usize>> {
         let before = &text[index.checked_sub(1).map_or(0, |last| gaps[last].end)..gap.start];
         let after = &text[gap.end..following.map_or(text.len(), |next| next.start)];
         let goes_on = match white.matches('\n').count() {
-            _ if white.contains('\t') || !has_words(before) || after.is_empty() => false,
+            _ if white.contains('\t') || white == "\r" || !has_words(before) || after.is_empty() => false,
             // In running text, two spaces are a slip.
             0 => white == "  " && !has_lines,
             1 => {
                 let length = text[line_start..gap.start].chars().count();
-                let has_columns =
-                    following.is_some_and(|next| !text[next.clone()].contains('\n')) && !ends_sentence(after);
+                let has_columns = following.is_some_and(|next| !text[next.clone()].contains(['\n', '\r']))
+                    && !ends_sentence(after);
                 let is_small = after.starts_with(char::is_lowercase);
                 let is_wrapped = is_small
                     && (length >= MIN_WRAPPED_LINE || ends_sentence(after) || before.ends_with(','))
@@ -234,7 +234,7 @@ fn cells(text: &str) -> Vec<Range<usize>> {
             }
             _ => false,
         };
-        if let Some(at) = white.rfind('\n') {
+        if let Some(at) = white.rfind(['\n', '\r']) {
             line_start = gap.start + at + 1;
         }
         if !goes_on {

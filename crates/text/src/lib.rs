@@ -12,6 +12,7 @@ mod icu;
 mod labels;
 mod language;
 mod layout;
+mod lines;
 mod matching;
 mod numbers;
 mod persian;

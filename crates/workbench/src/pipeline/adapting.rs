@@ -9,6 +9,7 @@ use nn::KeepGoing;
 use super::draft::Draft;
 use super::gate::{Rewrite, words};
 use super::round::Pipeline;
+use super::terms::with_terms;
 use crate::{Candidate, NoteMeans, NoteUse, Result, UsedNote};
 
 /// A paraphrase takes the place of all words between the concept's first and its last. It may swallow this many others.
@@ -180,6 +181,10 @@ impl Pipeline<'_> {
         }
         // Of the empty text, every term is missing.
         adaptation.hints.required.extend(self.missing_terms(draft, ""));
+        if !self.guards.has_secrets(&draft.segment.source.text) {
+            (adaptation.source, adaptation.hints.required) =
+                with_terms(&adaptation.source, adaptation.hints.required);
+        }
         Some(adaptation).filter(|adaptation| !adaptation.means.is_empty())
     }
 

@@ -9,6 +9,7 @@ use store::{NewCandidate, Proposal, Segment};
 use text::{Pin, TaggedText};
 
 use super::assessor::Meaning;
+use super::guards::Guards;
 use crate::{Candidate, Trace};
 
 /// Below this estimate a candidate is hardly a translation, even if no rule says why.
@@ -18,6 +19,8 @@ pub(super) struct Draft {
     pub segment: Segment,
     /// What the arms read: the source, with a label for each tag that stands as a word.
     pub input: String,
+    /// Whether the input has a line feed for each of the source's breaks.
+    pub has_lines: bool,
     /// For each arm, where it put those tags.
     pub pins: HashMap<String, Vec<Pin>>,
     pub hits: Vec<TermHit>,
@@ -52,15 +55,19 @@ pub(super) struct Corrected {
     pub is_new: bool,
 }
 
+fn labelled(source: &TaggedText) -> String {
+    source.labelled(|tag| !source.seems_labelled() && source.stands_as_word(tag))
+}
+
 impl Draft {
     pub fn new(segment: Segment) -> Self {
         let (trace, meaning, order, wanted, broken, heard, corrected, pins, hits, term_faults) =
             Default::default();
-        let source = &segment.source;
-        let input = source.labelled(|tag| !source.seems_labelled() && source.stands_as_word(tag));
+        let input = labelled(&segment.source);
         Self {
             segment,
             input,
+            has_lines: false,
             pins,
             hits,
             renderings: Vec::new(),
@@ -77,11 +84,24 @@ impl Draft {
         }
     }
 
-    /// An arm's output without the labels that it was given, and where those were.
+    /// Has the arms read the source line by line, and its breaks come back where they leave them.
+    pub fn keep_lines(&mut self, guards: &Guards) {
+        let (source, lines) = (&self.segment.source, self.segment.source.with_line_feeds());
+        // A name that a break divides might not be known for one.
+        if !source.text.contains(['\n', '\r']) && guards.hides_alike(&source.text, &lines.text) {
+            self.has_lines = lines.text != source.text;
+            self.input = labelled(&lines);
+        }
+    }
+
+    /// An arm's output without the labels and the line feeds that it was given, and where those were.
     pub fn unlabelled(&self, output: &str) -> (String, Vec<Pin>) {
         let source = &self.segment.source;
-        let read =
-            TaggedText::from_labelled(output, if self.input == source.text { &[] } else { &source.tags });
+        let has_labels = !source.seems_labelled() && source.tags.iter().any(|tag| source.stands_as_word(tag));
+        let mut read = TaggedText::from_labelled(output, if has_labels { &source.tags } else { &[] });
+        if self.has_lines {
+            read = read.with_breaks_of(source);
+        }
         (read.text, read.tags.iter().map(|tag| (tag.id, tag.at)).collect())
     }
 

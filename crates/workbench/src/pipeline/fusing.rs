@@ -24,7 +24,9 @@ impl Pipeline<'_> {
                 Some((text, (name, _))) => (Some(name.clone()), Some(Passage::new(name, &text))),
                 None => (None, self.consensus(draft)),
             };
-            draft.trace.fusion = fused.and_then(|fused| self.fusion(draft, &fused, model));
+            // A fusion does not say where its lines end.
+            draft.trace.fusion =
+                fused.filter(|_| !draft.has_lines).and_then(|fused| self.fusion(draft, &fused, model));
         }
         let teaches = self.practice.teacher == Teacher::Estimates && !self.practice.calls_every_arm;
         let Some(assessor) = self.assessor.as_ref().filter(|_| teaches || !self.practice.is_unwatched) else {

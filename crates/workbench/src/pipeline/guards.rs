@@ -63,6 +63,13 @@ impl Guards {
         self.veil.as_ref().is_some_and(|veil| !veil.secrets(text).is_empty())
     }
 
+    /// Whether the same places are hidden in two texts of equal length.
+    pub fn hides_alike(&self, one: &str, other: &str) -> bool {
+        let places =
+            |veil: &Veil, text| veil.secrets(text).into_iter().map(|secret| secret.place).collect::<Vec<_>>();
+        self.veil.as_ref().is_none_or(|veil| places(veil, one) == places(veil, other))
+    }
+
     /// Hints that may hold a secret where no rule would find it are left out: other people's sentences from the
     /// memory, a secret's own translation, and a draft that spells one otherwise.
     pub(super) fn mask(&self, &Input { text, position, hints }: &Input) -> Masked<'_> {

@@ -28,6 +28,8 @@ pub(super) struct Pipeline<'a> {
     pub assessor: Option<Assessor>,
     pub resources: Option<Resources>,
     pub guards: Guards,
+    /// Whether a line break within a segment is the author's, and not just where a line was full.
+    pub has_hard_lines: bool,
     /// With its name. Without one, fusion is by consensus.
     pub fuser: Option<(String, Arc<LocalArm>)>,
     pub learner: RefCell<Learner<'a>>,
@@ -48,6 +50,9 @@ impl Pipeline<'_> {
     pub fn draft(&self, segments: Vec<Segment>, pace: Pace, keep_going: KeepGoing) -> Result<Vec<Draft>> {
         let (blank, mut drafts): (Vec<Draft>, Vec<Draft>) =
             segments.into_iter().map(Draft::new).partition(|draft| draft.segment.source.is_blank());
+        if self.has_hard_lines {
+            drafts.iter_mut().for_each(|draft| draft.keep_lines(&self.guards));
+        }
         self.timed("embed", || self.embed_sources(&mut drafts, keep_going))?;
         self.timed("look up", || self.look_up(&mut drafts))?;
         self.timed("choose", || self.choose(&mut drafts, pace))?;

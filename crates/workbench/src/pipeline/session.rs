@@ -19,7 +19,7 @@ use crate::job::Reporter;
 use crate::learner::Learner;
 use crate::project::TRANSLATE;
 use crate::scoring::{Judge, Ranker};
-use crate::{Document, PolicyKind, Project, Result, Settings, TranslateRequest, Workbench};
+use crate::{Document, Format, PolicyKind, Project, Result, Settings, TranslateRequest, Workbench};
 
 pub(crate) const COMPARE: &str = "compare";
 
@@ -138,6 +138,7 @@ impl<'a> Commission<'a> {
             assessor,
             resources,
             guards,
+            has_hard_lines: matches!(document.format, Format::Po | Format::Xliff | Format::Csv | Format::Tsv),
             fuser,
             learner,
             method,

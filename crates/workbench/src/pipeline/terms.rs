@@ -123,7 +123,7 @@ impl Pipeline<'_> {
 }
 
 /// The source with each term in place of its words, and what is then required.
-fn with_terms(source: &str, required: Vec<Required>) -> (String, Vec<Required>) {
+pub(super) fn with_terms(source: &str, required: Vec<Required>) -> (String, Vec<Required>) {
     let (mut changed, mut done) = (String::new(), 0);
     let source = text::nfc(source);
     let placeholders: Vec<_> = text::placeholders(&source).collect();
