@@ -1,5 +1,7 @@
 //! The content of a paragraph, between a file's markup and a [`TaggedText`].
 
+pub(crate) mod scripts;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,6 +10,9 @@ use text::{Tag, TagKind, TaggedText};
 
 use crate::Error;
 use crate::limits::MOST_TAGS;
+
+/// Begins the opening markup of a pair that a translation may not lose, such as a bookmark. XML cannot hold it.
+pub(crate) const REQUIRED: char = '\u{2}';
 
 /// All but `Text` hold markup. Projects store these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -180,7 +185,7 @@ fn identity(markup: &str) -> &str {
 }
 
 /// Pairs nest, however a person has left their tags. With `restores`, a lone tag of the source that the
-/// translation lacks goes to its end: it may be a footnote or a picture.
+/// translation lacks goes to its end: it may be a footnote or a picture. A [`REQUIRED`] pair goes around it.
 pub(crate) fn from_tagged(target: &TaggedText, source: &TaggedText, restores: bool) -> Vec<Inline> {
     let find = |id: u32| target.tags.iter().chain(&source.tags).find(|tag| tag.id == id);
     let (mut inlines, mut open): (Vec<Inline>, Vec<&Tag>) = Default::default();
@@ -212,10 +217,17 @@ pub(crate) fn from_tagged(target: &TaggedText, source: &TaggedText, restores: bo
     }
     push(&mut inlines, text(&mut letters));
     inlines.extend(open.into_iter().rev().map(close));
-    let is_lost = |tag: &&Tag| {
-        restores && tag.kind == TagKind::Standalone && target.tags.iter().all(|kept| kept.id != tag.id)
-    };
-    inlines.extend(source.tags.iter().filter(is_lost).map(|tag| Inline::Lone(tag.markup.clone())));
+    let is_lost = |tag: &&Tag| restores && target.tags.iter().all(|kept| kept.id != tag.id);
+    for tag in source.tags.iter().filter(is_lost) {
+        match (tag.kind, find(tag.id + Tag::CLOSING)) {
+            (TagKind::Standalone, _) => inlines.push(Inline::Lone(tag.markup.clone())),
+            (TagKind::Open, Some(closing)) if tag.markup.starts_with(REQUIRED) => {
+                inlines.insert(0, Inline::Open(tag.markup.clone()));
+                inlines.push(close(closing));
+            }
+            _ => {}
+        }
+    }
     inlines
 }
 

@@ -141,6 +141,13 @@ impl<'a> Element<'a> {
             .map(|(_, value)| value.as_str())
     }
 
+    /// Where an attribute's value lies in the text, without its quotes.
+    pub fn value_place(&self, name: &str) -> Option<Range<usize>> {
+        let (key, _) = self.attributes.iter().find(|(key, _)| key.rsplit(':').next() == Some(name))?;
+        let (_, value) = attribute_place(self.raw_start_tag(), key).filter(|(_, value)| value.len() >= 2)?;
+        Some(self.outer.start + value.start + 1..self.outer.start + value.end - 1)
+    }
+
     pub fn elements(&self) -> impl Iterator<Item = &Self> {
         self.children
             .iter()
@@ -200,6 +207,11 @@ impl<'a> Element<'a> {
 pub(crate) fn escape(text: &str) -> String {
     let is_forbidden = |letter| matches!(letter, '\0'..='\x08' | '\x0B' | '\x0C' | '\x0E'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
     partial_escape(text.replace(is_forbidden, "")).into_owned()
+}
+
+/// For an element's text, or for an attribute's value within either kind of quotes.
+pub(crate) fn escape_value(text: &str) -> String {
+    escape(text).replace('"', "&quot;").replace('\'', "&apos;").replace('\n', "&#10;")
 }
 
 pub(crate) fn quoted(text: &str) -> String {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use text::Direction;
-
-use super::properties::{OF_PARAGRAPH, OF_RUN, OF_TABLE, Properties};
+use super::atom::Atom;
+use super::properties::{OF_PARAGRAPH, OF_RUN, Properties};
 use super::runs::{Runs, WITH_FORMATTING, is_formatting};
+use super::styles::Inherited;
+use super::walk::Context;
+use super::{controls, fields, ranges, scripts};
 use crate::inline::{self, Inline};
 use crate::skeleton::Writer;
 use crate::xml::Element;
@@ -18,90 +20,66 @@ const WORDS: [&str; 8] = ["drawing", "pict", "object", "sym", "fldSimple", "oMat
 /// What Word works out again.
 const PASSING: [&str; 3] = ["proofErr", "lastRenderedPageBreak", "softHyphen"];
 
-enum Atom {
-    Text {
-        text: String,
-        formatting: String,
-    },
-    Markup(Inline),
-    /// Of a field: `begin`, `separate` or `end`, or else a piece of its instruction.
-    Field {
-        step: String,
-        markup: String,
-    },
-}
-
 struct Reader<'a, 'file> {
     prefix: &'file str,
     template: &'a Template<'file>,
+    context: &'a mut Context,
+    inherited: Inherited,
     atoms: Vec<Atom>,
 }
 
-pub(super) fn scan<'file>(
+pub(super) fn read<'file>(
     builder: &mut Builder,
     template: &mut Template<'file>,
-    root: &Element<'file>,
-) -> Result<(), Error> {
-    visit(builder, template, root, root.prefix)
-}
-
-/// What a paragraph holds comes first: a text box has paragraphs of its own.
-fn visit<'file>(
-    builder: &mut Builder,
-    template: &mut Template<'file>,
-    element: &Element<'file>,
-    prefix: &'file str,
-) -> Result<(), Error> {
-    element.elements().try_for_each(|child| visit(builder, template, child, prefix))?;
-    match (element.prefix == prefix, element.name, builder.direction()) {
-        (true, "p", _) => read_paragraph(builder, template, element)?,
-        (true, "tblPr", Some(direction)) => {
-            let mut properties = Properties::new(prefix, Some(element), OF_TABLE);
-            set_direction(&mut properties, "bidiVisual", direction);
-            template.replace(element.outer.clone(), properties.markup("tblPr"));
-        }
-        _ => {}
-    }
-    Ok(())
-}
-
-/// Left to right is said too, as the styles of a right-to-left source say otherwise.
-fn set_direction<'a>(properties: &mut Properties<'a>, name: &'a str, direction: Direction) {
-    properties.set(name, if direction == Direction::Rtl { &[] } else { &[("val", "0")] });
-}
-
-fn read_paragraph<'file>(
-    builder: &mut Builder,
-    template: &mut Template<'file>,
+    context: &mut Context,
     paragraph: &Element<'file>,
+    inherited: Inherited,
 ) -> Result<(), Error> {
     let (prefix, own) = (paragraph.prefix, paragraph.child("pPr"));
-    let mut reader = Reader { prefix, template, atoms: Vec::new() };
+    let mut reader = Reader { prefix, template, context, inherited, atoms: Vec::new() };
     reader.read_children(paragraph);
-    let (usual, inlines) = with_formatting(close_fields(reader.atoms));
-    let mut cut = builder.sentences(&inlines, is_formatting);
+    let atoms = fields::close(reader.atoms, context)?;
+    let (atoms, scripts) = scripts::spell(atoms, &builder.reading.from);
+    let (usual, inlines) = with_formatting(ranges::pair(atoms));
+    let mut cut = builder.sentences(&inlines, |markup| is_formatting(markup) || ranges::is_start(markup));
     let mut properties = Properties::new(prefix, own, OF_PARAGRAPH);
-    builder.direction().into_iter().for_each(|direction| set_direction(&mut properties, "bidi", direction));
+    if let Some(direction) = builder.direction() {
+        properties.set_direction("bidi", direction);
+    }
     cut.gaps[0].insert(0, Inline::Lone(paragraph.start_tag() + &properties.markup("pPr")));
     cut.gaps[cut.sentences.len()].push(Inline::Lone(paragraph.end_tag()));
-    let runs = Runs { usual, language: builder.to().cloned(), direction: builder.direction() };
+    let runs = Runs { usual, language: builder.to().cloned(), direction: builder.direction(), scripts };
     builder.paragraph(template, paragraph.outer.clone(), cut, Writer::Word(runs))
 }
 
 impl<'file> Reader<'_, 'file> {
     fn read_children(&mut self, parent: &Element<'file>) {
         for child in parent.elements() {
-            let is_link = || child.attribute("instr").is_some_and(is_link);
+            let markup = || self.template.get(child.outer.clone());
             match (child.prefix == self.prefix, child.name) {
                 (true, "pPr" | "smartTagPr" | "customXmlPr") => {}
                 (true, "r") => self.read_run(child),
+                (true, "sdt") if controls::is_checkbox(child) => {
+                    self.atoms.push(Atom::Markup(Inline::Stop(markup())))
+                }
+                (true, "sdt") if controls::chosen(child).is_some() => {
+                    self.atoms.push(Atom::Markup(Inline::Word(markup())))
+                }
                 (true, "sdt") if let Some(content) = child.child("sdtContent") => {
                     self.read_container(child, content)
                 }
-                (true, name) if CONTAINERS.contains(&name) || name == "fldSimple" && is_link() => {
-                    self.read_container(child, child)
+                (true, "fldSimple") => {
+                    let instruction = child.attribute("instr").unwrap_or_default();
+                    match fields::is_translated(instruction, &child.text(), self.context) {
+                        true => self.read_container(child, child),
+                        false => self.add_markup(child.name, markup()),
+                    }
                 }
-                (_, name) => self.add_markup(name, self.template.get(child.outer.clone())),
+                (true, name) if CONTAINERS.contains(&name) => self.read_container(child, child),
+                (true, _) if let Some((key, is_start)) = ranges::edge(child) => {
+                    self.atoms.push(Atom::Range { key, is_start, markup: markup() })
+                }
+                (_, name) => self.add_markup(name, markup()),
             }
         }
     }
@@ -109,41 +87,54 @@ impl<'file> Reader<'_, 'file> {
     fn read_container(&mut self, container: &Element<'file>, content: &Element<'file>) {
         let settings = content.elements().take_while(|child| child.name.ends_with("Pr"));
         let start = settings.last().map_or(content.inner.start, |last| last.outer.end);
+        let first = self.atoms.len();
         self.atoms.push(Atom::Markup(Inline::Open(self.template.get(container.outer.start..start))));
         self.read_children(content);
         self.atoms
             .push(Atom::Markup(Inline::Close(self.template.get(content.inner.end..container.outer.end))));
+        // A pair around nothing that shows would invite a translator's words into it.
+        let inside = &self.atoms[first + 1..self.atoms.len() - 1];
+        if inside.iter().all(|atom| matches!(atom, Atom::Markup(Inline::Lone(_)))) {
+            self.atoms.truncate(first);
+            self.atoms.push(Atom::Markup(Inline::Lone(self.template.get(container.outer.clone()))));
+        }
     }
 
     fn read_run(&mut self, run: &Element<'file>) {
         let (prefix, own) = (self.prefix, run.child("rPr"));
-        let formatting = self.formatting(own);
+        let (formatting, look) = (self.formatting(own), self.context.styles.look(own, self.inherited));
+        let text = |text: String| Atom::Text { text, formatting: formatting.clone(), level: look.level };
         for child in run.elements().filter(|child| child.name != "rPr") {
             let markup = format!(
                 "<{prefix}r>{}{}</{prefix}r>",
                 own.map_or("", Element::markup),
                 self.template.get(child.outer.clone())
             );
-            self.atoms.push(match child.name {
-                "t" => Atom::Text {
-                    text: child.text().replace(['\r', '\n'], " "),
-                    formatting: formatting.clone(),
-                },
-                "noBreakHyphen" => Atom::Text { text: "\u{2011}".into(), formatting: formatting.clone() },
-                "br" | "cr" if child.attribute("type").is_none_or(|kind| kind == "textWrapping") => {
-                    Atom::Markup(Inline::LineBreak(markup))
-                }
-                "br" | "tab" | "ptab" => Atom::Markup(Inline::Stop(markup)),
+            let atom = match child.name {
                 "fldChar" => {
                     Atom::Field { step: child.attribute("fldCharType").unwrap_or_default().into(), markup }
                 }
                 "instrText" => Atom::Field { step: format!(" {}", child.text()), markup },
+                "commentReference"
+                    if let Some(Atom::Range { is_start: false, markup: end, .. }) = self.atoms.last_mut() =>
+                {
+                    *end += &markup;
+                    continue;
+                }
+                name if look.is_hidden && !PASSING.contains(&name) => Atom::Markup(Inline::Lone(markup)),
+                "t" => text(child.text().replace(['\r', '\n'], " ")),
+                "noBreakHyphen" => text("\u{2011}".into()),
+                "br" | "cr" if child.attribute("type").is_none_or(|kind| kind == "textWrapping") => {
+                    Atom::Markup(Inline::LineBreak(markup))
+                }
+                "br" | "tab" | "ptab" => Atom::Markup(Inline::Stop(markup)),
                 "drawing" if child.child("anchor").is_some() => Atom::Markup(Inline::Lone(markup)),
                 name => {
                     self.add_markup(name, markup);
                     continue;
                 }
-            });
+            };
+            self.atoms.push(atom);
         }
     }
 
@@ -171,90 +162,33 @@ impl<'file> Reader<'_, 'file> {
     }
 }
 
-fn is_link(instruction: &str) -> bool {
-    instruction.trim_start().starts_with("HYPERLINK")
-}
-
-/// A field becomes one tag, as Word works its text out again. A link's text is the author's, and lies in a pair.
-fn close_fields(atoms: Vec<Atom>) -> Vec<Atom> {
-    let (mut done, mut begun): (Vec<Atom>, Vec<usize>) = Default::default();
-    for atom in atoms {
-        let step = if let Atom::Field { step, .. } = &atom { step.as_str() } else { "" };
-        begun.extend((step == "begin").then_some(done.len()));
-        let start = begun.pop_if(|_| step == "end");
-        done.push(atom);
-        if let Some(start) = start.filter(|&start| is_balanced(&done[start..])) {
-            let mut field = done.split_off(start);
-            let markup = |atoms: &[Atom]| atoms.iter().map(Atom::markup).collect::<String>();
-            let result =
-                field.iter().position(|atom| matches!(atom, Atom::Field { step, .. } if step == "separate"));
-            let instruction = field.iter().find_map(|atom| {
-                if let Atom::Field { step, .. } = atom {
-                    Some(step).filter(|step| step.starts_with(' ') && !step.trim().is_empty())
-                } else {
-                    None
-                }
-            });
-            match result
-                .filter(|&at| instruction.is_some_and(|text| is_link(text)) && is_balanced(&field[..at]))
-            {
-                Some(at) => {
-                    let end = field.split_off(field.len() - 1);
-                    done.push(Atom::Markup(Inline::Open(markup(&field[..=at]))));
-                    done.extend(field.split_off(at + 1));
-                    done.push(Atom::Markup(Inline::Close(markup(&end))));
-                }
-                None if result.is_some() => done.push(Atom::Markup(Inline::Word(markup(&field)))),
-                None => done.push(Atom::Markup(Inline::Lone(markup(&field)))),
-            }
-        }
-    }
-    done
-}
-
-fn is_balanced(atoms: &[Atom]) -> bool {
-    let depth = atoms.iter().try_fold(0_usize, |depth, atom| match atom {
-        Atom::Markup(Inline::Open(_)) => Some(depth + 1),
-        Atom::Markup(Inline::Close(_)) => depth.checked_sub(1),
-        _ => Some(depth),
-    });
-    depth == Some(0)
-}
-
-impl Atom {
-    fn markup(&self) -> String {
-        match self {
-            Self::Text { text, formatting } => Runs::plain(formatting, text),
-            Self::Markup(inline) => inline.content().into(),
-            Self::Field { markup, .. } => markup.clone(),
-        }
-    }
-}
-
 /// The commonest formatting, and the content with a pair around any other.
 fn with_formatting(atoms: Vec<Atom>) -> (String, Vec<Inline>) {
     let mut lengths: BTreeMap<&str, usize> = BTreeMap::new();
-    let mut depth = 0;
+    // For each open pair, whether it or one around it is more than a range.
+    let mut open: Vec<bool> = Vec::new();
     for atom in &atoms {
+        let is_within = open.last() == Some(&true);
         match atom {
             // A link's look says nothing of the paragraph's.
-            Atom::Text { text, formatting } => {
+            Atom::Text { text, formatting, .. } => {
                 *lengths.entry(formatting).or_default() +=
-                    if depth == 0 { text.len() << 16 } else { text.len() }
+                    if is_within { text.len() } else { text.len() << 16 }
             }
-            Atom::Markup(Inline::Open(_)) => depth += 1,
-            Atom::Markup(Inline::Close(_)) => depth -= 1,
+            Atom::Markup(Inline::Open(markup)) => open.push(is_within || !ranges::is_start(markup)),
+            Atom::Markup(Inline::Close(_)) => _ = open.pop(),
             _ => {}
         }
     }
     let usual: String =
         lengths.into_iter().max_by_key(|&(_, length)| length).map_or("", |(formatting, _)| formatting).into();
     let (mut inlines, mut current) = (Vec::new(), usual.clone());
-    for atom in atoms.into_iter().chain([Atom::Text { text: String::new(), formatting: usual.clone() }]) {
+    for atom in atoms.into_iter().chain([Atom::text("", &usual)]) {
         let (wanted, inline) = match atom {
-            Atom::Text { text, formatting } => (formatting, Inline::Text(text)),
+            Atom::Text { text, formatting, .. } => (formatting, Inline::Text(text)),
             Atom::Markup(inline @ (Inline::Open(_) | Inline::Close(_))) => (usual.clone(), inline),
             Atom::Markup(inline) => (current.clone(), inline),
+            Atom::Range { markup, .. } => (current.clone(), Inline::Lone(markup)),
             // Of a field that runs on into other paragraphs, as a table of contents does.
             Atom::Field { markup, .. } => (current.clone(), Inline::Stop(markup)),
         };

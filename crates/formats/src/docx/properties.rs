@@ -1,5 +1,8 @@
 //! Changing the properties of a run, a paragraph or a table. Word insists on their order.
 
+use text::Direction;
+
+use crate::Template;
 use crate::xml::Element;
 
 pub(super) const OF_RUN: &str = "rStyle rFonts b bCs i iCs caps smallCaps strike dstrike outline shadow emboss imprint noProof \
@@ -20,6 +23,19 @@ impl<'a> Properties<'a> {
     pub fn new(prefix: &'a str, element: Option<&Element<'a>>, order: &'static str) -> Self {
         let children = element.into_iter().flat_map(Element::elements);
         Self { prefix, order, entries: children.map(|child| (child.name, child.markup().into())).collect() }
+    }
+
+    /// Takes each property as `template` has changed it.
+    pub fn changed(mut self, element: &Element, template: &Template) -> Self {
+        for ((_, markup), child) in self.entries.iter_mut().zip(element.elements()) {
+            *markup = template.get(child.outer.clone());
+        }
+        self
+    }
+
+    /// Left to right is said too, as the styles of a right-to-left source say otherwise.
+    pub fn set_direction(&mut self, name: &'a str, direction: Direction) {
+        self.set(name, if direction == Direction::Rtl { &[] } else { &[("val", "0")] });
     }
 
     pub fn remove(&mut self, name: &str) {

@@ -1,5 +1,6 @@
 //! Writing a translated paragraph's runs, in the target's language and direction.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -7,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use text::{Direction, Language};
 
 use super::properties::{OF_RUN, Properties};
+use super::ranges;
 use crate::inline::Inline;
+use crate::inline::scripts::STRETCH;
 use crate::xml::{self, Element};
 use crate::{Builder, Template};
 
@@ -27,11 +30,22 @@ pub(crate) struct Runs {
     pub language: Option<Language>,
     /// Where the source or the target runs from right to left.
     pub direction: Option<Direction>,
+    /// The paragraph's exponents and indices, by their spelling in its segments.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub scripts: BTreeMap<String, Script>,
+}
+
+/// Raised or lowered text as the file has it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Script {
+    pub text: String,
+    /// Its formatting, by that of the text around it.
+    pub formats: BTreeMap<String, String>,
 }
 
 /// Whether a pair's opening markup is formatting, and not an element around runs.
 pub(super) fn is_formatting(markup: &str) -> bool {
-    markup.split_once('>').is_some_and(|(tag, _)| tag.ends_with("rPr"))
+    markup.split_once('>').is_some_and(|(tag, _)| tag.ends_with("rPr") && !tag.contains(WITH_FORMATTING))
 }
 
 fn is_complex(language: &Language) -> bool {
@@ -63,25 +77,29 @@ pub(super) fn adapt_styles(builder: &Builder, template: &mut Template, styles: &
 impl Runs {
     pub(crate) fn write(&self, inlines: &[Inline]) -> String {
         static LATIN: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\p{Latin}(?:[\p{Latin}\p{M}0-9 .,:/@&_'?=#%+-]*[\p{Latin}\p{M}0-9])?")
+            // A number with an exponent runs from left to right as well.
+            let (script, end) = (STRETCH.as_str(), r"\p{Latin}\p{M}0-9");
+            let word = format!(r"\p{{Latin}}(?:[{end} .,:/@&_'?=#%+-]*[{end}])?");
+            Regex::new(&format!("(?:{word}|[0-9]+(?:{script}))(?:{word}|{script}|[0-9])*"))
                 .expect("the pattern is valid")
         });
         let is_rtl = self.direction == Some(Direction::Rtl);
-        let has_own_script = |inline: &Inline| matches!(inline, Inline::Text(text) if text.contains(|letter: char| letter >= '\u{590}' && letter.is_alphabetic()));
+        let has_own_script = |inline: &Inline| matches!(inline, Inline::Text(text) if text.contains(|letter: char| letter >= '\u{590}' && letter.is_alphabetic() && !('⁰'..='ₜ').contains(&letter)));
         // In a right-to-left run, Word would show Latin words in reverse order.
         let parts_scripts = is_rtl && inlines.iter().any(has_own_script);
         let (mut written, mut formats) = (String::new(), vec![self.usual.as_str()]);
-        for inline in inlines {
+        let inlines = ranges::once_each(inlines);
+        for inline in &inlines {
             let formatting = formats.last().copied().unwrap_or(&self.usual);
             match inline {
                 Inline::Text(text) => {
                     let (localised, mut done) = (self.localised(formatting, is_rtl), 0);
                     for latin in LATIN.find_iter(text).filter(|_| parts_scripts) {
-                        written += &(Self::plain(&localised, &text[done..latin.start()])
-                            + &Self::plain(formatting, latin.as_str()));
+                        written += &self.with_scripts(formatting, &localised, &text[done..latin.start()]);
+                        written += &self.with_scripts(formatting, formatting, latin.as_str());
                         done = latin.end();
                     }
-                    written += &Self::plain(&localised, &text[done..]);
+                    written += &self.with_scripts(formatting, &localised, &text[done..]);
                 }
                 Inline::Open(markup) if is_formatting(markup) => formats.push(markup),
                 Inline::Open(markup) => {
@@ -96,7 +114,20 @@ impl Runs {
                 tag => written += tag.content(),
             }
         }
-        written
+        ranges::in_order(&written)
+    }
+
+    /// Runs that are formatted as `localised`, but for the source's exponents and indices.
+    fn with_scripts(&self, formatting: &str, localised: &str, text: &str) -> String {
+        let (mut written, mut done) = (String::new(), 0);
+        for signs in STRETCH.find_iter(text) {
+            let Some(Script { text: own, formats }) = self.scripts.get(signs.as_str()) else { continue };
+            let Some(raised) = formats.get(formatting).or(formats.values().next()) else { continue };
+            written += &Self::plain(localised, &text[done..signs.start()]);
+            written += &Self::plain(raised, own);
+            done = signs.end();
+        }
+        written + &Self::plain(localised, &text[done..])
     }
 
     /// One run, with `formatting` as it is.

@@ -27,7 +27,7 @@ fn docx(body: &str, footnotes: &str) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-fn part(archive: &[u8], name: &str) -> String {
+pub(super) fn part(archive: &[u8], name: &str) -> String {
     let mut content = String::new();
     ZipArchive::new(Cursor::new(archive))
         .unwrap()
@@ -38,11 +38,11 @@ fn part(archive: &[u8], name: &str) -> String {
     content.replace(" xml:space=\"preserve\"", "").replace("w:", "")
 }
 
-fn run(properties: &str, text: &str) -> String {
+pub(super) fn run(properties: &str, text: &str) -> String {
     format!("<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>")
 }
 
-fn field(instruction: &str, result: &str) -> String {
+pub(super) fn field(instruction: &str, result: &str) -> String {
     let mark = |kind| format!("<w:r><w:fldChar w:fldCharType=\"{kind}\"/></w:r>");
     format!(
         "{}<w:r><w:instrText>{instruction}</w:instrText></w:r>{}{}{}",

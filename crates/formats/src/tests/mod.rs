@@ -1,12 +1,14 @@
 mod bilingual;
 mod catalogs;
 mod docx;
+mod docx_text;
 mod embedded;
 mod encodings;
 mod exchange;
 mod html;
 mod ids;
 mod languages;
+mod markdown;
 mod markup;
 mod plain;
 mod subtitles;

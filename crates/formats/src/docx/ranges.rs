@@ -1,0 +1,130 @@
+//! What Word marks by a start and an end that are not one element: bookmarks, comments, permissions and moves.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::atom::Atom;
+use super::runs::WITH_FORMATTING;
+use crate::inline::{Inline, REQUIRED};
+use crate::xml::Element;
+
+/// The key of the range that an element starts or ends, and whether it starts it.
+pub(super) fn edge(element: &Element) -> Option<(String, bool)> {
+    let kind = element.name.strip_suffix("Start").or(element.name.strip_suffix("End"))?;
+    Some((format!("{kind} {}", element.attribute("id")?), element.name.ends_with("Start")))
+}
+
+/// Whether a pair's opening markup is the start of a range.
+pub(super) fn is_start(markup: &str) -> bool {
+    markup.starts_with(REQUIRED)
+}
+
+/// Makes a pair of each range that holds text and nests with the others, so that it moves with its words.
+pub(super) fn pair(mut atoms: Vec<Atom>) -> Vec<Atom> {
+    let ends = nest(&mut atoms);
+    // Each start has the index of the pair that it lies in, and the number of words before it.
+    let mut starts: HashMap<String, (usize, Option<usize>, usize)> = HashMap::new();
+    let (mut open, mut containers, mut words) = (Vec::new(), Vec::new(), 0);
+    for index in 0..atoms.len() {
+        match &atoms[index] {
+            Atom::Text { .. } | Atom::Markup(Inline::Word(_)) => words += 1,
+            Atom::Markup(Inline::Open(_)) => containers.push(index),
+            Atom::Markup(Inline::Close(_)) => _ = containers.pop(),
+            Atom::Range { key, is_start: true, .. } if ends.contains_key(key) => {
+                starts.insert(key.clone(), (index, containers.last().copied(), words));
+                open.push(index);
+            }
+            Atom::Range { key, is_start: false, .. } => {
+                if let Some((start, container, words_before)) = starts.remove(key)
+                    && container == containers.last().copied()
+                    && words > words_before
+                    && let Ok(depth) = open.binary_search(&start)
+                {
+                    open.truncate(depth);
+                    atoms[start] = Atom::Markup(Inline::Open(format!("{REQUIRED}{}", atoms[start].markup())));
+                    atoms[index] = Atom::Markup(Inline::Close(atoms[index].markup()));
+                }
+            }
+            _ => {}
+        }
+    }
+    atoms
+}
+
+/// Orders starts that touch, and ends that touch, so that their ranges nest. Returns where each range ends.
+fn nest(atoms: &mut [Atom]) -> HashMap<String, usize> {
+    let places = |atoms: &[Atom], wanted: bool| -> HashMap<String, usize> {
+        let place = |(index, atom): (usize, &Atom)| match atom {
+            Atom::Range { key, is_start, .. } if *is_start == wanted => Some((key.clone(), index)),
+            _ => None,
+        };
+        atoms.iter().enumerate().filter_map(place).collect()
+    };
+    for side in [true, false] {
+        let others = places(atoms, !side);
+        let is_side = |atom: &Atom| matches!(atom, Atom::Range { is_start, .. } if *is_start == side);
+        for touching in atoms.chunk_by_mut(|first, second| is_side(first) && is_side(second)) {
+            touching.sort_by_key(|atom| match atom {
+                Atom::Range { key, .. } => Reverse(others.get(key).copied().or(side.then_some(usize::MAX))),
+                _ => Reverse(None),
+            });
+        }
+    }
+    places(atoms, false)
+}
+
+/// A range over several sentences has a pair in each. Only its first start and its last end keep their markup.
+pub(super) fn once_each(inlines: &[Inline]) -> Vec<Inline> {
+    let mut written = inlines.to_vec();
+    let (mut open, mut last_ends): (Vec<Option<&str>>, HashMap<&str, Option<usize>>) = Default::default();
+    for (index, inline) in inlines.iter().enumerate() {
+        match inline {
+            Inline::Open(markup) if let Some(markup) = markup.strip_prefix(REQUIRED) => {
+                let (start, formatting) =
+                    markup.split_at(markup.find(WITH_FORMATTING).unwrap_or(markup.len()));
+                written[index] =
+                    Inline::Open(if last_ends.contains_key(start) { formatting } else { markup }.into());
+                last_ends.entry(start).or_default();
+                open.push(Some(start));
+            }
+            Inline::Open(_) => open.push(None),
+            Inline::Close(_) => {
+                let earlier = open.pop().flatten().and_then(|start| last_ends.insert(start, Some(index)));
+                if let Some(earlier) = earlier.flatten() {
+                    written[earlier] = Inline::Close(String::new());
+                }
+            }
+            _ => {}
+        }
+    }
+    written
+}
+
+/// Ranges that cross are lone tags, which a translation may put in any order. An end that has come before its
+/// start changes places with it.
+pub(super) fn in_order(paragraph: &str) -> String {
+    static EDGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r#"<(?:\w+:)?(\w+)(Start|End)\s(?:[^>]*?[\s:])??id\s*=\s*["']([^"']*)["'][^>]*?(?:/>|>\s*</[\w:]+>)"#,
+        )
+        .expect("the pattern is valid")
+    });
+    let edges: Vec<_> = EDGE.captures_iter(paragraph).collect();
+    let mut order: Vec<usize> = (0..edges.len()).collect();
+    let mut firsts = HashMap::new();
+    for (index, edge) in edges.iter().enumerate() {
+        let first = *firsts.entry((&edge[1], &edge[3])).or_insert(index);
+        if &edge[2] == "Start" && &edges[order[first]][2] == "End" {
+            order.swap(first, index);
+        }
+    }
+    let (mut written, mut done) = (String::new(), 0);
+    for (edge, index) in edges.iter().zip(order) {
+        written.extend([&paragraph[done..edge.get_match().start()], &edges[index][0]]);
+        done = edge.get_match().end();
+    }
+    written + &paragraph[done..]
+}

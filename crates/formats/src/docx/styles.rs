@@ -1,0 +1,127 @@
+//! Whether a run is hidden, raised or lowered, which its own properties or any of its styles may say.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::inline::scripts::Level;
+use crate::xml::Element;
+
+/// Styles may be based on one another in a circle.
+const MAX_ANCESTORS: usize = 32;
+/// In half points. A smaller shift only evens out a line.
+const MIN_SHIFT: i32 = 4;
+
+#[derive(Default)]
+pub(super) struct Styles {
+    by_id: HashMap<String, Settings>,
+    defaults: Settings,
+    default_paragraph: Settings,
+    /// The numbering that each paragraph style has.
+    lists: HashMap<String, String>,
+}
+
+/// What one set of run properties says. `None` leaves a property to the next set.
+#[derive(Clone, Copy, Default)]
+struct Settings {
+    is_hidden: Option<bool>,
+    level: Option<Option<Level>>,
+}
+
+/// What a run has from the styles of its table and its paragraph.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Inherited {
+    table: Settings,
+    paragraph: Settings,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    pub is_hidden: bool,
+    pub level: Option<Level>,
+}
+
+/// The `val` of a property.
+pub(super) fn value<'a>(properties: Option<&'a Element>, name: &str) -> Option<&'a str> {
+    properties?.child(name)?.attribute("val")
+}
+
+pub(super) fn is_on(property: &Element) -> bool {
+    !matches!(property.attribute("val"), Some("0" | "false" | "off"))
+}
+
+impl Settings {
+    fn new(properties: Option<&Element>) -> Self {
+        let shift = value(properties, "position").and_then(|shift| shift.parse::<i32>().ok());
+        let level = match (value(properties, "vertAlign"), shift) {
+            (Some("superscript"), _) => Some(Some(Level::Raised)),
+            (Some("subscript"), _) => Some(Some(Level::Lowered)),
+            (_, Some(MIN_SHIFT..)) => Some(Some(Level::Raised)),
+            (_, Some(shift)) if shift <= -MIN_SHIFT => Some(Some(Level::Lowered)),
+            (Some(_), _) => Some(None),
+            _ => None,
+        };
+        Self { is_hidden: properties.and_then(|own| own.child("vanish")).map(is_on), level }
+    }
+
+    fn or(self, base: Self) -> Self {
+        Self { is_hidden: self.is_hidden.or(base.is_hidden), level: self.level.or(base.level) }
+    }
+}
+
+impl Styles {
+    pub fn new(root: &Element) -> Self {
+        let own: HashMap<&str, _> = (root.all("style"))
+            .filter_map(|style| Some((style.attribute("styleId")?, style)))
+            .map(|(id, style)| (id, (Settings::new(style.child("rPr")), value(Some(style), "basedOn"))))
+            .collect();
+        let defaults = root.child("docDefaults").and_then(|all| all.child("rPrDefault")?.child("rPr"));
+        let mut styles = Self { defaults: Settings::new(defaults), ..Self::default() };
+        for style in root.all("style") {
+            let Some(id) = style.attribute("styleId") else { continue };
+            let line = std::iter::successors(own.get(id), |(_, base)| own.get((*base)?));
+            let settings = line.take(MAX_ANCESTORS).fold(Settings::default(), |all, (own, _)| all.or(*own));
+            let is_default = matches!(style.attribute("default"), Some("1" | "true" | "on"));
+            if is_default && style.attribute("type") == Some("paragraph") {
+                styles.default_paragraph = settings;
+            }
+            styles.by_id.insert(id.into(), settings);
+            if let Some(list) = value(style.child("pPr").and_then(|own| own.child("numPr")), "numId") {
+                styles.lists.insert(id.into(), list.into());
+            }
+        }
+        styles
+    }
+
+    /// What the runs within `element` inherit.
+    pub fn within(&self, element: &Element, outer: Inherited) -> Inherited {
+        let style = |properties, name| self.by_id.get(value(element.child(properties), name)?).copied();
+        match element.name {
+            "tbl" => Inherited { table: style("tblPr", "tblStyle").unwrap_or_default(), ..outer },
+            "p" => Inherited { paragraph: style("pPr", "pStyle").unwrap_or(self.default_paragraph), ..outer },
+            _ => outer,
+        }
+    }
+
+    /// Of a run with these properties.
+    pub fn look(&self, properties: Option<&Element>, inherited: Inherited) -> Look {
+        let own = Settings::new(properties);
+        let character =
+            value(properties, "rStyle").and_then(|id| self.by_id.get(id)).copied().unwrap_or_default();
+        // Hiding is a toggle: a second kind of style that asks for it shows the text again.
+        let styles = [character, inherited.paragraph, inherited.table];
+        let is_toggled = styles.iter().filter(|style| style.is_hidden == Some(true)).count() % 2 == 1;
+        let is_hidden_by_default = self.defaults.is_hidden == Some(true)
+            && styles.iter().all(|style| style.is_hidden != Some(false));
+        Look {
+            is_hidden: own.is_hidden.unwrap_or(is_toggled || is_hidden_by_default),
+            level: own.or(character).level.flatten(),
+        }
+    }
+
+    /// Adds the numbering that a paragraph has, by itself or by its style.
+    pub fn add_list(&self, paragraph: &Element, lists: &mut HashSet<String>) {
+        let properties = paragraph.child("pPr");
+        let own = value(properties.and_then(|own| own.child("numPr")), "numId");
+        let styled = value(properties, "pStyle").and_then(|id| self.lists.get(id));
+        lists.extend(own.map(str::to_owned).or(styled.cloned()));
+    }
+}
