@@ -5,6 +5,7 @@
 mod answers;
 mod around_models;
 mod bad_input;
+mod cases_docx;
 mod cases_html;
 mod cases_xliff;
 mod clients;

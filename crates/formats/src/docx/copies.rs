@@ -73,7 +73,7 @@ fn plain_path(path: &str) -> String {
     path.trim_start_matches('/').split('/').map(step).collect::<Vec<_>>().join("/")
 }
 
-/// A stored value has a line end where its control has a break.
+/// Copies of a text may differ in their line ends and spaces.
 fn same_words(first: &str, second: &str) -> bool {
     first.split_whitespace().eq(second.split_whitespace())
 }
@@ -112,11 +112,14 @@ impl Changes {
             .into_iter()
             .filter_map(|(path, span)| Some((&self.values.get(&path)?.1, span)));
         for (text, span) in references.chain(values) {
-            if survey.line(&span).is_none_or(|shown| shown == *text) {
+            if survey.line(&span).is_none_or(|shown| same_words(&shown, text)) {
                 continue;
             }
             for (index, element) in survey.elements(&span).enumerate() {
-                let (prefix, text) = (element.prefix, xml::escape(if index == 0 { text } else { "" }));
+                let (prefix, text) = (
+                    element.prefix,
+                    if index == 0 { xml::escape(text).replace('\n', " ") } else { String::new() },
+                );
                 template.replace(
                     element.outer.clone(),
                     format!("<{prefix}t xml:space=\"preserve\">{text}</{prefix}t>"),

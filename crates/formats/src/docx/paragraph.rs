@@ -121,7 +121,10 @@ impl<'file> Reader<'_, 'file> {
                     *end += &markup;
                     continue;
                 }
-                name if look.is_hidden && !PASSING.contains(&name) => Atom::Markup(Inline::Lone(markup)),
+                name if look.is_hidden && !PASSING.contains(&name) => {
+                    self.add_hidden(markup);
+                    continue;
+                }
                 "t" => text(child.text().replace(['\r', '\n'], " ")),
                 "noBreakHyphen" => text("\u{2011}".into()),
                 "br" | "cr" if child.attribute("type").is_none_or(|kind| kind == "textWrapping") => {
@@ -136,6 +139,20 @@ impl<'file> Reader<'_, 'file> {
             };
             self.atoms.push(atom);
         }
+    }
+
+    /// Its tag clings to the word before it. Between spaces, a model would be given it as a word of the sentence.
+    fn add_hidden(&mut self, markup: String) {
+        let mut space = None;
+        if let Some(Atom::Text { text, formatting, level }) = self.atoms.last_mut()
+            && text.ends_with(' ')
+        {
+            let text = text.split_off(text.trim_end_matches(' ').len());
+            space = Some(Atom::Text { text, formatting: formatting.clone(), level: *level });
+        }
+        self.atoms.pop_if(|last| matches!(last, Atom::Text { text, .. } if text.is_empty()));
+        self.atoms.push(Atom::Markup(Inline::Lone(markup)));
+        self.atoms.extend(space);
     }
 
     fn add_markup(&mut self, name: &str, markup: String) {

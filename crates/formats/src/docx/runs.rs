@@ -74,6 +74,22 @@ pub(super) fn adapt_styles(builder: &Builder, template: &mut Template, styles: &
     }
 }
 
+/// Hidden words that end in a space follow the visible space, so that the text also reads well when they are shown.
+fn with_spaces_before_hidden(inlines: Vec<Inline>) -> Vec<Inline> {
+    let ends_in_space = |markup: &str| markup.rsplitn(3, "</").nth(2).is_some_and(|text| text.ends_with(' '));
+    let mut moved = Vec::new();
+    for mut inline in inlines {
+        if let (Some(Inline::Lone(markup)), Inline::Text(text)) = (moved.last(), &mut inline)
+            && text.starts_with(' ')
+            && ends_in_space(markup)
+        {
+            moved.insert(moved.len() - 1, Inline::Text(text.remove(0).into()));
+        }
+        moved.push(inline);
+    }
+    moved
+}
+
 impl Runs {
     pub(crate) fn write(&self, inlines: &[Inline]) -> String {
         static LATIN: LazyLock<Regex> = LazyLock::new(|| {
@@ -88,7 +104,7 @@ impl Runs {
         // In a right-to-left run, Word would show Latin words in reverse order.
         let parts_scripts = is_rtl && inlines.iter().any(has_own_script);
         let (mut written, mut formats) = (String::new(), vec![self.usual.as_str()]);
-        let inlines = ranges::once_each(inlines);
+        let inlines = with_spaces_before_hidden(ranges::once_each(inlines));
         for inline in &inlines {
             let formatting = formats.last().copied().unwrap_or(&self.usual);
             match inline {

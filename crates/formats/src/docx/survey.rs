@@ -102,7 +102,8 @@ impl<'a, 'file> Survey<'a, 'file> {
                     self.pieces.push((signs.unwrap_or(text), Some(child)));
                 }
                 ("noBreakHyphen", ..) => self.pieces.push(("\u{2011}".into(), Some(child))),
-                ("tab" | "br" | "cr", ..) => self.pieces.push((" ".into(), None)),
+                ("tab", ..) => self.pieces.push((" ".into(), None)),
+                ("br" | "cr", ..) => self.pieces.push(("\n".into(), None)),
                 _ => self.text_boxes.extend(child.find(&|inner| inner.name == "txbxContent")),
             }
         }

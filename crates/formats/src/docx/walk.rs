@@ -140,6 +140,7 @@ impl<'file> Walker<'_, '_, 'file> {
             (true, "alias") if element.attribute("val")?.contains(char::is_alphabetic) => {
                 "the names of content controls"
             }
+            (false, "dataBinding") => "the stored copies of bound rich text",
             (false, "OLEObject") => "embedded objects",
             (false, "externalData") => "the workbooks behind charts",
             (false, "oMath") if !element.find(&|inner| inner.name == "nor").is_empty() => {

@@ -189,11 +189,14 @@ impl Finder<'_> {
                     false => at = self.add_pair(whole.start..whole.start + 1, span.end() - 1..whole.end),
                 }
             } else if found.name("mark").is_some() {
-                at = self.add_pair(whole.start..whole.start + 2, whole.end - 2..whole.end);
+                if !self.content[..whole.start].ends_with(|last: char| last.is_ascii_alphanumeric()) {
+                    at = self.add_pair(whole.start..whole.start + 2, whole.end - 2..whole.end);
+                }
             } else if found.name("note").is_some() {
                 at = self.add_pair(whole.start..whole.start + 2, whole.end - 1..whole.end);
             } else if found.name("script").is_some() {
-                let follows_word = self.content[..whole.start].ends_with(|last: char| !last.is_whitespace());
+                let follows_word =
+                    self.content[..whole.start].ends_with(|last: char| last.is_alphabetic() || last == ')');
                 match markup.as_bytes() {
                     [b'^', ..] => self.add(whole, Kind::Script(Level::Raised)),
                     [_, second, ..] if *second != b'~' && follows_word => {
@@ -203,7 +206,11 @@ impl Finder<'_> {
                 }
             } else if found.name("word").is_some() {
                 // A citation's brackets may be those of a link to someone's page.
-                if !(markup.starts_with('[') && self.content[whole.end..].starts_with(['(', '[', ':'])) {
+                let is_link =
+                    markup.starts_with('[') && self.content[whole.end..].starts_with(['(', '[', ':']);
+                // The middle of `std::vec::Vec` is no emoji.
+                let is_path = markup.starts_with(':') && self.masked[..whole.start].ends_with(b":");
+                if !is_link && !is_path {
                     self.add(whole, Kind::Word);
                 }
             } else if let Some((end, kind)) = self.enclosed(whole.clone())
@@ -270,8 +277,10 @@ impl Finder<'_> {
         }
         let is_price =
             content[..end - 1].ends_with(char::is_whitespace) || content[end..].starts_with(char::is_numeric);
-        // In "5$, not 6$" the sign follows the amount.
-        let follows_amount = content[..start - 1].ends_with(char::is_numeric);
+        // The sign may also follow its amount or its country, as in "5$" and "US$5".
+        let before = &content[..start - 1];
+        let follows_amount = before.ends_with(char::is_numeric)
+            || before.ends_with(char::is_alphabetic) && content[start..].starts_with(char::is_numeric);
         let is_in_code = self.verbatim_end(end - 1).is_some();
         (!is_price && !follows_amount && !is_in_code).then_some(end)
     }
@@ -283,12 +292,7 @@ impl Finder<'_> {
                 r"\A(?:<%[^=-]|\{[{%][-~<%]?\s*(?:[/#^!]|(?:end\w*|if\w*|else|elsif|elif|unless|for|case|when|range|with|assign|set)\b))",
             )
         });
-        static SHOWN: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r#"\b(?:title|caption|alt|label|text)\s*=\s*["']"#));
         let code = &self.content[start..end];
-        if SHOWN.is_match(code) {
-            self.found.left_out.insert("the titles in template code");
-        }
         let name = code
             .split(|sign: char| !sign.is_alphanumeric())
             .find(|word| !word.is_empty())
@@ -354,7 +358,11 @@ impl Finder<'_> {
         if is_control && (ends_line || self.begins_line(span.start)) {
             self.found.lines.insert(span.start, self.content.len() - after.len());
         }
-        self.add(span, kind);
+        // An attribute list follows its element without a space, or ends its block.
+        let is_adrift = kind == Kind::Attributes
+            && self.content[..span.start].ends_with(' ')
+            && !(ends_line || after.starts_with(['|', '#']));
+        self.add(span, if is_adrift { Kind::Word } else { kind });
     }
 
     /// Returns where the pair's content begins, as that may hold more syntax.
@@ -368,6 +376,11 @@ impl Finder<'_> {
     }
 
     fn add(&mut self, span: Range<usize>, kind: Kind) {
+        static SHOWN: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r#"\b(?:title|caption|alt|label|text)\s*=\s*["']"#));
+        if SHOWN.is_match(&self.content[span.clone()]) {
+            self.found.left_out.insert("titles in template code or attribute lists");
+        }
         if !span.is_empty() {
             self.masked[span.clone()].fill(MASK);
             self.found.spans.insert(span.start, (span.end, kind));

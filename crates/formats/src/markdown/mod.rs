@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
 use self::anchors::Anchors;
@@ -48,7 +48,8 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
     let content = template.content;
     let (extensions, mut anchors) = (Extensions::find(content), Anchors::new(content));
     let mut left_out = extensions.left_out.clone();
-    let mut events = Parser::new_ext(&extensions.masked, OPTIONS).into_offset_iter().peekable();
+    let parser = Parser::new_with_broken_link_callback(&extensions.masked, OPTIONS, Some(defined_elsewhere));
+    let mut events = parser.into_offset_iter().peekable();
     let (mut stretch, mut depth) = (Stretch::new(&extensions, &builder.reading.from), 0);
     while let Some((event, place)) = events.next() {
         left_out.extend(untranslated(&event, &content[place.clone()]));
@@ -93,6 +94,11 @@ pub(crate) fn scan(builder: &mut Builder, template: &mut Template) -> Result<(),
     }
     warn(builder, left_out);
     Ok(())
+}
+
+/// A site may define the label of `[text][label]` in another file, so that is a link even without a definition.
+fn defined_elsewhere(link: BrokenLink<'_>) -> Option<(CowStr<'_>, CowStr<'_>)> {
+    (link.link_type == LinkType::Reference).then(|| ("".into(), "".into()))
 }
 
 fn has_attributes_to_translate(tag: &str) -> bool {

@@ -119,8 +119,8 @@ fn hidden_text_is_no_part_of_a_segment_and_stays_hidden() {
     let written = translated(
         &document,
         &[
-            ["We <1/>go.", "Wir gehen."],
-            ["It is <1/>done.", "Es <1/>ist fertig."],
+            ["We<1/> go.", "Wir gehen."],
+            ["It is<1/> done.", "Es<1/> ist fertig."],
             ["Shown.", "Da."],
             ["Toggled.", "Auch."],
         ],
@@ -186,7 +186,7 @@ fn a_cross_reference_follows_its_bookmark_and_a_form_is_translated() {
         &document,
         &[
             ["See <1/> <2>below</2>.", "Siehe <2>unten</2> <1/>."],
-            ["Old <1/>garden", "Alter <1/>Garten"],
+            ["Old<1/> garden", "Alter <1/>Garten"],
             ["Red", "\"Rot\""],
             ["Why: <1>a hole</1> <2/>", "Warum: <1>Loch</1> <2/>"],
         ],

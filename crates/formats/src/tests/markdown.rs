@@ -79,6 +79,20 @@ fn attribute_lists_wiki_links_and_definitions_stay() {
 }
 
 #[test]
+fn prose_that_only_looks_like_an_extension_is_text() {
+    for sentence in
+        ["Pay US$5 or 10$.", "Wait 5~10 or 10~15 ms.", "Use std::vec::Vec.", "So x==y==z at 10:30:45."]
+    {
+        assert_eq!(labelled(&parse(sentence, Format::Markdown, "de").unwrap()), [sentence]);
+    }
+    check_markdown(
+        "The set {a=1} is [here][far.away].\n",
+        &[["The set <1/> is <2>here</2>.", "<2>Hier</2> ist <1/>."]],
+        "[Hier][far.away] ist {a=1}.\n",
+    );
+}
+
+#[test]
 fn template_code_comes_back_byte_for_byte_and_in_its_order() {
     let code =
         "{{< figure title=\"A *boat*\" >}}\n\n{% highlight c %}\nint a;\n\nb = 1;\n{% endhighlight %}\n\n";
@@ -95,7 +109,9 @@ fn template_code_comes_back_byte_for_byte_and_in_its_order() {
     let warnings = parse(file + "\n[[Page]] [a](u \"T\")", Format::Markdown, "de").unwrap().warnings;
     assert_eq!(
         warnings,
-        ["has text that is not translated: the titles in template code, the titles of links, wiki links"]
+        [
+            "has text that is not translated: the titles of links, titles in template code or attribute lists, wiki links"
+        ]
     );
 }
 

@@ -1,6 +1,7 @@
 mod bilingual;
 mod catalogs;
 mod docx;
+mod docx_public;
 mod docx_text;
 mod embedded;
 mod encodings;
