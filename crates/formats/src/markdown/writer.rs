@@ -21,14 +21,19 @@ pub(crate) struct Spelling {
 impl Spelling {
     pub(crate) fn write(&self, inlines: &[Inline]) -> String {
         static BLOCK_MARKER: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\A *(?:[0-9]{1,9}([.)])(?: |\z)|([#>]|[-+=](?:[ =-]|\z)|:(?: |::)|!!!|\?\?\?))")
+            Regex::new(r"\A(?:[0-9]{1,9}([.)])(?: |\z)|([#>]|[-+=](?:[ =-]|\z)|:(?: |::)|!!!|\?\?\?))")
                 .expect("the pattern is valid")
         });
         let (mut written, mut begins_line) = (String::new(), true);
         for inline in with_sound_emphasis(inlines) {
             match &inline {
                 Inline::Text(text) => {
-                    let mut text = self.escape(text);
+                    // Indented text would be code.
+                    let mut text =
+                        self.escape(if begins_line { text.trim_start_matches([' ', '\t']) } else { text });
+                    if text.is_empty() {
+                        continue;
+                    }
                     let marker = BLOCK_MARKER.captures(&text).and_then(|found| found.get(1).or(found.get(2)));
                     if let Some(at) = marker.filter(|_| begins_line).map(|marker| marker.start()) {
                         text.insert(at, '\\');

@@ -208,7 +208,7 @@ proptest! {
 
     #[test]
     fn any_syntax_comes_back_and_can_be_translated(
-        content in r#"(!!! é|!!! note "|=== "|:::|: |\$\$?|\{[{%#:]|[%}]\}|\[\[?|\]\]?|\]\(#go\)|\{\.a\}|\\[\[\]()$]|==|[\^~*_`"|#>-]|</?sup>|</?p>|\r?\n|    | |Go|é|2|\. ){1,20}"#,
+        content in r#"(!!! é|!!! a B|\n> |\n- |\t|\r|<div>|<b>|</?kbd>|<img alt=Hi>|\^2\^|\[\^?a\]|:ab:|&amp;|```|---|<%|%>|!!! note "|=== "|:::|: |\$\$?|\{[{%#:]|[%}]\}|\[\[?|\]\]?|\]\(#go\)|\{\.a\}|\\[\[\]()$]|==|[\^~*_`"|#>-]|</?sup>|</?p>|\r?\n|    | |Go|é|2|\. ){1,20}"#,
     ) {
         if let Ok(document) = parse(&content, Format::Markdown, "") {
             prop_assert_eq!(String::from_utf8(fill(&document, &document.segments)).unwrap(), content);
