@@ -480,7 +480,7 @@ notes: Array<string>,
  */
 context: string, is_locked: boolean, most_letters: number | null,
 /**
- * How long a subtitle shows.
+ * How long a subtitle shows. Of a sentence in several cues, this is the time of the first.
  */
 milliseconds: number | null, };
 
@@ -494,6 +494,10 @@ tags: Array<Tag>, quality: Estimate | null,
  */
 warnings: Array<string>,
 /**
+ * The same, as data.
+ */
+flags: Array<Flag>,
+/**
  * The reward model's score among the segment's candidates, from 0 to 1. None for a lone one.
  */
 reward: number | null,
@@ -504,7 +508,7 @@ own_estimate: number | null, };
 
 export type Change = "same" | "removed" | "added";
 
-export type Check = "empty" | "tags" | "numbers" | "terms" | "inconsistent" | "length" | "spelling" | "tones" | "unconfirmed" | "conflict";
+export type Check = "empty" | "tags" | "numbers" | "terms" | "inconsistent" | "length" | "spelling" | "tones" | "unconfirmed" | "conflict" | "units" | "omission" | "untranslated" | "punctuation" | "doubled" | "model";
 
 export type Choice = { policy: PolicyKind, reason: Reason, arms: Array<ArmEstimate>, };
 
@@ -631,7 +635,11 @@ untranslated: number,
 /**
  * What to tell the user of those, and of conflicts that nobody has settled.
  */
-warnings: Array<string>, };
+warnings: Array<string>,
+/**
+ * What is probably wrong in the translations that were written.
+ */
+findings: Array<Finding>, };
 
 export type Figure = { metric: string, score: number, interval: Interval | null,
 /**
@@ -835,7 +843,11 @@ origin: string,
 /**
  * From its source to the sentence that was looked up.
  */
-differences: Array<WordDifference>, };
+differences: Array<WordDifference>,
+/**
+ * It comes from work whose personal data is hidden, so no model is shown it.
+ */
+is_confidential: boolean, };
 
 export type ModePreset = "tiny" | "desktop" | "workstation" | "paper";
 
@@ -1005,7 +1017,7 @@ qe: number | null,
  */
 estimate: Estimate | null,
 /**
- * What is probably wrong with the target as it is now.
+ * Its findings that nobody has dismissed.
  */
 warnings: Array<string>,
 /**
