@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use formats::{Document, Filling, Format, ListFormat, Reading, Table};
 use nn::{AdapterCard, Backend, Device, Generator, ModelFiles, Precision, SentencePiece};
-use text::{Language, Protected, TaggedText};
+use text::{AnyCharacter, Language, Layout, Prepared, Protected, TaggedText};
 use zip::write::SimpleFileOptions;
 
 static FROM: LazyLock<Language> = LazyLock::new(|| "en".parse().unwrap());
@@ -90,6 +90,10 @@ fn sentence(lines: &str) {
     protected.restore(output);
     protected.hide(output);
     text::changed_numbers(source, output);
+    let layout = Layout::new(lines, &FROM);
+    let restore = |sentence| Prepared::new(sentence, &FROM, &AnyCharacter).restore(output, &TO).text;
+    layout.fill(layout.sentences().map(restore).collect::<Vec<_>>().iter().map(String::as_str));
+    quality::proofread(source, output, &FROM, &TO);
     let tagged = TaggedText::sketch(source);
     text::tidy_persian(&TaggedText::from_labelled(output, &tagged.tags));
 }

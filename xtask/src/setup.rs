@@ -16,7 +16,16 @@ pub const FOR_BUILDING: &[&str] = &[
     "libxkbcommon-x11-0",
     "libgl1",
 ];
-pub const FOR_TESTING: &[&str] = &["xvfb", "xauth", "webkit2gtk-driver", "xdotool", "imagemagick", "gettext"];
+pub const FOR_TESTING: &[&str] = &[
+    "xvfb",
+    "xauth",
+    "webkit2gtk-driver",
+    "xdotool",
+    "imagemagick",
+    "gettext",
+    "libxml2-utils",
+    "libreoffice-writer",
+];
 
 pub fn succeeds(command: Cmd) -> bool {
     command.quiet().ignore_stdout().ignore_stderr().run().is_ok()
