@@ -63,9 +63,12 @@ fn signs_keep_their_value() {
 #[test]
 fn a_capital_that_the_model_lacks_is_restored_or_reported() {
     let desk = Desk::quick_with_t5();
-    desk.write("in.txt", "Open the door.\n☐ I agree to the terms.\n");
+    desk.write("in.txt", "Open the door.\n☐ I agree to the terms.\nYour changes are safe.\n");
     let output = desk.output(&format!("translate in.txt --lines {PAIR} --arm t5-small"));
-    assert!(output.starts_with("Öffnen Sie die Tür.\n☐ Ich "), "{output}");
+    assert!(
+        output.starts_with("Öffnen Sie die Tür.\n☐ Ich ") && output.contains("Ihre Änderungen"),
+        "{output}"
+    );
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod driver;
 mod encodings;
 mod ensemble;
 mod faults;
+mod findings;
 mod job;
 mod linguist;
 mod models;

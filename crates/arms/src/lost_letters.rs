@@ -7,6 +7,9 @@ use crate::Result;
 
 /// The capitals that may begin a word. Vocabularies often have only their small forms.
 const CAPITALS: [(&str, &str); 4] = [("de", "ÄÖÜ"), ("fr", "ÀÂÇÉÈÊÎÔŒ"), ("ro", "ĂÂÎȘȚ"), ("tr", "ÇİÖŞÜ")];
+/// The beginnings of common German words, which T5 knows only without their first letter. They are model-written.
+const GERMAN_STEMS: &str = "Ägypt Ähnlich Älte Ämter Änder Ängst Äpfel Äqu Ärger Ärm Ärzt Ästhet Äthiop Äußer \
+                            Öffent Öffn Ökolog Ökonom Ökosys Örtlich Österreich Östlich";
 /// One of these stands in for the unknown token, which decoding would leave out.
 const MARKERS: [char; 5] = ['#', '@', '*', '=', '+'];
 
@@ -47,6 +50,11 @@ fn lost_capital(tokenizer: &Tokenizer, before: &str, after: &str, to: &Language)
     let rest = after.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
     if before.ends_with(char::is_alphanumeric) || !rest.starts_with(char::is_lowercase) {
         return Ok(None);
+    }
+    let mut stems = GERMAN_STEMS.split(' ').filter(|_| to.code() == "de").map(str::chars);
+    if let Some(capital) = stems.find_map(|mut stem| stem.next().filter(|_| rest.starts_with(stem.as_str())))
+    {
+        return Ok(Some(capital));
     }
     let capitals = CAPITALS
         .iter()

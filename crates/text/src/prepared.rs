@@ -120,6 +120,7 @@ mod tests {
                 "X1, 5 X2, X3, X4.",
                 "1½, 5 µg, −5, -7.",
             ],
+            ["Add 10⁶ cells to {name}.", "Add X1 cells to X2.", "X1-Zellen zu X2 .", "10⁶ Zellen zu {name}."],
             ["Pages 5 -7 or 5-7", "Pages 5 -7 or 5-7", "Seiten", "Seiten"],
             ["“Adéọlá” isn’t in — yet…", "\"X1\" isn't in - yet...", "„X1“ fehlt", "„Adéọlá“ fehlt"],
             [

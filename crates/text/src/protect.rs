@@ -28,6 +28,8 @@ struct Hidden {
     /// Whether it touched a word, from which the stand-in had to be set apart.
     joined_before: bool,
     joined_after: bool,
+    /// Whether it is a number that a space and a word follow, as in "10⁶ cells".
+    is_quantity: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -59,7 +61,18 @@ impl Protected {
             let joined_after = source[span.end..].starts_with(is_in_word);
             let gap = |joined| if joined { " " } else { "" };
             let original = source[span.clone()].to_owned();
-            hidden.push(Hidden { number, original, at: text.len(), joined_before, joined_after });
+            let is_quantity = original.trim_start_matches(['-', '−']).chars().all(char::is_numeric)
+                && source[span.end..]
+                    .strip_prefix(' ')
+                    .is_some_and(|next| next.starts_with(char::is_alphabetic));
+            hidden.push(Hidden {
+                number,
+                original,
+                at: text.len(),
+                joined_before,
+                joined_after,
+                is_quantity,
+            });
             text.push_str(&format!("{}X{number}{}", gap(joined_before), gap(joined_after)));
             cursor = span.end;
         }
@@ -114,8 +127,15 @@ impl Protected {
             rest = span.end;
             if is_first {
                 text.push_str(&hidden.original);
-                if hidden.joined_after {
-                    rest = output.len() - output[rest..].trim_start().len();
+                let after = output[rest..].trim_start();
+                let ends_clause =
+                    after.strip_prefix(['.', ',']).is_some_and(|more| !more.starts_with(is_in_word));
+                if hidden.joined_after || ends_clause {
+                    rest = output.len() - after.len();
+                } else if hidden.is_quantity && output[rest..].starts_with('-') {
+                    // German joins a code to its noun, but not a number.
+                    text.push(' ');
+                    rest += 1;
                 }
             }
         }
