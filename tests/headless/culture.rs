@@ -67,8 +67,11 @@ fn an_adapted_note_changes_what_a_local_model_writes_until_it_is_called_wrong() 
     );
     desk.output(&format!("culture starter {SHELF}"));
     desk.output("culture edit Thanksgiving --strategy adapted --rendering Erntedankfest --project p");
-    desk.output("culture approve a_piece_of_cake --project p");
     let translate = "translate in.txt --arm t5-small --again --json --project p --from en --to de";
+    let unjudged = desk.json(translate).remove(0);
+    assert!(unjudged["target"].to_string().contains("Kuchen"));
+    assert_eq!(unjudged["trace"]["candidates"].as_array().unwrap().len(), 2);
+    desk.output("culture judge p 1 a_piece_of_cake right");
     let rows = desk.json(translate);
     let (targets, uses) =
         (column(&rows, "target"), |row: usize| &rows[row]["trace"]["cultural_notes"][0]["uses"]);

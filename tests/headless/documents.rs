@@ -28,10 +28,10 @@ fn standard_input_goes_to_standard_output() {
 #[test]
 fn a_letter_that_the_model_cannot_write_is_a_warning() {
     let rows = Desk::new()
-        .write("in.txt", "Open the folder.\nClose the folder.\n")
+        .write("in.txt", "Ecumenism is old.\nClose the folder.\n")
         .json(&format!("translate in.txt {T5} --lines --json"));
-    let is_warned = |row: usize| rows[row]["warnings"].to_string().contains("that it cannot write");
-    assert!(is_warned(0) && !is_warned(1), "{rows:#?}");
+    let is_warned = |row: usize| rows[row]["warnings"].to_string().contains("a letter is missing in");
+    assert!(rows[0]["target"].to_string().contains('�') && is_warned(0) && !is_warned(1), "{rows:#?}");
 }
 
 #[test]

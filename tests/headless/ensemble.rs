@@ -124,7 +124,7 @@ fn an_arm_that_fails_says_nothing_or_loops_gives_way() {
         let row = desk.json(&format!("{translate} --policy {policy}")).remove(0);
         assert_eq!(row["target"], RIGHT.replace("Fluss", "Bach"), "{policy}");
         assert!(
-            row["trace"]["notes"][0].as_str().unwrap().contains("nothing usable")
+            row["trace"]["notes"][0].as_str().unwrap().contains("nothing sound")
                 && row["trace"]["failures"][0]["arm"] == "file:missing"
         );
     }

@@ -29,4 +29,5 @@ fn a_changed_unit_outlasts_confirming_and_comes_back_when_the_dismissed_text_cha
     window.keys(&[CONTROL, "a"]);
     window.write("Die Dosis beträgt 5 g.");
     window.wait_for(&row(1, " .warning"), "5 µg → 5 g");
+    window.wait_for(".finding", "5 µg → 5 g");
 }

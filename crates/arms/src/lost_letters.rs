@@ -9,7 +9,7 @@ use crate::Result;
 const CAPITALS: [(&str, &str); 4] = [("de", "ÄÖÜ"), ("fr", "ÀÂÇÉÈÊÎÔŒ"), ("ro", "ĂÂÎȘȚ"), ("tr", "ÇİÖŞÜ")];
 /// The beginnings of common German words, which T5 knows only without their first letter. They are model-written.
 const GERMAN_STEMS: &str = "Ägypt Ähnlich Älte Ämter Änder Ängst Äpfel Äqu Ärger Ärm Ärzt Ästhet Äthiop Äußer \
-                            Öffent Öffn Ökolog Ökonom Ökosys Örtlich Österreich Östlich";
+                            Öffent Öffn Ökolog Ökonom Ökosys Örtlich Österreich Östlich Öl";
 /// One of these stands in for the unknown token, which decoding would leave out.
 const MARKERS: [char; 5] = ['#', '@', '*', '=', '+'];
 
@@ -35,10 +35,9 @@ pub(crate) fn decode(tokenizer: &Tokenizer, tokens: &[u32], to: &Language) -> Re
                 .filter(|_| !after.contains(marker))
                 .map(|capital| format!("{before}{capital}{after}")),
         };
-        if mended.is_none() {
-            damaged.push(word.replace(marker, "\u{FFFD}"));
-        }
-        words.push(mended.unwrap_or_else(|| word.replace(marker, "")));
+        let marked = || word.replace(marker, "\u{FFFD}");
+        damaged.extend(mended.is_none().then(marked));
+        words.push(mended.unwrap_or_else(marked));
     }
     words.retain(|word| !word.is_empty());
     Ok((words.join(" "), damaged))

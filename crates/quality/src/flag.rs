@@ -90,11 +90,15 @@ pub enum Flag {
     WrongPunctuation {
         corrections: Vec<String>,
     },
+    /// Numbers whose separator was copied into a language that reads it the other way, each with its right form.
+    MisreadNumbers {
+        corrections: Vec<String>,
+    },
     /// Signs of the source that the translation lacks.
     LostSigns {
         signs: Vec<String>,
     },
-    /// Words in which the model could not write a letter.
+    /// Words with a � for a letter that a model could not write.
     LostLetters {
         words: Vec<String>,
     },
@@ -146,9 +150,10 @@ impl Flag {
             | Self::GuessedPlaceholders { .. }
             | Self::WrongTags { .. }
             | Self::BrokenMessage { .. } => FlagCategory::Tags,
-            Self::MissingNumbers { .. } | Self::ChangedNumbers { .. } | Self::InventedNumbers { .. } => {
-                FlagCategory::Numbers
-            }
+            Self::MissingNumbers { .. }
+            | Self::ChangedNumbers { .. }
+            | Self::InventedNumbers { .. }
+            | Self::MisreadNumbers { .. } => FlagCategory::Numbers,
             Self::ChangedUnits { .. } => FlagCategory::Units,
             Self::MissingTerms { .. } | Self::ForbiddenTerms { .. } => FlagCategory::Terms,
             Self::Empty | Self::TooShort | Self::MissingSentences { .. } | Self::LostSigns { .. } => {
@@ -189,6 +194,7 @@ impl Flag {
             | Self::ForbiddenTerms { .. }
             | Self::LostCharacters
             | Self::InventedNumbers { .. }
+            | Self::MisreadNumbers { .. }
             | Self::LostSigns { .. }
             | Self::LostLetters { .. } => 0.85,
             Self::ChangedUnits { .. } | Self::MissingSentences { .. } | Self::BrokenMessage { .. } => 0.7,
@@ -245,9 +251,11 @@ impl fmt::Display for Flag {
                 return write!(formatter, "the source ends with {source}, but the translation with {target}");
             }
             Self::UnpairedMarks { marks } => ("brackets or quotation marks lack their partner: ", marks),
-            Self::WrongPunctuation { corrections } => ("this language writes ", corrections),
+            Self::WrongPunctuation { corrections } | Self::MisreadNumbers { corrections } => {
+                ("this language writes ", corrections)
+            }
             Self::LostSigns { signs } => ("signs are missing: ", signs),
-            Self::LostLetters { words } => ("the model could not write a letter in: ", words),
+            Self::LostLetters { words } => ("a letter is missing in: ", words),
             Self::BrokenMessage { cause } => {
                 ("the message's syntax is broken: ", std::slice::from_ref(cause))
             }

@@ -1,5 +1,7 @@
 //! Text in capitals, which models translate far worse than the same text in ordinary case.
 
+use std::collections::HashMap;
+
 use icu_casemap::CaseMapper;
 use icu_locale::LanguageIdentifier;
 
@@ -35,6 +37,19 @@ pub(crate) fn lowercase(text: &str, language: &Language) -> String {
 
 pub(crate) fn uppercase(text: &str, language: &Language) -> String {
     CaseMapper::new().uppercase_to_string(text, &identifier(language)).into()
+}
+
+/// In capitals, but for the `kept` words, which get their own spelling back.
+pub(crate) fn uppercase_but(kept: &[String], text: &str, language: &Language) -> String {
+    let spellings: HashMap<String, &str> =
+        kept.iter().map(|word| (uppercase(word, language), word.as_str())).collect();
+    let (upper, mut written) = (uppercase(text, language), String::new());
+    for piece in upper.split_inclusive(|letter: char| !letter.is_alphabetic()) {
+        let word = piece.trim_end_matches(|letter: char| !letter.is_alphabetic());
+        written += spellings.get(word).unwrap_or(&word);
+        written += &piece[word.len()..];
+    }
+    written
 }
 
 pub(crate) fn with_first_capital(text: &str, language: &Language) -> String {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::accelerator::Accelerator;
-use crate::icu::Outline;
+use crate::icu::{self, Outline};
 use crate::placeholders;
 
 static QT_ARGUMENT: LazyLock<Regex> =
@@ -77,11 +77,16 @@ fn renumbered<'a>(placeholder: &str, order: &[&'a str]) -> Option<&'a str> {
 }
 
 fn arguments(text: &str, outline: Outline) -> BTreeSet<String> {
-    let simple = placeholders(text).filter(|span| {
-        &text[span.clone()] == "#"
-            || outline.syntax.binary_search_by_key(&span.start, |syntax| syntax.start).is_err()
-    });
-    simple.map(|span| text[span].into()).chain(outline.labels.iter().cloned()).collect()
+    let simple = placeholders(text)
+        .filter(|span| outline.syntax.binary_search_by_key(&span.start, |syntax| syntax.start).is_err());
+    // "One file" needs no number, but the last branch, which stands for all other numbers, does.
+    let choices = icu::choices(text).unwrap_or_default();
+    let has_number = choices
+        .iter()
+        .filter_map(|choice| choice.branches.last())
+        .any(|last| text[last.clone()].contains('#'));
+    let named = simple.map(|span| text[span].into()).chain(outline.labels.iter().cloned());
+    named.chain(has_number.then(|| "#".into())).collect()
 }
 
 #[cfg(test)]

@@ -23,6 +23,8 @@ pub struct Prepared {
     protected: Protected,
     accelerator: Option<Accelerator>,
     is_in_capitals: bool,
+    /// The words with a small letter among the capitals, such as "mg" and "mW", whose case is their meaning.
+    units: Vec<String>,
 }
 
 impl Prepared {
@@ -65,7 +67,12 @@ impl Prepared {
                 vocabulary,
             )
         };
-        Self { protected: Protected::with_spans(&source, spans, plain), accelerator, is_in_capitals }
+        let units = masked.split(|letter: char| !letter.is_alphabetic());
+        let units = units
+            .filter(|word| is_in_capitals && word.contains(char::is_lowercase))
+            .map(Into::into)
+            .collect();
+        Self { protected: Protected::with_spans(&source, spans, plain), accelerator, is_in_capitals, units }
     }
 
     /// What the model reads.
@@ -79,7 +86,11 @@ impl Prepared {
     }
 
     pub fn restore(&self, output: &str, to: &Language) -> Restored {
-        let mut output = if self.is_in_capitals { capitals::uppercase(output, to) } else { output.into() };
+        let mut output = if self.is_in_capitals {
+            capitals::uppercase_but(&self.units, output, to)
+        } else {
+            output.into()
+        };
         if let Some(accelerator) = self.accelerator {
             let taken: Vec<Range<usize>> = stand_ins(&output).map(|(span, _)| span).collect();
             output = accelerator.put_in(&output, |at| taken.iter().all(|span| !span.contains(&at)));
@@ -121,6 +132,12 @@ mod tests {
                 "1½, 5 µg, −5, -7.",
             ],
             ["Add 10⁶ cells to {name}.", "Add X1 cells to X2.", "X1-Zellen zu X2 .", "10⁶ Zellen zu {name}."],
+            [
+                "PLEASE NEVER EXCEED 5 mW OR 2ml.",
+                "Please never exceed 5 mw or 2ml.",
+                "Nie über 5 MW oder 2 ml.",
+                "NIE ÜBER 5 mW ODER 2 ml.",
+            ],
             ["Pages 5 -7 or 5-7", "Pages 5 -7 or 5-7", "Seiten", "Seiten"],
             ["“Adéọlá” isn’t in — yet…", "\"X1\" isn't in - yet...", "„X1“ fehlt", "„Adéọlá“ fehlt"],
             [

@@ -8,8 +8,8 @@ import { focusEditor } from "../editor/handle";
 import { Problem } from "../parts/Problem";
 import { count, sentence } from "../parts/wording";
 import { afterSaving, goTo } from "../state/editing";
-import { exportDocument } from "../state/files";
-import { dismissFinding } from "../state/findings";
+import { checkAndExport } from "../state/files";
+import { dismissFinding, setShownFindings } from "../state/findings";
 import { attempt } from "../state/notices";
 import { useWork } from "../state/work";
 import { Panel } from "./Panel";
@@ -36,6 +36,7 @@ const CHECKS: Record<Check, string> = {
 /** These end only when the segment is translated or confirmed. */
 const UNDISMISSABLE: Check[] = ["empty", "unconfirmed", "conflict"];
 const MOST_LISTED = 300;
+const REFRESH_MILLISECONDS = 1000;
 
 export function Checks({
   document,
@@ -60,6 +61,20 @@ export function Checks({
   );
   const dismiss = (number: number, message: string): void =>
     attempt(dismissFinding(document.id, number, message).then(() => setRound((last) => last + 1)));
+  useEffect(() => setShownFindings(findings ?? []), [findings]);
+  // The list follows the edits, once they pause.
+  useEffect(() => {
+    let timer: number | undefined;
+    const unsubscribe = useWork.subscribe((work, before) => {
+      if (work.changes === before.changes) return;
+      clearTimeout(timer);
+      timer = window.setTimeout(() => setRound((last) => last + 1), REFRESH_MILLISECONDS);
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  }, []);
   const [only, setOnly] = useState("");
   const again = useRef<HTMLButtonElement>(null);
   useEffect(() => again.current?.focus(), [opening]);
@@ -91,7 +106,7 @@ export function Checks({
       </button>
       <span className="space" />
       {isBeforeExport && (
-        <button className="primary" title="Ctrl+E" onClick={() => attempt(exportDocument())}>
+        <button className="primary" title="Ctrl+E" onClick={() => attempt(checkAndExport())}>
           {findings?.length === 0 ? "Export" : "Export anyway"}
         </button>
       )}

@@ -10,6 +10,7 @@ import { count, fileName } from "../parts/wording";
 import { refreshStartup, showDialog, useApp } from "./app";
 import { BATCH_EXTENSION } from "./desk";
 import { afterSaving, goTo, saveAll } from "./editing";
+import { areAllShown } from "./findings";
 import { segmentsAround } from "./loading";
 import { dismissAll, notify } from "./notices";
 import { importResource } from "./resources";
@@ -182,9 +183,9 @@ export async function closeProject(): Promise<void> {
 export async function checkAndExport(): Promise<void> {
   const { opened, panel } = useWork.getState();
   if (!opened) return;
-  const wasShown = panel?.kind === "checks" && panel.isBeforeExport;
-  if (wasShown || (await afterSaving(() => backend.findings(opened.document.id))).length === 0)
-    return exportDocument();
+  const findings = await afterSaving(() => backend.findings(opened.document.id));
+  const isListed = panel?.kind === "checks" && panel.isBeforeExport;
+  if (findings.length === 0 || (isListed && areAllShown(findings))) return exportDocument();
   useWork.setState({ panel: { kind: "checks", isBeforeExport: true } });
 }
 
@@ -199,9 +200,9 @@ export async function exportDocument(): Promise<void> {
   if (path === null) return;
   await saveOrFail();
   const { warnings, findings } = await backend.export(document.id, path);
-  if (findings.length > 0)
-    warnings.push(`it has ${count(findings.length, "finding")} that nobody has dismissed (F7)`);
-  if (warnings.length === 0) notify("success", `Exported to ${path}`);
+  const left = findings.length > 0 ? `, with ${count(findings.length, "finding")} in its translations` : "";
+  dismissAll();
+  if (warnings.length === 0) notify("success", `Exported to ${path}${left}`);
   warnings.forEach((warning) => notify("warning", `Exported to ${path}, but ${warning}`));
 }
 

@@ -1,7 +1,9 @@
 // Dismissing findings. A dismissal holds for as long as the segment's translation stays as it is.
 
 import { backend } from "../backend/commands";
+import type { Finding } from "../backend/types";
 import { afterSaving } from "./editing";
+import { notify } from "./notices";
 import { currentSegment, receive, useWork } from "./work";
 
 export async function dismissFinding(document: number, number: number, message: string): Promise<void> {
@@ -9,6 +11,19 @@ export async function dismissFinding(document: number, number: number, message: 
     for (const { id } of await backend.segments(document, [number]))
       receive([await backend.dismiss(id, message)]);
   });
+  notify("success", `Dismissed in segment ${number}: ${message}. The palette can show it again.`);
+}
+
+let shown = new Set<string>();
+const keyOf = ({ segment, message }: Finding): string => `${segment} ${message}`;
+
+/** Records what the check's panel lists, so that an export can tell whether the user has seen every finding. */
+export function setShownFindings(findings: Finding[]): void {
+  shown = new Set(findings.map(keyOf));
+}
+
+export function areAllShown(findings: Finding[]): boolean {
+  return findings.every((finding) => shown.has(keyOf(finding)));
 }
 
 export async function restoreFindings(): Promise<void> {

@@ -240,7 +240,10 @@ impl Reader<'_, '_, '_> {
         let whole = self.page.place(draft.first..end);
         let written = &self.page.content[whole.clone()];
         let start = whole.end - written.trim_ascii_start().len();
-        let place = start..start + written.trim_ascii().len();
+        // An element that is never closed holds the white space up to the paragraph's end.
+        let last = inlines.iter().rfind(|inline| !matches!(inline, Inline::Close(_)));
+        let is_held = matches!(last, Some(Inline::Word(_) | Inline::Lone(_)));
+        let place = start..if is_held { whole.end } else { start + written.trim_ascii().len() };
         if let Some(Inline::Text(text)) = inlines.first_mut().filter(|_| place.start > whole.start) {
             *text = text.trim_ascii_start().into();
         }

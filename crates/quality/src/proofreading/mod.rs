@@ -58,6 +58,9 @@ pub fn proofread(source: &str, translation: &str, from: &Language, to: &Language
         return flags;
     }
     flags.extend(numbers::check(&original, &target));
+    flags.extend(typography::misread_numbers(&original, &target));
+    flags.extend(repetition::copied_sentences(&original, &target));
+    flags.extend(omissions::lost_letters(source, translation));
     flags.extend(omissions::missing_sentences(source, translation, from, to));
     flags.extend(omissions::lost_signs(&original, &target));
     flags.extend(repetition::doubled_words(&original, &target));

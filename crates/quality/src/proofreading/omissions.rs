@@ -199,6 +199,13 @@ fn cost(source: &[Sentence], target: &[Sentence]) -> f64 {
     misfit + shape + anchors + if last.ending == partner.ending { 0.0 } else { OTHER_ENDING_COST }
 }
 
+/// The words with a �, which stands for a letter that a model could not write.
+pub(super) fn lost_letters(source: &str, translation: &str) -> Option<Flag> {
+    let is_damaged = |text: &&str| text.contains(char::REPLACEMENT_CHARACTER);
+    let words = translation.split_whitespace().filter(is_damaged).map(Into::into);
+    listed(words).filter(|_| !is_damaged(&source)).map(|words| Flag::LostLetters { words })
+}
+
 /// The signs that the translation has fewer of.
 pub(super) fn lost_signs(source: &Side, target: &Side) -> Option<Flag> {
     let mut counts: BTreeMap<char, usize> = BTreeMap::new();
@@ -211,7 +218,13 @@ pub(super) fn lost_signs(source: &Side, target: &Side) -> Option<Flag> {
         let respelled: usize = spellings.map(|spelling| target.text.matches(spelling).count()).sum();
         target.text.matches(sign).count() + respelled < count
     });
-    listed(lost.map(|(sign, _)| sign.into())).map(|signs| Flag::LostSigns { signs })
+    // "Less than" may be put in words, but not turned round.
+    let surplus = |sign: char| source.text.matches(sign).count().cmp(&target.text.matches(sign).count());
+    let reversed = [('<', '>'), ('>', '<')]
+        .into_iter()
+        .filter(|&(sign, other)| surplus(sign).is_gt() && surplus(other).is_lt());
+    listed(lost.map(|(sign, _)| sign).chain(reversed.map(|(sign, _)| sign)).map(String::from))
+        .map(|signs| Flag::LostSigns { signs })
 }
 
 /// Arrows, operators, keys, shapes, notes and ticks. The minus sign belongs to its number.

@@ -25,6 +25,19 @@ pub(super) fn is_translatable(text: &str) -> bool {
         || plain.len() > 2 && !text.contains(char::is_numeric)
 }
 
+/// A sentence that was left as it is, among others that were translated.
+pub(super) fn copied_sentences(source: &Side, target: &Side) -> Option<Flag> {
+    if source.language.is_same_language(target.language) {
+        return None;
+    }
+    let originals: std::collections::HashSet<&str> =
+        text::sentences(&source.text, source.language).into_iter().map(|span| &source.text[span]).collect();
+    let mut sentences =
+        text::sentences(&target.text, target.language).into_iter().map(|span| &target.text[span]);
+    let copy = sentences.find(|one| originals.contains(one) && one.contains(' ') && is_translatable(one))?;
+    Some(Flag::SameAsSource { text: super::quote(copy) })
+}
+
 pub(super) fn doubled_words(source: &Side, target: &Side) -> Option<Flag> {
     let tokens: Vec<&str> = target.text.split_whitespace().collect();
     let mut doubled = Vec::new();

@@ -188,3 +188,20 @@ fn a_long_text_takes_no_more_than_its_share() {
     assert!(messages(&source, "de", &translation).contains("1500 mg → 1500 g"));
     assert!(start.elapsed() < Duration::from_secs(60));
 }
+
+#[test]
+fn slips_that_change_a_dose_are_found() {
+    assert_cases(
+        "Give 10 mg/kg/day. | de | Geben Sie 10 mg/kg/Woche. | units differ: 10 mg/kg/day → 10 mg/kg/Woche
+        Give 10 mg/kg/day. | de | Geben Sie 10 mg/kg pro Tag.
+        Give 5 mg per day. | de | Geben Sie 5 mg pro Woche. | units differ: 5 mg per day → 5 mg pro Woche
+        Give 5 mg a day. | de | Geben Sie täglich 5 mg.
+        The weight is < 40 kg. | de | Das Gewicht ist > 40 kg. | signs are missing: <
+        The weight is < 40 kg. | de | Das Gewicht liegt unter 40 kg.
+        It holds 1.250 mg. | de | Es enthält 1.250 mg. | this language writes “1,250” in place of “1.250”, which is a thousand times more
+        It holds 0.125 mg. | de | Es enthält 0.125 mg. | this language writes “0,125” in place of “0.125”
+        Install version 2.5 now. | de | Installieren Sie jetzt Version 2.5.
+        Close the lid. Do not touch it. | de | Schließen Sie den Deckel. Do not touch it. | the translation is the same as the source: “Do not touch it.”
+        Oil is hot. | de | �l ist heiß. | a letter is missing in: �l",
+    );
+}

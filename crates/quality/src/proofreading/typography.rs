@@ -1,9 +1,12 @@
 //! The marks and spaces that the target language prescribes.
 
-use super::numerals::DECIMAL_COMMA;
+use super::numerals::{DECIMAL_COMMA, numerals};
 use super::punctuation::without_closers;
 use super::{Side, is_in_word, listed};
 use crate::Flag;
+
+/// A bound keeps the check linear on any input.
+const MAX_NUMBERS: usize = 32;
 
 pub(super) fn check(source: &Side, target: &Side) -> Option<Flag> {
     let text = target.text.as_str();
@@ -24,7 +27,14 @@ pub(super) fn check(source: &Side, target: &Side) -> Option<Flag> {
         _ => Vec::new(),
     };
     if source.is_in("en") && target.is_in(DECIMAL_COMMA) {
-        corrections.extend(english_thousands(&source.text, text));
+        let measured = numerals(target).into_iter().filter(|numeral| numeral.unit.is_some());
+        let decimals = measured.map(|numeral| &text[numeral.span]).filter(|number| {
+            number.split_once('.').is_some_and(|(_, places)| !places.contains(['.', ',']))
+                && !is_ambiguous(number)
+        });
+        let copied = decimals.take(MAX_NUMBERS).filter(|number| source.text.contains(number));
+        corrections
+            .extend(copied.map(|number| format!("“{}” in place of “{number}”", number.replace('.', ","))));
     }
     listed(corrections).map(|corrections| Flag::WrongPunctuation { corrections })
 }
@@ -96,23 +106,32 @@ fn inverted_marks(text: &str) -> Vec<String> {
     corrections
 }
 
-/// "1,000" that was copied into a language which reads it as one.
-fn english_thousands(source: &str, target: &str) -> Vec<String> {
-    let thousands = |text: &str| -> Vec<String> {
+/// "1,500" or "1.250", copied into a language that reads it as a thousand times less or more.
+pub(super) fn misread_numbers(source: &Side, target: &Side) -> Option<Flag> {
+    if !source.is_in("en") || !target.is_in(DECIMAL_COMMA) {
+        return None;
+    }
+    let ambiguous = |text: &str| -> Vec<String> {
         let tokens = text.split(|mark: char| !mark.is_ascii_digit() && !",.".contains(mark));
-        let is_thousands = |token: &&str| {
-            token.split_once(',').is_some_and(|(first, last)| {
-                (1..=3).contains(&first.len())
-                    && last.len() == 3
-                    && !first.starts_with('0')
-                    && !token.contains('.')
-            })
-        };
-        tokens.map(|token| token.trim_matches([',', '.'])).filter(is_thousands).map(str::to_owned).collect()
+        tokens
+            .map(|token| token.trim_matches([',', '.']))
+            .filter(|token| is_ambiguous(token))
+            .map(str::to_owned)
+            .collect()
     };
-    let in_source: std::collections::HashSet<String> = thousands(source).into_iter().collect();
-    let copied = thousands(target).into_iter().filter(|number| in_source.contains(number));
-    copied
-        .map(|number| format!("“{}” in place of “{number}”, which is a decimal", number.replace(',', " ")))
-        .collect()
+    let in_source: std::collections::HashSet<String> = ambiguous(&source.text).into_iter().collect();
+    let correction = |number: String| match number.contains(',') {
+        true => format!("“{}” in place of “{number}”, which is a decimal", number.replace(',', " ")),
+        false => {
+            format!("“{}” in place of “{number}”, which is a thousand times more", number.replace('.', ","))
+        }
+    };
+    let copied = ambiguous(&target.text).into_iter().filter(|number| in_source.contains(number));
+    listed(copied.map(correction)).map(|corrections| Flag::MisreadNumbers { corrections })
+}
+
+/// Whether a number's one separator could as well divide thousands as decimals.
+fn is_ambiguous(number: &str) -> bool {
+    matches!(number.split([',', '.']).collect::<Vec<_>>()[..], [first, last]
+        if (1..=3).contains(&first.len()) && last.len() == 3 && !first.starts_with('0'))
 }

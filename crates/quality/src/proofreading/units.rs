@@ -41,6 +41,8 @@ CHF=1";
 /// Words that stand between a number and its unit, as in "5 degrees Celsius" and "5 millions de dollars".
 const LINKS: [&str; 11] =
     ["degrees", "degree", "Grad", "degrés", "grados", "de", "d", "US", "درجه", "डिग्री", "derece"];
+/// Words that stand for the stroke of a rate.
+const PER: [&str; 9] = ["per", "a", "every", "pro", "am", "je", "par", "por", "pe"];
 /// Words after a unit of length that make it another unit.
 const POWERS: [&str; 10] =
     ["carré", "cube", "cuadrad", "cúbic", "pătra", "kare", "küp", "مربع", "مكعب", "مکعب"];
@@ -79,8 +81,8 @@ pub(super) struct Unit {
     pub is_shared: bool,
     /// What it may be: a pound is a weight or a currency.
     measures: Vec<Measure>,
-    /// The second unit of "mg/kg".
-    per: Option<Measure>,
+    /// The further units of "mg/kg per day".
+    per: Vec<Measure>,
 }
 
 pub(super) fn is_currency_sign(sign: char) -> bool {
@@ -129,10 +131,14 @@ impl Unit {
             return None;
         }
         let mut unit = Self::named(word, lexicon)?;
-        if let Some((below, _)) = rest.strip_prefix('/').map(next_word) {
-            unit.per = MEASURES.get(below).copied();
-            unit.written = format!("{word}/{below}");
+        let after_unit = rest;
+        while let Some((below, more)) = after_stroke(rest).map(next_word)
+            && let Some(per) = Self::named(below, lexicon)
+        {
+            unit.per.extend(per.measures);
+            rest = more;
         }
+        unit.written += &after_unit[..after_unit.len() - rest.len()];
         Some(unit)
     }
 
@@ -151,7 +157,7 @@ impl Unit {
             is_before: false,
             is_shared: false,
             measures,
-            per: None,
+            per: Vec::new(),
         })
     }
 
@@ -184,8 +190,10 @@ impl Unit {
     }
 
     pub fn agrees_with(&self, other: &Self) -> bool {
+        // A rate may be left unread, or be read in part, where the words are in another order.
+        let is_within = |few: &[Measure], more: &[Measure]| few.iter().all(|measure| more.contains(measure));
         self.measures.iter().any(|measure| other.measures.contains(measure))
-            && self.per.zip(other.per).is_none_or(|(ours, theirs)| ours == theirs)
+            && (is_within(&self.per, &other.per) || is_within(&other.per, &self.per))
     }
 
     /// Whether `amount` of this unit is `converted` of the other.
@@ -206,6 +214,12 @@ impl Unit {
             from != to && from.dimension == to.dimension && (expected - converted).abs() <= margin
         })
     }
+}
+
+/// What follows the stroke of a rate, or a word for it.
+fn after_stroke(text: &str) -> Option<&str> {
+    let (word, rest) = next_word(text);
+    text.strip_prefix('/').or(PER.contains(&word).then_some(rest))
 }
 
 /// The word or symbol with which a text begins, and the rest.

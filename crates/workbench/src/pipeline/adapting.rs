@@ -105,7 +105,9 @@ impl Pipeline<'_> {
                 .iter()
                 .map(|hit| words(&hit.note.rendering).len().max(words(&hit.note.concept).len()))
                 .sum();
-            let rewrite = Rewrite { draft: &drafts[index], plain: &plain, output: &output, asked_words };
+            let is_figurative = hits.iter().all(|hit| hit.verdict == Some(true));
+            let rewrite =
+                Rewrite { draft: &drafts[index], plain: &plain, output: &output, asked_words, is_figurative };
             let objection = match hits.iter().all(|hit| is_trusted(hit)) {
                 true => self.objections(&arm, &[rewrite], keep_going)?.pop().flatten(),
                 false => Some("nobody has reviewed the note, or marked it as right here".into()),

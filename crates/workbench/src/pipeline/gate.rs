@@ -17,8 +17,8 @@ const SPARE_WORDS: usize = 2;
 const SPARE_SHARE: f64 = 0.15;
 /// A rewrite that keeps fewer of the plain candidate's words is another translation, and no rewrite.
 const MIN_KEPT_SHARE: f64 = 0.4;
-/// The estimate does not know the client's terms, so a right one may cost some of the score.
-const MAX_SCORE_LOSS: f64 = 0.2;
+/// The estimate does not know the client's terms, so a right one may cost this share of the score.
+const MAX_SCORE_LOSS: f64 = 0.5;
 
 /// What was written in place of an arm's plain output.
 pub(super) struct Rewrite<'a> {
@@ -27,6 +27,8 @@ pub(super) struct Rewrite<'a> {
     pub output: &'a Output,
     /// How many words it was made to write.
     pub asked_words: usize,
+    /// A person has said that the source is an idiom here, which the estimate would take literally.
+    pub is_figurative: bool,
 }
 
 impl Pipeline<'_> {
@@ -76,14 +78,16 @@ impl Pipeline<'_> {
         let Some(assessor) = self.assessor.as_ref().filter(|assessor| assessor.gives_estimates) else {
             return Ok(objections);
         };
-        let open: Vec<usize> = (0..rewrites.len()).filter(|&index| objections[index].is_none()).collect();
+        let open: Vec<usize> = (0..rewrites.len())
+            .filter(|&index| objections[index].is_none() && !rewrites[index].is_figurative)
+            .collect();
         let offers: Vec<_> = open
             .iter()
             .flat_map(|&index| texts[index].iter().map(move |text| offer(rewrites[index].draft, arm, text)))
             .collect();
         let estimates = self.timed("score", || assessor.estimates(&offers, keep_going))?;
         for (index, [plain, rewrite]) in open.into_iter().zip(estimates.as_chunks().0) {
-            if rewrite.score < plain.score - MAX_SCORE_LOSS.min(plain.score / 2.0) {
+            if rewrite.score < plain.score * (1.0 - MAX_SCORE_LOSS) {
                 objections[index] =
                     Some(format!("it scores {:.2}, against {:.2} without", rewrite.score, plain.score));
             }
@@ -157,7 +161,11 @@ pub(super) fn count_flags(estimate: &mut Estimate, flags: &[Flag]) {
 
 pub(crate) fn add_new(flags: &mut Vec<Flag>, more: impl IntoIterator<Item = Flag>) {
     for flag in more {
-        let is_said = matches!(flag, Flag::SameAsSource { .. }) && flags.contains(&Flag::Untranslated);
+        let is_said = match flag {
+            Flag::SameAsSource { .. } => flags.contains(&Flag::Untranslated),
+            Flag::LostLetters { .. } => has_kind(flags, &flag),
+            _ => false,
+        };
         if !is_said && !flags.contains(&flag) {
             flags.push(flag);
         }

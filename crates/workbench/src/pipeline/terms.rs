@@ -73,6 +73,7 @@ impl Pipeline<'_> {
                     plain: &plain[*index],
                     output,
                     asked_words: required.iter().map(|(_, term)| words(term).len()).sum(),
+                    is_figurative: false,
                 })
                 .collect();
             let objections = self.objections(arm, &rewrites, keep_going)?;
