@@ -64,7 +64,7 @@ def is_invented(output: str, known: list[str]) -> bool:
 
 
 def is_misplaced(term: str, output: str, reference: str) -> bool:
-    """Whether the term is over a quarter of the sentence from its place in the reference, among other words."""
+    """Whether the term lies among other words than in the reference, and a quarter of the sentence away."""
 
     def places(text: str) -> list[tuple[float, set[str]]]:
         all_words = tokens(text)
@@ -99,7 +99,9 @@ def obedience(folder: Path) -> None:
         "--to",
         "de",
     )
-    header("Model", "Glossary", "Required", "Present", "In the wrong place", "Invented text", "BLEU", "Seconds")
+    header(
+        "Model", "Glossary", "Required", "Present", "In the wrong place", "Invented text", "BLEU", "Seconds"
+    )
     for model in MODELS:
         plain: list[str] = []
         for name, flag in [("none", ""), (f"{len(terms)} terms", f"--library {folder / 'library'}")]:

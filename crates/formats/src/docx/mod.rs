@@ -23,6 +23,7 @@ use base64::engine::general_purpose::STANDARD;
 use self::package::{DOCX, Kind, Package};
 pub(crate) use self::runs::Runs;
 use self::walk::Context;
+use crate::inline::REQUIRED;
 use crate::{Builder, Document, Encoding, Error, Template, xml};
 
 pub(crate) fn read(bytes: &[u8], mut builder: Builder) -> Result<Document, Error> {
@@ -31,6 +32,10 @@ pub(crate) fn read(bytes: &[u8], mut builder: Builder) -> Result<Document, Error
     let mut parts = Vec::new();
     for (kind, name) in package.parts.clone() {
         let template = package.with_part(&name, |content| {
+            // These mark things in stored markup, and XML cannot hold them.
+            if let Some(at) = content.find([runs::WITH_FORMATTING, REQUIRED]) {
+                return Err(Error::damaged(content, at, "it has a control character"));
+            }
             let (mut template, root) = (Template::new(content), xml::parse(content)?);
             match kind {
                 Kind::Styles => runs::adapt_styles(&builder, &mut template, &root),
