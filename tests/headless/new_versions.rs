@@ -44,7 +44,8 @@ fn equal_sources_keep_their_own_translations() {
     };
     let (verb, adjective) = (("verb", "Open"), ("adj", "Open"));
     let po = |context: &str| format!("msgctxt \"{context}\"\nmsgid \"Open\"\nmsgstr \"\"\n\n");
-    let cases: [(&str, String, String, &[&str], &[&str]); 7] = [
+    type Texts<'a> = &'a [&'a str];
+    let cases: [(&str, String, String, Texts, Texts); 7] = [
         (
             "a.xlf",
             units(&[verb, adjective]),

@@ -29,7 +29,7 @@ class Run:
     @property
     def steps(self) -> dict[str, float]:
         """The seconds that `translate --verbose` reports."""
-        line = self.messages.splitlines()[-1]
+        line = [line for line in self.messages.splitlines() if not line.startswith("warning:")][-1]
         return {step: float(seconds) for step, seconds in re.findall(r"(\w+) ([\d.]+)", line)}
 
     @property

@@ -135,10 +135,11 @@ impl Action {
                 link.part = only.map(|resource| LibraryPart { resource, origin: name });
                 link.is_writable = writable;
                 project.attach(link.clone())?;
-                match writable {
-                    true => announce_copy(&project, &link.name()),
-                    false => Ok(note(format!("Using {}, read-only: nothing is copied into it", link.name()))),
+                if writable {
+                    return announce_copy(&project, &link.name());
                 }
+                note(format!("Using {}, read-only: nothing is copied into it", link.name()));
+                Ok(())
             }
             Self::Detach { other, clear_drafts } => {
                 let path = other

@@ -224,8 +224,8 @@ impl Name {
             // In a script without capitals, a part of two letters is too often another word.
             let is_too_short =
                 !is_whole_name && bare.chars().count() < 3 && !bare.starts_with(char::is_lowercase);
-            return !is_too_short
-                && !(is_first && next.is_some_and(|next| begins_question(&token.bare, &next.bare)));
+            let asks = is_first && next.is_some_and(|next| begins_question(&token.bare, &next.bare));
+            return !is_too_short && !asks;
         }
         // A small letter tells "will" from Will, unless the name or the whole text was typed without capitals.
         if is_whole_name && self.is_lowercase {

@@ -119,7 +119,7 @@ impl<'a> Numbers<'a> {
             _ => false,
         };
         let twins = self.twins(numeral);
-        if twins.iter().filter(|twin| has_same_sign(twin)).any(|twin| has_same_scale(&twin))
+        if twins.iter().any(|twin| has_same_sign(twin) && has_same_scale(twin))
             || self.has_conversion(numeral)
         {
             return true;

@@ -27,14 +27,16 @@ pub(super) struct Resources {
     pub wants_matches: bool,
 }
 
+/// Segments whose exact match does not say where their tags go, each with that match's trace.
+type Untagged = Vec<(Segment, Trace)>;
+
 impl Commission<'_> {
-    /// Gives each segment that has an exact match its translation. Returns those segments, and those of them whose
-    /// match does not say where their tags go.
+    /// Gives each segment that has an exact match its translation. Returns those segments.
     pub(super) fn fill_from_memory(
         self,
         document: &Document,
         waiting: &[Segment],
-    ) -> Result<(Vec<Segment>, Vec<(Segment, Trace)>)> {
+    ) -> Result<(Vec<Segment>, Untagged)> {
         let (pair, mut exact, mut untagged) = (document.scope().pair(), Vec::new(), Vec::new());
         for segment in waiting.iter().filter(|segment| !segment.source.is_blank()) {
             self.reporter.stop_if_cancelled()?;
