@@ -38,7 +38,7 @@ pub enum Error {
     #[error("has no column \"{0}\" in its header row")]
     MissingColumn(String),
     #[error("has its column \"{column}\" for {named}; choose another target column for {to}")]
-    OtherLanguage { column: Box<str>, named: String, to: String },
+    OtherLanguage { column: Box<str>, named: Box<str>, to: Box<str> },
     #[error("has two columns \"{0}\"")]
     RepeatedColumn(String),
     #[error("has the wrong number of cells in line {line}: {cells} where the header has {columns}")]

@@ -157,8 +157,8 @@ impl Choice {
         match languages::other_language(&column.to_lowercase(), to) {
             Some(named) if is_header => Err(Error::OtherLanguage {
                 column: column.into(),
-                named: format!("{} ({named})", named.name()),
-                to: format!("{} ({to})", to.name()),
+                named: format!("{} ({named})", named.name()).into(),
+                to: format!("{} ({to})", to.name()).into(),
             }),
             _ => Ok(()),
         }

@@ -16,11 +16,11 @@ type Required = (String, String);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Way {
-    /// The missing terms stand in the source in place of its own words, and a model copies them where they belong.
-    InSource,
     /// The source stays as it is, and the search finds a place for the missing terms.
     BySearch,
-    /// Like the first, with the terms that came of themselves too, as one may go when another is required.
+    /// The missing terms stand in the source in place of its own words, and a model copies them where they belong.
+    InSource,
+    /// Like that, with the terms that came of themselves too, as one may go when another is required.
     AllInSource,
 }
 
@@ -35,7 +35,7 @@ impl Pipeline<'_> {
     ) -> Result<()> {
         let plain: Vec<String> = outputs.iter().map(|output| output.text.clone()).collect();
         let mut refusals: Vec<Option<String>> = vec![None; outputs.len()];
-        for way in [Way::InSource, Way::BySearch, Way::AllInSource] {
+        for way in [Way::BySearch, Way::InSource, Way::AllInSource] {
             let mut asked: Vec<(usize, String, Hints)> = Vec::new();
             for (index, draft) in drafts.iter().enumerate().take(outputs.len()) {
                 // A term in the source could spell out a name that is hidden.
