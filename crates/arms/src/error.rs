@@ -17,7 +17,7 @@ pub enum Error {
     #[error("it has {lines} lines, but the document has {segments} segments")]
     LineCount { lines: usize, segments: usize },
     #[error("{} {cause}", path.display())]
-    Recording { path: PathBuf, cause: formats::Error },
+    Recording { path: PathBuf, cause: Box<formats::Error> },
     #[error("it is not downloaded, and HF_HUB_OFFLINE forbids downloading it")]
     Offline,
     #[error("the download failed: {0}")]

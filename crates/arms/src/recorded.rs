@@ -35,7 +35,11 @@ impl FileArm {
         let read = File::open(path)
             .map_err(Into::into)
             .and_then(|file| Document::read(file, Format::Lines, language));
-        Ok(Self { lines: read.map_err(|cause| Error::Recording { path: path.into(), cause })?.segments })
+        Ok(Self {
+            lines: read
+                .map_err(|cause| Error::Recording { path: path.into(), cause: cause.into() })?
+                .segments,
+        })
     }
 }
 
