@@ -29,8 +29,11 @@ impl<'a> Template<'a> {
     pub fn get(&self, span: Range<usize>) -> String {
         let (mut text, mut done) = (String::new(), span.start);
         for (&(start, end), new) in self.changes.range(Self::within(&span)) {
-            text.extend([&self.content[done..start], new]);
-            done = end;
+            // Sloppy markup can put a later change within a paragraph that has been replaced whole.
+            if start >= done {
+                text.extend([&self.content[done..start], new]);
+                done = end;
+            }
         }
         text + &self.content[done..span.end]
     }
