@@ -177,7 +177,12 @@ impl Window {
     }
 
     pub fn write(&self, text: &str) {
-        self.post(&format!("/element/{}/value", self.wait_for(":focus", "")), &json!({"text": text}))
+        self.write_into(":focus", text);
+    }
+
+    /// Needs no click, which may miss a field that is still being scrolled into sight.
+    pub fn write_into(&self, selector: &str, text: &str) {
+        self.post(&format!("/element/{}/value", self.wait_for(selector, "")), &json!({"text": text}))
             .unwrap();
     }
 
