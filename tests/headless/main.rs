@@ -3,6 +3,10 @@
 #![allow(clippy::unwrap_used)]
 
 #[macro_use]
+mod alignment;
+mod delivery;
+mod editor_tools;
+mod office_files;
 mod args;
 
 mod answers;

@@ -4,6 +4,9 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
+mod alignment;
+mod delivery;
+mod editor_tools;
 mod annotator;
 mod clients;
 mod driver;

@@ -1,5 +1,7 @@
 import type { JSX } from "react";
 
+import { AlignmentDialog } from "./alignment/AlignmentDialog";
+import { TermSuggestionsDialog } from "./alignment/TermSuggestionsDialog";
 import { AnnotationView } from "./annotation/AnnotationView";
 import { PrivacyDialog } from "./guards/PrivacyDialog";
 import { SafetyDialog } from "./guards/SafetyDialog";
@@ -59,6 +61,8 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "statistics" && opened && <StatisticsDialog document={opened.document} />}
       {dialog?.kind === "split" && opened && <SplitDialog language={opened.document.from} />}
       {dialog?.kind === "comments" && <CommentDialog />}
+      {dialog?.kind === "alignment" && <AlignmentDialog />}
+      {dialog?.kind === "term-suggestions" && opened && <TermSuggestionsDialog />}
       {dialog?.kind === "palette" && <Palette />}
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
       {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}

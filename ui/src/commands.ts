@@ -3,6 +3,7 @@
 import { getCurrentWindow } from "@tauri-apps/api/window";
 
 import { backend } from "./backend/commands";
+import { JOB_COMMANDS } from "./delivery/commands";
 import { insertNextTag, insertNextTerm, selected } from "./editor/handle";
 import { openAnnotation } from "./state/annotation";
 import { type Dialog, showDialog, useApp } from "./state/app";
@@ -215,6 +216,7 @@ export const COMMAND_GROUPS = {
   Writing: EDITING_COMMANDS,
   Segments: SEGMENTS,
   "Notes and labels": RESEARCH_COMMANDS,
+  "The job": JOB_COMMANDS,
   Project: PROJECT,
 };
 export const COMMANDS = Object.values(COMMAND_GROUPS).flat();

@@ -14,7 +14,8 @@ static HEAD: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SELECTOR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\A\s*(=?[\w.-]+)\s*\{").expect("the pattern is valid"));
-const PLURAL_CATEGORIES: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
+/// CLDR's plural categories, in their order.
+pub const PLURAL_CATEGORIES: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
 
 /// An argument with branches. Its ranges are in bytes.
 pub(crate) struct Choice {

@@ -42,6 +42,11 @@ impl Language {
         self.0.primary_language()
     }
 
+    /// The region subtag, if the tag has one: `IR` for `fa-IR`.
+    pub fn region(&self) -> Option<&str> {
+        self.0.region()
+    }
+
     /// The English name, as translators know it.
     pub fn name(&self) -> &str {
         match self.code() {
@@ -136,7 +141,7 @@ impl Language {
         self.with_likely_script().script
     }
 
-    fn with_likely_script(&self) -> LanguageIdentifier {
+    pub(crate) fn with_likely_script(&self) -> LanguageIdentifier {
         let subtags = [Some(self.code()), self.0.script(), self.0.region()];
         let core = subtags.into_iter().flatten().collect::<Vec<_>>().join("-");
         let mut locale = core.parse().unwrap_or(Locale::UNKNOWN);

@@ -27,3 +27,18 @@ pub fn code_points(text: &str, bytes: Range<usize>) -> Range<usize> {
 pub fn excerpt(text: &str, span: Range<usize>) -> String {
     text.chars().skip(span.start).take(span.len()).collect()
 }
+
+/// The text with plain letters in place of ligatures such as "ﬁ", and of Arabic letters in their joining shapes.
+pub fn without_presentation_forms(text: &str) -> String {
+    let is_form = |letter: char| matches!(letter, '\u{FB00}'..='\u{FDEF}' | '\u{FE70}'..='\u{FEFC}');
+    let mut plain = String::new();
+    for letter in text.chars() {
+        if is_form(letter) {
+            let normalizer = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc();
+            plain += normalizer.normalize(letter.encode_utf8(&mut [0; 4])).trim_start();
+        } else {
+            plain.push(letter);
+        }
+    }
+    plain
+}

@@ -3,9 +3,11 @@
 #[cfg(test)]
 #[path = "../bindings.rs"]
 mod bindings;
+pub mod alignment;
 pub mod checking;
 pub mod clients;
 pub mod culture;
+pub mod delivery;
 pub mod editing;
 pub mod guards;
 pub mod jobs;

@@ -24,6 +24,8 @@ export type Dialog =
         | "notes"
         | "safety"
         | "training"
+        | "alignment"
+        | "term-suggestions"
         | "split"
         | "comments";
     };

@@ -1,0 +1,1 @@
+//! Aligning a document with its old translation, and suggesting terms.
