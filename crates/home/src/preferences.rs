@@ -30,6 +30,10 @@ pub struct Preferences {
     pub added_models: Vec<AddedModel>,
     /// Who last gave labels in the window, and of which kind.
     pub assignment: Assignment,
+    /// The name that signs the user's work.
+    pub author: Option<String>,
+    /// The size of the segments' text, in percent. `None` means 100.
+    pub text_zoom: Option<u16>,
 }
 
 /// The window's colour theme.

@@ -111,6 +111,9 @@ pub enum Error {
     /// A text to be hidden has nothing that could be found.
     #[error("the text has no letter or digit")]
     NothingToHide,
+    /// A search's regular expression, or its replacement, cannot be used.
+    #[error(transparent)]
+    Pattern(#[from] text::InvalidPattern),
     /// A file cannot be read or written.
     #[error(transparent)]
     Files(#[from] files::Error),

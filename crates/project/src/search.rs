@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use ids::{DocumentId, SegmentId};
 use serde::{Deserialize, Serialize};
-use store::{Scope, Status};
+use store::{FilledFrom, Scope, Status};
 use strum::{EnumString, VariantNames};
-use text::{Finder, TaggedText};
+use text::{Finder, Pattern, TaggedText};
 use ts_rs::TS;
 
 use crate::error::Result;
@@ -29,6 +29,8 @@ pub enum Filter {
     Untranslated,
     /// The segments that have a machine's draft.
     Machine,
+    /// The segments that the memory has filled, and no person has worked on.
+    Match,
     /// The segments that are not confirmed.
     Unconfirmed,
     /// The confirmed segments.
@@ -59,7 +61,7 @@ pub enum Side {
     Target,
 }
 
-/// A text to search for. It is found whatever Unicode form and keyboard it was typed with.
+/// What to search for. A plain text is found whatever Unicode form and keyboard it was typed with.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default)]
 pub struct Query {
@@ -71,6 +73,8 @@ pub struct Query {
     pub minds_case: bool,
     /// Whether a match may not start or end inside a word.
     pub is_whole_word: bool,
+    /// Whether the text is a regular expression, whose groups a replacement may name as `$1`.
+    pub is_regex: bool,
 }
 
 /// Which segments to show, and in what order.
@@ -92,22 +96,26 @@ pub struct Selection {
 struct Search<'a> {
     query: &'a Query,
     finders: [Finder; 2],
+    /// The regular expression that takes the finders' place, if the query is one.
+    pattern: Option<Pattern>,
 }
 
 /// The numbers of the segments that `selection` picks, in its order.
 pub fn select(project: &Project, document: DocumentId, selection: &Selection) -> Result<Vec<u32>> {
     let mut segments = project.stored_segments(document)?;
-    let search = Search::new(&selection.query, &project.scope(document)?);
+    let search = Search::new(&selection.query, &project.scope(document)?)?;
     let mut repeats: HashMap<i64, u32> = HashMap::new();
     for segment in &segments {
         *repeats.entry(segment.key).or_default() += 1;
     }
     let score = |segment: &store::Segment| segment.quality["score"].as_f64().unwrap_or(f64::INFINITY);
     segments.retain(|segment| {
+        let is_from_memory = segment.filled_from == Some(FilledFrom::Memory);
         let passes = match selection.filter {
             Filter::All | Filter::Flagged => true,
             Filter::Untranslated => segment.status == Status::Untranslated,
-            Filter::Machine => segment.status == Status::Machine,
+            Filter::Machine => segment.status == Status::Machine && !is_from_memory,
+            Filter::Match => segment.status == Status::Machine && is_from_memory,
             Filter::Unconfirmed => segment.status != Status::Confirmed,
             Filter::Confirmed => segment.status == Status::Confirmed,
             Filter::Repeated => segment.key != 0 && repeats[&segment.key] > 1,
@@ -140,7 +148,8 @@ pub fn occurrences(
     query: &Query,
 ) -> Result<[Vec<knowledge::Span>; 2]> {
     let segment = project.stored_segment(segment)?;
-    let spans = Search::new(query, &project.scope(segment.document)?).spans(&segment.source, &segment.target);
+    let spans =
+        Search::new(query, &project.scope(segment.document)?)?.spans(&segment.source, &segment.target);
     Ok(spans.map(|spans| spans.into_iter().map(Into::into).collect()))
 }
 
@@ -153,26 +162,42 @@ pub fn replace(
     query: &Query,
     replacement: &str,
 ) -> Result<Vec<Segment>> {
-    let search = Search::new(query, &project.scope(document)?);
+    let search = Search::new(query, &project.scope(document)?)?;
+    let Some(pattern) = &search.pattern else {
+        return editing::rewrite(project, document, only, |target| {
+            let [_, spans] = search.spans(&TaggedText::default(), target);
+            target.replaced(&spans.into_iter().map(|span| (span, replacement.into())).collect::<Vec<_>>())
+        });
+    };
+    let replacement = pattern.replacement(replacement)?;
     editing::rewrite(project, document, only, |target| {
+        // A pattern such as `^` also matches where there is no translation yet.
+        if target.is_blank() {
+            return target.clone();
+        }
         let [_, spans] = search.spans(&TaggedText::default(), target);
-        target.replaced(&spans.into_iter().map(|span| (span, replacement.into())).collect::<Vec<_>>())
+        target.replaced(&pattern.changes(&target.text, &replacement, |span| spans.contains(span)))
     })
 }
 
 impl<'a> Search<'a> {
-    fn new(query: &'a Query, scope: &Scope) -> Self {
-        Self {
-            query,
-            finders: [&scope.from, &scope.to]
-                .map(|language| Finder::new(&query.text, language, query.minds_case)),
+    fn new(query: &'a Query, scope: &Scope) -> Result<Self> {
+        let finders =
+            [&scope.from, &scope.to].map(|language| Finder::new(&query.text, language, query.minds_case));
+        let mut pattern = None;
+        if query.is_regex && !query.text.is_empty() {
+            pattern = Some(Pattern::new(&query.text, query.minds_case)?);
         }
+        Ok(Self { query, finders, pattern })
     }
 
     fn spans(&self, source: &TaggedText, target: &TaggedText) -> [Vec<Range<usize>>; 2] {
         [(0, &source.text, Side::Target), (1, &target.text, Side::Source)].map(|(index, text, other_side)| {
-            let mut spans =
-                if self.query.side == other_side { Vec::new() } else { self.finders[index].spans(text) };
+            let mut spans = match &self.pattern {
+                _ if self.query.side == other_side => Vec::new(),
+                Some(pattern) => pattern.spans(text),
+                None => self.finders[index].spans(text),
+            };
             if self.query.is_whole_word && !spans.is_empty() {
                 let words: Vec<Range<usize>> =
                     text::words(text).map(|word| text::code_points(text, word)).collect();

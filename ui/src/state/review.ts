@@ -8,6 +8,7 @@ export const FILTERS = {
   unconfirmed: { name: "Not confirmed", filter: "unconfirmed" },
   untranslated: { name: "Without a translation", filter: "untranslated" },
   machine: { name: "As the machine left them", filter: "machine" },
+  match: { name: "Matches from the memory", filter: "match" },
   confirmed: { name: "Confirmed", filter: "confirmed" },
   fair: { name: `Score under ${GOOD}`, below: GOOD },
   poor: { name: `Score under ${FAIR}`, below: FAIR },
@@ -26,7 +27,7 @@ export interface Review {
 export const WHOLE_DOCUMENT: Review = {
   filter: "all",
   isWorstFirst: false,
-  query: { text: "", side: "both", minds_case: false, is_whole_word: false },
+  query: { text: "", side: "both", minds_case: false, is_whole_word: false, is_regex: false },
 };
 
 export function isWholeDocument({ filter, isWorstFirst, query }: Review): boolean {

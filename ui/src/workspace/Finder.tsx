@@ -5,8 +5,8 @@ import { flushSync } from "react-dom";
 import type { Query, Side } from "../backend/types";
 import { focusEditor } from "../editor/handle";
 import { IconButton } from "../parts/IconButton";
+import { sentence } from "../parts/wording";
 import { review, step } from "../state/editing";
-import { runInBackground } from "../state/notices";
 import { replaceFound } from "../state/segments";
 import { useWorkspace } from "../state/workspace";
 
@@ -24,9 +24,21 @@ export function openFinder(field: "Find" | "Replace with"): void {
 
 /** The search bar. The grid shows only the segments that have its text. */
 export function Finder(): JSX.Element {
-  const query = useWorkspace((workspace) => workspace.review.query);
+  const applied = useWorkspace((workspace) => workspace.review.query);
+  // A pattern that is not valid stays in the bar alone, so that the grid goes on working.
+  const [refused, setRefused] = useState<{ query: Query; cause: string } | null>(null);
+  const query = refused?.query ?? applied;
   const [replacement, setReplacement] = useState("");
-  const change = (how: Partial<Query>): void => runInBackground(review({ query: { ...query, ...how } }));
+  const change = (how: Partial<Query>): void => {
+    const next = { ...query, ...how };
+    setRefused(null);
+    review({ query: next }).catch((error: unknown) => {
+      const shown = useWorkspace.getState().review;
+      if (shown.query !== next) return;
+      flushSync(() => setRefused({ query: next, cause: sentence(String(error)) }));
+      useWorkspace.setState({ review: { ...shown, query: { ...next, text: "" } } });
+    });
+  };
   const close = (): void => {
     change({ text: "" });
     useWorkspace.setState({ isFinding: false });
@@ -35,7 +47,7 @@ export function Finder(): JSX.Element {
   const onEnter = (act: (event: KeyboardEvent) => void) => (event: KeyboardEvent) => {
     if (event.key === "Enter" && !event.nativeEvent.isComposing) act(event);
   };
-  const canReplace = query.text !== "" && query.side !== "source";
+  const canReplace = applied.text !== "" && query.side !== "source";
   const replaceHere = (): void => {
     replaceFound("here", replacement);
     step(1);
@@ -46,6 +58,7 @@ export function Finder(): JSX.Element {
         aria-label="Find"
         placeholder="Find"
         dir="auto"
+        aria-invalid={refused !== null}
         value={query.text}
         onChange={({ target }) => change({ text: target.value })}
         onKeyDown={onEnter(({ shiftKey }) => step(shiftKey ? -1 : 1))}
@@ -77,6 +90,18 @@ export function Finder(): JSX.Element {
         />
         Whole words
       </label>
+      <label
+        className="check"
+        title="A regular expression. In the replacement, $1 stands for its first group"
+      >
+        <input
+          type="checkbox"
+          name="regex"
+          checked={query.is_regex}
+          onChange={({ target }) => change({ is_regex: target.checked })}
+        />
+        Regex
+      </label>
       <input
         aria-label="Replace with"
         placeholder="Replace with"
@@ -96,6 +121,11 @@ export function Finder(): JSX.Element {
         Replace all
       </button>
       <IconButton icon={X} label="Close the search" keys="Esc" onClick={close} />
+      {refused && (
+        <p className="refusal" role="alert">
+          {refused.cause}
+        </p>
+      )}
     </div>
   );
 }

@@ -49,6 +49,9 @@ pub struct QueryFlags {
     /// Find it only as whole words
     #[arg(long)]
     whole_words: bool,
+    /// Read the text as a regular expression; a replacement names its groups as $1 or ${name}
+    #[arg(long)]
+    regex: bool,
 }
 
 #[derive(clap::Args)]
@@ -109,7 +112,13 @@ impl Listing {
 
 impl QueryFlags {
     pub fn query(&self, text: String) -> Query {
-        Query { text, minds_case: self.match_case, is_whole_word: self.whole_words, ..Query::default() }
+        Query {
+            text,
+            minds_case: self.match_case,
+            is_whole_word: self.whole_words,
+            is_regex: self.regex,
+            ..Query::default()
+        }
     }
 }
 
