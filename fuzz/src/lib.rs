@@ -16,7 +16,18 @@ static TO: LazyLock<Language> = LazyLock::new(|| "fa".parse().unwrap());
 
 pub fn feed(parser: &str, bytes: &[u8]) {
     match parser {
-        "docx" => document(Format::Docx, &as_word_file(bytes)),
+        "docx" => document(Format::Docx, &as_office_file("word", bytes)),
+        "xlsx" => workbook(&as_office_file("spreadsheetml", bytes)),
+        "pptx" => document(Format::Pptx, &as_office_file("presentationml", bytes)),
+        "odt" => document(Format::Odt, &as_archive(&[("content.xml", bytes)])),
+        "idml" => document(
+            Format::Idml,
+            &as_archive(&[("designmap.xml", b"<Document/>"), ("Stories/a.xml", bytes)]),
+        ),
+        "trados" => {
+            document(Format::Trados, &as_archive(&[("a.sdlproj", bytes), ("fa/a.sdlxliff", b"<xliff/>")]))
+        }
+        "review" => review(bytes),
         "memory" => memory(bytes),
         "glossary" => glossary(bytes),
         "table" => table(bytes),
@@ -30,15 +41,43 @@ pub fn feed(parser: &str, bytes: &[u8]) {
 }
 
 /// Random bytes would never get past a zip file's checksums.
-fn as_word_file(body: &[u8]) -> Vec<u8> {
+fn as_archive(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    let types = r#"<Types><Override PartName="/a.xml" ContentType="word.main+xml"/></Types>"#;
-    for (name, content) in [("[Content_Types].xml", types.as_bytes()), ("a.xml", body)] {
-        archive.start_file(name, stored).unwrap();
+    for (name, content) in files {
+        archive.start_file(*name, stored).unwrap();
         archive.write_all(content).unwrap();
     }
     archive.finish().unwrap().into_inner()
+}
+
+/// A file of some `kind` whose main part, shared strings, sheet and table are all `body`.
+fn as_office_file(kind: &str, body: &[u8]) -> Vec<u8> {
+    let types = format!(
+        r#"<Types><Override PartName="/a.xml" ContentType="{kind}.main+xml"/><Override PartName="/table.xml" ContentType=".table+xml"/></Types>"#
+    );
+    let links = ["worksheet", "sharedStrings", "table"]
+        .map(|kind| format!(r#"<Relationship Id="{kind}" Type="{kind}" Target="{kind}.xml"/>"#));
+    let links = format!("<Relationships>{}</Relationships>", links.concat());
+    as_archive(&[
+        ("[Content_Types].xml", types.as_bytes()),
+        ("_rels/a.xml.rels", links.as_bytes()),
+        ("_rels/worksheet.xml.rels", links.as_bytes()),
+        ("a.xml", body),
+        ("worksheet.xml", body),
+        ("sharedStrings.xml", body),
+        ("table.xml", body),
+    ])
+}
+
+fn workbook(bytes: &[u8]) {
+    document(Format::Xlsx, bytes);
+    table(bytes);
+}
+
+fn review(bytes: &[u8]) {
+    formats::read_review(bytes).ok();
+    formats::read_review(&as_archive(&[("word/document.xml", bytes), ("word/comments.xml", bytes)])[..]).ok();
 }
 
 /// What can be read must also be exported.
@@ -131,4 +170,15 @@ fn what_the_fuzzer_found_no_longer_panics() {
         }
     }
     assert!(count > 0);
+}
+
+#[test]
+fn every_seed_and_its_beginnings_are_read_without_a_panic() {
+    for seed in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("seeds")).unwrap() {
+        let path = seed.unwrap().path();
+        let bytes = std::fs::read(&path).unwrap();
+        for end in (0..=bytes.len()).rev().step_by(37) {
+            feed(path.file_name().unwrap().to_str().unwrap(), &bytes[..end]);
+        }
+    }
 }

@@ -43,7 +43,12 @@ impl<Cause: Into<Error>> From<Cause> for Message {
 impl AppState {
     /// Returns the open project.
     pub async fn project(&self) -> Reply<Project> {
-        self.project.lock().await.clone().ok_or_else(|| Message::new("no project is open"))
+        self.open_project().await.ok_or_else(|| Message::new("no project is open"))
+    }
+
+    /// Returns the open project, if there is one.
+    pub async fn open_project(&self) -> Option<Project> {
+        self.project.lock().await.clone()
     }
 
     /// Ends the jobs that serve the old project's view, and brings its libraries and backups up to date. A training

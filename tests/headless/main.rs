@@ -3,11 +3,12 @@
 #![allow(clippy::unwrap_used)]
 
 #[macro_use]
+mod args;
+
 mod alignment;
 mod delivery;
 mod editor_tools;
 mod office_files;
-mod args;
 
 mod answers;
 mod around_models;

@@ -5,11 +5,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod alignment;
-mod delivery;
-mod editor_tools;
 mod annotator;
 mod clients;
+mod delivery;
 mod driver;
+mod editor_tools;
 mod encodings;
 mod ensemble;
 mod faults;

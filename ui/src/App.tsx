@@ -3,6 +3,8 @@ import type { JSX } from "react";
 import { AlignmentDialog } from "./alignment/AlignmentDialog";
 import { TermSuggestionsDialog } from "./alignment/TermSuggestionsDialog";
 import { AnnotationView } from "./annotation/AnnotationView";
+import { JobDialog } from "./delivery/JobDialog";
+import { QuoteDialog } from "./delivery/QuoteDialog";
 import { PrivacyDialog } from "./guards/PrivacyDialog";
 import { SafetyDialog } from "./guards/SafetyDialog";
 import { CommentDialog } from "./inspector/Comments";
@@ -11,6 +13,7 @@ import { NotesDialog } from "./linguist/NotesDialog";
 import { ModelsPage } from "./models/ModelsPage";
 import { Notices } from "./parts/Notices";
 import { Problem } from "./parts/Problem";
+import { EntriesDialog } from "./resources/EntriesDialog";
 import { ResourcesDialog } from "./resources/ResourcesDialog";
 import { TermDialog } from "./resources/TermDialog";
 import { ScoresDialog } from "./scores/ScoresDialog";
@@ -63,6 +66,9 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "comments" && <CommentDialog />}
       {dialog?.kind === "alignment" && <AlignmentDialog />}
       {dialog?.kind === "term-suggestions" && opened && <TermSuggestionsDialog />}
+      {dialog?.kind === "job" && opened && <JobDialog opened={opened} />}
+      {dialog?.kind === "quote" && opened && <QuoteDialog />}
+      {dialog?.kind === "entries" && opened && <EntriesDialog document={opened.document} resource={dialog.resource} />}
       {dialog?.kind === "palette" && <Palette />}
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
       {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}

@@ -24,6 +24,8 @@ pub const FOR_TESTING: &[&str] = &[
     "imagemagick",
     "gettext",
     "libxml2-utils",
+    "libreoffice-calc",
+    "libreoffice-impress",
     "libreoffice-writer",
     "python3",
     // `kill`, `unshare` and `mount`.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use workbench::{Charset, Columns, Format, Language, Lines, PairTable, ReadOptions, Source};
+use workbench::folders::FolderRest;
+use workbench::{Charset, Columns, Folder, Format, Language, Lines, PairTable, ReadOptions, Source};
 
 use crate::output::warn;
 use crate::settings::one_of;
@@ -11,7 +12,7 @@ use crate::streams::{STANDARD_INPUT, unless_dash};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A DOCX, XLIFF, PO, SRT, WebVTT, Markdown, HTML, CSV, TSV or text file, or - for standard input
+    /// A document, such as a DOCX, XLSX, PPTX, PDF, XLIFF or text file; a folder of them; or - for standard input
     input: PathBuf,
     #[command(flatten)]
     pub reading: ReadFlags,
@@ -28,13 +29,16 @@ pub struct ReadFlags {
     /// [default: by the file's name]
     #[arg(long, value_parser = one_of::<Format>(), ignore_case = true)]
     format: Option<Format>,
-    /// The column of a table to translate, by its name or its number from 1. Repeat it for several
+    /// The column of a table to translate, by its name, its number from 1, or in a workbook its letter. Repeat it for several
     /// [default: the one named source or after the language, or else all]
     #[arg(long = "column", value_name = "COLUMN")]
     columns: Vec<String>,
     /// The column that the translations go into [default: they replace their sources]
     #[arg(long, value_name = "COLUMN")]
     target_column: Option<String>,
+    /// The sheet of a workbook to translate, by its name or its number. Repeat it for several [default: all that are not hidden]
+    #[arg(long = "sheet", value_name = "SHEET")]
+    sheets: Vec<String>,
     #[command(flatten)]
     encoding: EncodingFlag,
 }
@@ -65,18 +69,44 @@ impl Input {
         unless_dash(&self.input)
     }
 
+    pub fn read_all(&self, to: &Language) -> Result<(Vec<Source>, Option<FolderRest>)> {
+        self.reading.read_all(&self.input, to)
+    }
+
     pub fn read(&self, to: Option<&Language>) -> Result<Source> {
         self.reading.read(&self.input, to)
     }
 }
 
 impl ReadFlags {
+    fn options(&self) -> ReadOptions {
+        let columns = Columns {
+            sources: self.columns.clone(),
+            target: self.target_column.clone(),
+            sheets: self.sheets.clone(),
+        };
+        ReadOptions {
+            format: self.format.or(self.lines.then_some(Format::Lines)),
+            columns,
+            encoding: self.encoding.charset,
+        }
+    }
+
+    /// Reads a document or all in a folder, and prints their warnings. Also returns a folder's other files.
+    pub fn read_all(&self, path: &Path, to: &Language) -> Result<(Vec<Source>, Option<FolderRest>)> {
+        if !path.is_dir() {
+            return Ok((vec![self.read(path, Some(to))?], None));
+        }
+        let Folder { sources, rest, warnings } =
+            Folder::read(path, &self.from.parse()?, to, &self.options())?;
+        warnings.into_iter().chain(sources.iter().flat_map(Source::warnings)).for_each(warn);
+        Ok((sources, Some(rest)))
+    }
+
     /// Reads a document, and prints its warnings. `to` is the target language, if it is known.
     pub fn read(&self, path: &Path, to: Option<&Language>) -> Result<Source> {
         let language = self.from.parse()?;
-        let format = self.format.or(self.lines.then_some(Format::Lines));
-        let columns = Columns { sources: self.columns.clone(), target: self.target_column.clone() };
-        let options = ReadOptions { format, columns, encoding: self.encoding.charset };
+        let options = self.options();
         let source = match unless_dash(path) {
             Some(path) => Source::read(path, language, options),
             None => Source::from_reader(STANDARD_INPUT, std::io::stdin(), language, options),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
-use workbench::{DocumentId, Occasion, Project, Segment, segments, sharing};
+use workbench::{DocumentId, MatchKind, Occasion, Project, Segment, segments, sharing};
 
 use crate::output::{json_lines, print, score, table, warn};
 use crate::rows::Row;
@@ -42,6 +42,18 @@ impl Place {
         outcome
     }
 
+    /// Like [`Self::with`], but for all documents unless one is named.
+    pub fn with_all(&self, action: impl FnOnce(&Project, &[DocumentId]) -> Result<()>) -> Result<()> {
+        let project = Project::open(&self.project)?;
+        let documents = match self.document.as_deref() {
+            Some(name) => vec![choose_document(&project, Some(name))?],
+            None => project.document_names()?.into_iter().map(|(id, _)| id).collect(),
+        };
+        let outcome = action(&project, &documents);
+        sharing::catch_up(&project, Occasion::Edit).iter().for_each(warn);
+        outcome
+    }
+
     /// Prints rows as JSON lines with `--json`, and otherwise as a table whose cells come from `cells`.
     pub fn print<Row: Serialize, const COLUMNS: usize>(
         &self,
@@ -54,7 +66,12 @@ impl Place {
 
     pub fn print_segments(&self, segments: impl IntoIterator<Item = Segment>) -> Result<()> {
         self.print(segments.into_iter().map(Row::from), ["segment", "status", "qe", "text"], |row| {
-            [row.number.to_string(), row.status, score(row.qe), format!("{} -> {}", row.source, row.target)]
+            let status = match row.match_kind {
+                Some(MatchKind::Context) => "context match".into(),
+                Some(MatchKind::Exact) => "match".into(),
+                None => row.status,
+            };
+            [row.number.to_string(), status, score(row.qe), format!("{} -> {}", row.source, row.target)]
         })
     }
 }

@@ -30,7 +30,7 @@ pub enum Common {
     /// Adds a file's entries for one language pair: all of them, or none if it is damaged
     #[command(mut_arg("from", |from| from.required(true)))]
     Import {
-        /// TMX for a memory or TBX for a glossary, or CSV or TSV; - for standard input
+        /// TMX for a memory or TBX for a glossary, or XLSX, CSV or TSV; - for standard input
         file: PathBuf,
         #[command(flatten)]
         encoding: EncodingFlag,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use workbench::{Candidate, FilledFrom, Learned, Project, Segment, Trace};
+use workbench::{Candidate, DocumentPlace, FilledFrom, Learned, MatchKind, Project, Segment, Trace};
 
 use crate::output::json_lines;
 
@@ -24,6 +24,12 @@ pub struct Row {
     /// The memory's part in an untouched draft.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub learned: Option<Learned>,
+    /// The kind of match that an untouched target is.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub match_kind: Option<MatchKind>,
+    /// Where the segment stands in its document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<DocumentPlace>,
 }
 
 /// A segment together with its trace.
@@ -49,6 +55,8 @@ impl From<Segment> for Row {
             filled_from,
             has_conflict,
             learned,
+            match_kind,
+            metadata,
             ..
         } = segment;
         let tagged = target.labelled(|_| true);
@@ -64,6 +72,8 @@ impl From<Segment> for Row {
             conflict: has_conflict,
             tagged,
             learned,
+            match_kind,
+            place: metadata.place,
         }
     }
 }

@@ -1,24 +1,25 @@
 //! `tarjuman translate`: translating a document into the same format.
 
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use workbench::{
     Language, OutputFile, Project, Settings, Source, Summary, TranslateRequest, Workbench, clients, export,
-    inputs, segments, settings,
+    folders, inputs, segments, settings,
 };
 
 use crate::input::Input;
 use crate::libraries::LibraryFlags;
 use crate::output::{count, note, print, report, warn};
 use crate::progress::follow;
+use crate::project::deliver;
 use crate::rows::segments_as_json;
 use crate::settings::SettingFlags;
 use crate::streams::unless_dash;
 use crate::versions::VersionFlags;
 
-/// Translates a document into the same format
+/// Translates a document into the same format, or a folder into the same tree
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -60,9 +61,10 @@ impl Arguments {
         workbench::set_threads(self.threads.map(Into::into));
         let workbench = Workbench::new();
         let to = self.to.parse::<Language>()?;
-        let source = self.input.read(Some(&to))?;
-        let from = &source.language().clone();
-        let output = self.output_file(&source)?;
+        let (sources, rest) = self.input.read_all(&to)?;
+        let from = &sources[0].language().clone();
+        let folder = if rest.is_some() { Some(self.output_folder()?) } else { None };
+        let output = if folder.is_some() { None } else { self.output_file(&sources[0])? };
         // A mistake in the flags must leave no new project behind.
         if !self.project.as_ref().is_some_and(|path| path.exists()) {
             let client = match self.libraries.client.as_deref() {
@@ -77,7 +79,7 @@ impl Arguments {
         if let Some(output) = &output {
             inputs::protect(&project, output)?;
         }
-        let mut import = self.version.plan(&project, vec![source], &to)?;
+        let mut import = self.version.plan(&project, sources, &to)?;
         let replaces = import.files()[0].replaces();
         let remembered = settings::starting(&project, workbench.home(), replaces, from, &to)?;
         let request = TranslateRequest {
@@ -90,10 +92,19 @@ impl Arguments {
         // Conflicts are not printed here, because the export below reports them.
         let outcome = import.apply(&project, self.domain.as_deref())?;
         outcome.warnings.iter().for_each(warn);
-        let document = &outcome.documents[0];
-        if document.segments > 0 {
-            self.report(&follow(workbench.translate(&project, document.id, request, None))?)?;
+        if let Some(rest) = rest {
+            rest.keep(&project)?;
         }
+        for document in outcome.documents.iter().filter(|document| document.segments > 0) {
+            if folder.is_some() {
+                note(&document.name);
+            }
+            self.report(&follow(workbench.translate(&project, document.id, request.clone(), None))?)?;
+        }
+        if let Some(folder) = folder {
+            return deliver(&project, folder);
+        }
+        let document = &outcome.documents[0];
         let exported = export::render(&project, document.id)?;
         report(&exported);
         let result = if self.json {
@@ -105,6 +116,26 @@ impl Arguments {
             Some(file) => Ok(file.write(&result)?),
             None => print(&result),
         }
+    }
+
+    /// Returns the folder that a folder's translation goes into.
+    fn output_folder(&self) -> Result<&Path> {
+        ensure!(
+            !self.json && self.version.replaces.is_none(),
+            "--json and --replaces are for one file, and not for a folder"
+        );
+        let folder = self
+            .output
+            .as_deref()
+            .and_then(unless_dash)
+            .context("a folder needs -o, with the folder that its translation goes into")?;
+        ensure!(
+            !folder.is_file(),
+            "{} is a file, and a folder's translation needs a folder",
+            folder.display()
+        );
+        self.input.path().map_or(Ok(()), |source| folders::check_outside(folder, source))?;
+        Ok(folder)
     }
 
     /// Returns the output file, or `None` for standard output. Fails if it would overwrite a file that the job uses,

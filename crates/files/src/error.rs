@@ -54,6 +54,18 @@ pub enum Error {
         /// The extension to use instead.
         usual: String,
     },
+    /// A folder has more files than a job may.
+    #[error("{} has more than the limit of {} files", .0.display(), crate::folder::MAX_FILES)]
+    TooManyFiles(PathBuf),
+    /// A folder has no file that can be translated.
+    #[error("{} has no file that can be translated", .0.display())]
+    NoDocuments(PathBuf),
+    /// A delivery would go into the folder that it translates.
+    #[error("{} is within the folder that is translated; choose a folder outside it", .0.display())]
+    WithinSource(PathBuf),
+    /// Two files of a delivery would have one name.
+    #[error("two of the project's files would both be written as {}; export them one by one", .0.display())]
+    SameName(PathBuf),
     /// Files that should be parallel differ in length.
     #[error("{name} has {count} lines, but {shortest} has {shortest_count}")]
     LineCount {

@@ -1,7 +1,7 @@
 //! Writing a file so that a failure leaves what was there, and no one's work is replaced.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use formats::Format;
@@ -83,17 +83,19 @@ impl OutputFile {
     /// the name of the document's file.
     pub fn must_suit(&self, format: Format, source_name: &str) -> Result<()> {
         let output_extension = extension(&self.path);
-        let source_extension = extension(Path::new(source_name));
-        let is_word_source = matches!(Format::of(Path::new(source_name)), Ok(Format::Docx));
+        let source_extension = extension(&format.output_name(Path::new(source_name)));
         let suits = match Format::of(&self.path) {
             _ if output_extension == source_extension => true,
             _ if output_extension.starts_with(PROJECT_EXTENSION) => false,
-            // Word refuses a document, a template or a file with macros under the name of another of these.
-            Ok(Format::Docx) => format == Format::Docx && !is_word_source,
-            Ok(Format::Text) => format != Format::Docx || output_extension != "txt",
+            // Office refuses a document, a template or a file with macros under the name of another of these.
+            Ok(named) if named.is_binary() => {
+                let is_named_source = Format::of(Path::new(source_name)).is_ok_and(|own| own == format);
+                named == format && !is_named_source && format.output_extension().is_none()
+            }
+            Ok(Format::Text) => !format.is_binary() || output_extension != "txt",
             Ok(Format::Markdown | Format::Csv | Format::Tsv) if format.is_plain() => true,
-            Ok(named) => named == format,
-            Err(_) => output_extension == "xml" && matches!(format, Format::Xliff | Format::Html),
+            _ if output_extension == "xml" && matches!(format, Format::Xliff | Format::Html) => true,
+            named => named.is_ok_and(|named| named == format),
         };
         if suits {
             return Ok(());
@@ -108,6 +110,19 @@ impl OutputFile {
             format,
             extension: output_extension,
             advice,
+        })
+    }
+
+    /// Fails unless the name ends in one of these `extensions`.
+    pub fn must_end_in(&self, extensions: &[&str]) -> Result<()> {
+        let output_extension = extension(&self.path);
+        if extensions.contains(&output_extension.as_str()) {
+            return Ok(());
+        }
+        Err(Error::WrongListExtension {
+            path: self.path.clone(),
+            extension: output_extension,
+            usual: extensions.join(" or ."),
         })
     }
 
@@ -131,14 +146,19 @@ impl OutputFile {
     /// Writes `bytes` to a temporary file and renames it, so that a failure leaves the old file. A device or
     /// a pipe is written directly.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let write = || {
+        self.copy(bytes)
+    }
+
+    /// Writes all that `input` has, as [`Self::write`] does.
+    pub fn copy(&self, mut input: impl Read) -> Result<()> {
+        let mut write = || {
             let existing = fs::metadata(&self.path).ok();
             if existing.as_ref().is_some_and(|found| !found.is_file()) {
-                return fs::write(&self.path, bytes);
+                return io::copy(&mut input, &mut fs::File::create(&self.path)?).map(drop);
             }
             let path = self.real_path();
             let mut temp_file = temp_file_beside(&path)?;
-            temp_file.write_all(bytes)?;
+            io::copy(&mut input, &mut temp_file)?;
             if let Some(found) = existing {
                 temp_file.as_file().set_permissions(found.permissions())?;
             }

@@ -1,9 +1,9 @@
 //! Collecting a document's segments, and the blocks of its skeleton.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use text::{Direction, Existing, Language, SegmentMetadata, TaggedText};
+use text::{Direction, Existing, Language, Place, Role, SegmentMetadata, TaggedText};
 
 use crate::cutting::{Cut, Cutter};
 use crate::encoding::{self, Declaration, Encoding};
@@ -32,6 +32,12 @@ pub(crate) struct ParsedContent {
 pub(crate) struct Builder<'a, W> {
     pub options: &'a ReadOptions,
     pub warnings: Vec<String>,
+    /// Where the segments that are added next stand.
+    pub place: Place,
+    /// The number of table rows so far.
+    rows: u32,
+    /// The kinds of text that stay in the source language.
+    left_out: BTreeSet<String>,
     segments: Vec<TaggedText>,
     segment_metadata: BTreeMap<usize, SegmentMetadata>,
     existing: BTreeMap<usize, Existing>,
@@ -68,6 +74,9 @@ impl<'a, W> Builder<'a, W> {
         Self {
             options,
             warnings: Vec::new(),
+            place: Place::default(),
+            rows: 0,
+            left_out: BTreeSet::new(),
             segments: Vec::new(),
             segment_metadata: BTreeMap::new(),
             existing: BTreeMap::new(),
@@ -84,6 +93,11 @@ impl<'a, W> Builder<'a, W> {
     pub fn direction(&self) -> Option<Direction> {
         let to = self.to()?.direction();
         [to, self.options.from.direction()].contains(&Direction::Rtl).then_some(to)
+    }
+
+    /// Whether the two languages run in opposite directions, so that left and right change places.
+    pub fn is_mirrored(&self) -> bool {
+        self.to().is_some_and(|to| to.direction() != self.options.from.direction())
     }
 
     /// Cuts a paragraph into sentences by the source language's rules. See [`Cutter::may_repeat`].
@@ -107,20 +121,48 @@ impl<'a, W> Builder<'a, W> {
         if cut.sentences.is_empty() {
             return Ok(());
         }
+        let reference = self.block(template.get(span.clone()), cut, writer)?;
+        template.replace(span, reference);
+        Ok(())
+    }
+
+    /// Adds a paragraph's sentences, and returns the reference that stands for it. `original` is written until they
+    /// are translated.
+    pub fn block(&mut self, original: String, cut: Cut, writer: impl Into<W>) -> Result<String, Error> {
+        if cut.sentences.is_empty() {
+            return Ok(original);
+        }
         let slot = self.segments.len();
         for sentence in cut.sentences {
             self.add_segment(inline::to_tagged(sentence, &TaggedText::default())?)?;
         }
-        let paragraph = ParagraphBlock {
-            slot,
-            original: template.get(span.clone()),
-            gaps: cut.gaps,
-            writer: writer.into(),
-            is_bilingual: false,
-            nested: 0,
-        };
-        template.replace(span, self.add(Block::Paragraph(paragraph)));
-        Ok(())
+        let writer = writer.into();
+        let paragraph =
+            ParagraphBlock { slot, original, gaps: cut.gaps, writer, is_bilingual: false, nested: 0 };
+        Ok(self.add(Block::Paragraph(paragraph)))
+    }
+
+    /// Gives the segments that follow a role, and returns the place as it was.
+    pub fn enter(&mut self, role: Role) -> Place {
+        let outer = self.place.clone();
+        // A heading or a list within a cell, a note or a margin is still a part of that.
+        if outer.role == Role::Body || !matches!(role, Role::Body | Role::Heading | Role::ListItem) {
+            self.place.role = role;
+        }
+        outer
+    }
+
+    /// Begins a table's row, whose cells the segments that follow are. Returns the place as it was.
+    pub fn enter_row(&mut self) -> Place {
+        let outer = self.enter(Role::Cell);
+        self.rows += 1;
+        self.place.row = Some(self.rows);
+        outer
+    }
+
+    /// Notes a kind of text that stays in the source language, for a warning.
+    pub fn leave_out(&mut self, what: impl Into<String>) {
+        self.left_out.insert(what.into());
     }
 
     /// Adds a segment for each unit, and returns the reference to put where their translations go. `frame` is the
@@ -187,7 +229,10 @@ impl<'a, W> Builder<'a, W> {
     /// Gives some slots their metadata, unless it is empty.
     pub fn metadata(&mut self, slots: Range<usize>, metadata: &SegmentMetadata) {
         if *metadata != SegmentMetadata::default() {
-            self.segment_metadata.extend(slots.map(|slot| (slot, metadata.clone())));
+            for slot in slots {
+                let own = self.segment_metadata.entry(slot).or_default();
+                *own = SegmentMetadata { place: own.place.take(), ..metadata.clone() };
+            }
         }
     }
 
@@ -203,6 +248,10 @@ impl<'a, W> Builder<'a, W> {
         parts: Vec<(String, String)>,
         archive: Option<String>,
     ) -> Parsed<W> {
+        if !self.left_out.is_empty() {
+            let kinds = Vec::from_iter(self.left_out.iter().cloned()).join(", ");
+            self.warnings.push(format!("has text that is not translated: {kinds}"));
+        }
         if self.segments.is_empty() {
             self.warnings.push("has no text to translate".into());
         }
@@ -214,6 +263,9 @@ impl<'a, W> Builder<'a, W> {
     }
 
     fn add_segment(&mut self, source: TaggedText) -> Result<(), Error> {
+        if self.place != Place::default() {
+            self.segment_metadata.entry(self.segments.len()).or_default().place = Some(self.place.clone());
+        }
         self.segments.push(source);
         if self.segments.len() > MAX_SEGMENTS { Err(Error::TooManySegments) } else { Ok(()) }
     }

@@ -99,6 +99,11 @@ impl Skeleton {
         self.0.joint(slot)
     }
 
+    /// The first slot of each paragraph, in order.
+    pub fn paragraph_starts(&self) -> Vec<usize> {
+        self.0.paragraph_starts()
+    }
+
     /// Makes the translated file. `fillings` must be in the document's order.
     pub fn fill(&self, fillings: &[Filling]) -> Result<Vec<u8>, Error> {
         self.0.fill(fillings)

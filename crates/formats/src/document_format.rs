@@ -18,6 +18,9 @@ pub(crate) trait DocumentFormat {
     /// Whether a file is text or an archive.
     const CONTAINER: Container = Container::Text(Declaration::None);
 
+    /// The extension of the translated file, if that is another kind of file than its source.
+    const OUTPUT_EXTENSION: Option<&str> = None;
+
     /// Finds a file's segments. A format that is one text file calls `builder::read_text`.
     fn read(bytes: &[u8], options: &ReadOptions) -> Result<Parsed<Self::Writer>, Error>;
 
@@ -38,6 +41,6 @@ pub(crate) trait DocumentFormat {
 pub(crate) enum Container {
     /// Text, which may name its own encoding.
     Text(Declaration),
-    /// A ZIP archive, for which the user chooses no encoding.
+    /// A ZIP archive or a PDF, for which the user chooses no encoding.
     Archive,
 }

@@ -39,10 +39,21 @@ pub enum Error {
         what: &'static str,
     },
     /// The file's extension, which this holds, names a format that cannot be translated.
-    #[error(
-        "is a .{0} file; the documents that can be translated are DOCX, XLIFF, PO, SRT, WebVTT, Markdown, HTML, CSV, TSV and plain text"
-    )]
+    #[error("is a .{0} file; {advice}", advice = crate::file_names::advice(.0))]
     Unsupported(String),
+    /// A PDF has no text that can be recovered. The string says why.
+    #[error(
+        "has no text that can be translated: {0}. Ask for the original file, or run text recognition (OCR) on it"
+    )]
+    NoText(&'static str),
+    /// A workbook lacks the sheet that was chosen.
+    #[error("has no sheet \"{name}\"; its sheets are {known}")]
+    MissingSheet {
+        /// The name that was asked for.
+        name: String,
+        /// The names that the workbook has.
+        known: String,
+    },
     /// A file breaks its format's syntax.
     #[error("is damaged in line {line}: {cause}")]
     Damaged {
@@ -130,6 +141,11 @@ impl Error {
 
     pub(crate) fn foreign(format: &'static str, cause: impl Display) -> Self {
         Self::Foreign { format, cause: cause.to_string() }
+    }
+
+    /// Names the part of an archive that has this fault.
+    pub(crate) fn in_part(self, part: &str) -> Self {
+        Self::InPart { part: part.into(), cause: self.into() }
     }
 
     pub(crate) fn beyond(limit: impl TryInto<u64>, what: &'static str) -> Self {

@@ -1,9 +1,10 @@
 //! Choosing a document's format by its file name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use text::Language;
 
+use crate::document_format::Container;
 use crate::documents::Format;
 use crate::error::Error;
 
@@ -16,7 +17,7 @@ const TEMPLATES: &[&str] = &[
     "php",
 ];
 /// The extensions of formats that are refused, so that plain text is never written under such a name.
-const UNSUPPORTED: &[&str] = &["doc", "odt", "rtf", "pdf", "xlsx", "pptx", "tmx", "tbx", "xml", "json"];
+const UNSUPPORTED: &[&str] = &["doc", "xls", "ppt", "rtf", "indd", "xcstrings", "tmx", "tbx"];
 
 impl Format {
     /// The format in which a file in the language `from` is read. A name that promises an unknown format is refused,
@@ -48,6 +49,16 @@ impl Format {
         }
     }
 
+    /// Whether the format's files are not text.
+    pub fn is_binary(self) -> bool {
+        matches!(self.container(), Container::Archive)
+    }
+
+    /// The name of the translation of a file called `source_name`.
+    pub fn output_name(self, source_name: &Path) -> PathBuf {
+        self.output_extension().map_or(source_name.into(), |extension| source_name.with_extension(extension))
+    }
+
     /// Whether the format is plain text, with no markup.
     pub fn is_plain(self) -> bool {
         matches!(self, Self::Text | Self::Lines)
@@ -57,4 +68,19 @@ impl Format {
 /// A path's extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// What to do with a file whose extension names a format that cannot be translated.
+pub(crate) fn advice(extension: &str) -> &'static str {
+    match extension {
+        "doc" | "rtf" => "save it as DOCX first",
+        "xls" => "save it as XLSX first",
+        "ppt" => "save it as PPTX first",
+        "indd" => "export it from InDesign as IDML first",
+        "xcstrings" => "export its localizations from Xcode, which gives XLIFF",
+        _ => {
+            "the documents that can be translated are DOCX, XLSX, PPTX, OpenDocument, PDF, IDML, XLIFF, Trados packages, \
+             PO, JSON, YAML, Android and Apple strings, SRT, WebVTT, Markdown, HTML, CSV, TSV and plain text"
+        }
+    }
 }

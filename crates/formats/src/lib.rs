@@ -10,6 +10,7 @@
 
 #![warn(missing_docs)]
 
+mod archive;
 mod builder;
 mod charset;
 mod cutting;
@@ -31,9 +32,13 @@ mod limits;
 mod lines;
 mod options;
 mod preview;
+mod printf;
+mod report;
+mod review;
 mod skeleton;
 mod table;
 mod template;
+mod word_file;
 mod xml;
 
 pub use charset::{Charset, UnknownCharset};
@@ -51,6 +56,11 @@ pub use label_files::{LabelFormat, read_labels, write_label_rows, write_labels};
 pub use limits::{MAX_BYTES, MAX_SEGMENTS};
 pub use options::Columns;
 pub use preview::{EncodingPreview, preview_encodings};
+pub use report::Report;
+pub use review::{
+    ReturnedRow, ReviewComment, ReviewDocument, ReviewRow, ReviewState, read_review, write_review_docx,
+    write_review_xliff,
+};
 pub use table::{Table, read_lines};
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ pub(crate) struct ReadOptions {
     pub encoding: Option<Charset>,
 }
 
-/// The columns of a table to translate, each by its name in the header row or by its number from 1.
+/// The columns of a table to translate, each by its name in the header row, its number from 1, or in a workbook its letter.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Columns {
@@ -22,4 +22,6 @@ pub struct Columns {
     pub sources: Vec<String>,
     /// The column for the translation of the one source. Without it, a translation replaces its source.
     pub target: Option<String>,
+    /// The sheets of a workbook to translate, each by its name or its number. With none, all that are not hidden are.
+    pub sheets: Vec<String>,
 }

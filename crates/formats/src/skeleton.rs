@@ -81,6 +81,17 @@ impl<W> SkeletonBody<W> {
         }
     }
 
+    /// The first slot of each paragraph, in order. In plain text, a line end between two slots begins one.
+    pub fn paragraph_starts(&self) -> Vec<usize> {
+        let of_blocks = self.blocks.iter().filter_map(|block| match block {
+            Block::Paragraph(paragraph) => Some(paragraph.slot),
+            _ => None,
+        });
+        let of_gaps =
+            (0..self.gaps.len()).filter(|&slot| slot == 0 || self.gaps[slot].contains(['\r', '\n']));
+        of_blocks.chain(of_gaps).collect()
+    }
+
     /// The space between a slot and the next, if both are in one paragraph with only white space between them.
     pub fn joint_in_paragraph(&self, slot: usize) -> Option<&'static str> {
         self.blocks.iter().find_map(|block| match block {

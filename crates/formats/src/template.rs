@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::xml::{self, Element};
+
 /// The character on both sides of a block's number. No file that is read has it.
 const MARK: char = '\0';
 
@@ -27,6 +29,15 @@ impl<'a> Template<'a> {
             self.changes.remove(&key);
         }
         self.changes.entry((span.start, span.end)).or_default().push_str(&new);
+    }
+
+    /// Sets or removes an attribute in an element's start tag, and keeps earlier changes to that tag.
+    pub fn set_attribute(&mut self, element: &Element, name: &str, value: Option<&str>) {
+        let tag = self.get(element.head());
+        let new = xml::with_attribute(&tag, name, value);
+        if new != tag {
+            self.replace(element.head(), new);
+        }
     }
 
     /// The text of a span, with the replacements made so far.

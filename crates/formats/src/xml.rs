@@ -149,6 +149,12 @@ impl<'a> Element<'a> {
             .map(|(_, value)| value.as_str())
     }
 
+    /// The value of the attribute that has this name and some prefix, such as `r:id` beside `id`.
+    pub fn prefixed_attribute(&self, name: &str) -> Option<&str> {
+        let is_wanted = |key: &str| key.split_once(':').is_some_and(|(_, own)| own == name);
+        self.attributes.iter().find(|(key, _)| is_wanted(key)).map(|(_, value)| value.as_str())
+    }
+
     /// Where an attribute's value lies in the text, without its quotes.
     pub fn value_place(&self, name: &str) -> Option<Range<usize>> {
         let (key, _) = self.attributes.iter().find(|(key, _)| key.rsplit(':').next() == Some(name))?;
@@ -184,6 +190,11 @@ impl<'a> Element<'a> {
             Node::Text(text) => text.clone(),
         });
         texts.collect()
+    }
+
+    /// Whether the attribute of this name is there and true.
+    pub fn has_flag(&self, name: &str) -> bool {
+        matches!(self.attribute(name), Some("1" | "true"))
     }
 
     pub fn markup(&self) -> &'a str {

@@ -44,6 +44,13 @@ impl Home {
         self.read_json("preferences.json")
     }
 
+    /// The name that signs the user's work: the one that they have set, or else that of their account.
+    pub fn author(&self) -> String {
+        let chosen = self.preferences().ok().and_then(|preferences| preferences.author);
+        let account = || std::env::var("USER").or_else(|_| std::env::var("USERNAME")).unwrap_or_default();
+        chosen.filter(|name| !name.trim().is_empty()).unwrap_or_else(account)
+    }
+
     /// Reads the JSON file `name` in the home. A missing file gives the default value.
     pub fn read_json<T: DeserializeOwned + Default>(&self, name: &str) -> files::Result<T> {
         read_json(&self.folder.join(name))

@@ -1,6 +1,6 @@
 //! The pass over a translation before it is delivered.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ids::DocumentId;
@@ -39,6 +39,8 @@ pub fn findings(project: &Project, document: DocumentId) -> Result<Vec<Finding>>
     let glossary = terms::glossary(project, &pair)?;
     let mut first_by_source = HashMap::new();
     let mut unedited = UneditedMatches::default();
+    let suggestions = project.with_store(|store| store.suggestions())?;
+    let reviewed: HashSet<_> = suggestions.into_iter().map(|suggestion| suggestion.content.segment).collect();
     let mut findings = Vec::new();
     for segment in segments.iter().filter(|segment| !segment.is_locked && !segment.source.is_blank()) {
         let mut add = |check, message: String| {
@@ -50,6 +52,9 @@ pub fn findings(project: &Project, document: DocumentId) -> Result<Vec<Finding>>
             findings::of_segment(segment, &segments, &pair, &glossary, &glossary.find(&segment.source.text))
         {
             add(check, message);
+        }
+        if reviewed.contains(&segment.id) {
+            add(Check::Review, "a reviewer's change is neither accepted nor rejected".into());
         }
         if segment.target.is_blank() {
             add(Check::Empty, "the segment has no translation".into());

@@ -78,7 +78,9 @@ pub enum Error {
         library: String,
     },
     /// Columns were named for a file that is no table.
-    #[error("{0} has no columns to choose: it is not read as CSV or TSV")]
+    #[error(
+        "{0} has no such columns or sheets to choose: columns are for XLSX, CSV and TSV, and sheets for XLSX and ODS"
+    )]
     NoColumns(String),
     /// A new version has other languages than its document.
     #[error("{name} is translated from {from} into {to}, and its new version must be too")]
@@ -97,7 +99,7 @@ pub enum Error {
     #[error("the clean-up is for Persian and Dari, and this translation is into {}", .0.name())]
     NotPersian(Box<Language>),
     /// A term lacks one of its sides.
-    #[error("a term needs a source and a target; only a forbidden one may have no source")]
+    #[error("an entry needs a source and a target; only a forbidden term may have no source")]
     IncompleteTerm,
     /// A cultural note has no concept.
     #[error("a note needs a concept: the words that it is about")]
@@ -114,6 +116,15 @@ pub enum Error {
     /// A search's regular expression, or its replacement, cannot be used.
     #[error(transparent)]
     Pattern(#[from] text::InvalidPattern),
+    /// A price or a weight is out of range.
+    #[error("a price, a minimum or a weight must be a number from 0")]
+    BadRates,
+    /// One memory was asked for of documents in several language pairs.
+    #[error("the project has several language pairs; export the memory of one document at a time")]
+    SeveralPairs,
+    /// The rows of a reviewer's file fit none of the project's segments.
+    #[error("{0} is the review of another job or language: its rows do not fit this project's segments")]
+    OtherReview(String),
     /// A file cannot be read or written.
     #[error(transparent)]
     Files(#[from] files::Error),

@@ -29,6 +29,9 @@ pub struct MemoryMatch {
     /// Whether `repaired` still has a difference that the translator must mend, or a name or a term to check.
     #[serde(default)]
     pub is_partly_repaired: bool,
+    /// Whether the unit is an exact match that also followed the same sentence.
+    #[serde(default)]
+    pub is_in_context: bool,
 }
 
 /// A unit of the memory that may show how to translate some of a segment's words.

@@ -11,6 +11,7 @@ use ts_rs::TS;
 use crate::checks::{Finding, conflicts_among, list_segments, number};
 use crate::document::Document;
 use crate::error::Result;
+use crate::findings::Check;
 use crate::handle::Project;
 use crate::{checks, inputs};
 
@@ -50,6 +51,17 @@ pub fn render(project: &Project, document: DocumentId) -> Result<Exported> {
     }
     warnings.extend(conflicts_among(&segments));
     let mut findings = checks::findings(project, document)?;
+    let reviewed: Vec<u32> = findings
+        .iter()
+        .filter(|finding| finding.check == Check::Review)
+        .map(|finding| finding.segment)
+        .collect();
+    if !reviewed.is_empty() {
+        warnings.push(format!(
+            "a reviewer's changes to {} are neither accepted nor rejected",
+            list_segments(&reviewed)
+        ));
+    }
     findings.retain(|finding| finding.check.is_dismissable());
     Ok(Exported { bytes, untranslated: missing.len() as u32, warnings, findings })
 }

@@ -51,13 +51,15 @@ pub enum Check {
     Doubled,
     /// Something went wrong while a model wrote the draft.
     Model,
+    /// A reviewer's change is neither accepted nor rejected.
+    Review,
 }
 
 impl Check {
     /// Whether the user may dismiss such a finding. The other kinds end only when the segment is translated
     /// or confirmed.
     pub fn is_dismissable(self) -> bool {
-        !matches!(self, Self::Empty | Self::Unconfirmed | Self::Conflict)
+        !matches!(self, Self::Empty | Self::Unconfirmed | Self::Conflict | Self::Review)
     }
 }
 

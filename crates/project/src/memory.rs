@@ -114,8 +114,8 @@ pub fn matches_for(
         .collect())
 }
 
-/// Finds an exact match that may serve as the segment's translation. Returns it with whether it has the
-/// segment's tags on the same words.
+/// Finds an exact match that may serve as the segment's translation, by preference one that followed the same sentence.
+/// Returns it with whether it has the segment's tags on the same words.
 pub fn exact_match(
     project: &Project,
     pair: &LanguagePair,
@@ -123,11 +123,49 @@ pub fn exact_match(
 ) -> Result<Option<(MemoryMatch, bool)>> {
     let fits =
         |found: &MemoryHit| found.unit.context.is_empty() || found.unit.context == segment.metadata.context;
-    let Some(found) = find_for(project, pair, segment, 100)?.into_iter().find(fits) else { return Ok(None) };
+    let Some(newest) = find_for(project, pair, segment, 100)?.into_iter().find(fits) else { return Ok(None) };
+    let in_context = find_in_context(project, pair, segment, |(_, other)| other != segment.id)?;
+    let is_in_context = in_context.is_some();
+    let found = in_context.unwrap_or(newest);
     let outline = |source: &TaggedText| text::matching_form(&source.labelled(|_| true), &pair.from);
     let has_tags = outline(&found.unit.source) == outline(&segment.source)
         && found.unit.target.tags.len() >= segment.source.tags.len();
-    Ok(Some((MemoryMatch::for_segment(found, segment, &pair.from), has_tags)))
+    Ok(Some((
+        MemoryMatch { is_in_context, ..MemoryMatch::for_segment(found, segment, &pair.from) },
+        has_tags,
+    )))
+}
+
+/// Finds a context match: an exact one that also followed the same sentence. `allows` is as for [`find_units`].
+pub(crate) fn find_in_context(
+    project: &Project,
+    pair: &LanguagePair,
+    segment: &store::Segment,
+    allows: impl Fn((DocumentId, SegmentId)) -> bool,
+) -> Result<Option<MemoryHit>> {
+    let Some(preceding) = project.with_store(|store| store.preceding(segment))? else { return Ok(None) };
+    let matcher = Matcher::new(&segment.source.text, &pair.from);
+    let found = in_all_files(project, |store, identity| {
+        store.matches_in_context(pair, &matcher, &preceding, identity)
+    })?;
+    Ok(found
+        .into_iter()
+        .find(|found| found.own.is_none_or(&allows) && found.unit.context == segment.metadata.context))
+}
+
+/// Runs a search on the project and then on its libraries. It is given the project's identity.
+fn in_all_files(
+    project: &Project,
+    search: impl Fn(&store::Store, &str) -> store::Result<Vec<MemoryHit>>,
+) -> Result<Vec<MemoryHit>> {
+    let identity = project.with_store(|store| store.identity())?;
+    let mut found = project.with_store(|store| search(store, &identity))?;
+    for (link, library) in project.libraries()? {
+        let is_confidential = library.pseudonymizes()?;
+        let theirs = library.with_store(|store| search(store, &identity))?;
+        found.extend(theirs.into_iter().map(|hit| MemoryHit { is_confidential, ..with_link(hit, &link) }));
+    }
+    Ok(found)
 }
 
 fn find_for(
@@ -158,16 +196,8 @@ pub(crate) fn find_units(
     context: &str,
 ) -> Result<Vec<MemoryHit>> {
     let matcher = Matcher::new(sentence, &pair.from);
-    let identity = project.with_store(|store| store.identity())?;
-    let search =
-        |file: &Project| file.with_store(|store| store.matches(pair, &matcher, min_score.into(), &identity));
-    let mut found = search(project)?;
-    for (link, library) in project.libraries()? {
-        let is_confidential = library.pseudonymizes()?;
-        found.extend(
-            search(&library)?.into_iter().map(|hit| MemoryHit { is_confidential, ..with_link(hit, &link) }),
-        );
-    }
+    let mut found =
+        in_all_files(project, |store, identity| store.matches(pair, &matcher, min_score.into(), identity))?;
     found.retain(|found| found.own.is_none_or(&allows));
     found.sort_by(|a, b| {
         b.score.total_cmp(&a.score).then((a.unit.context != context).cmp(&(b.unit.context != context)))
@@ -213,6 +243,7 @@ impl MemoryMatch {
             is_confidential,
             repaired: None,
             is_partly_repaired: false,
+            is_in_context: false,
         }
     }
 

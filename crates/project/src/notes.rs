@@ -10,9 +10,9 @@ use text::{Language, TaggedText};
 
 use crate::error::{Error, Result};
 use crate::handle::{Project, pair};
-use crate::terms::TYPED;
 use crate::trace::Candidate;
 use crate::{resources, sharing};
+use store::TYPED;
 
 /// The table of starter notes. Its first column is the language, and its renderings are English.
 const STARTER_NOTES: &str = include_str!("../../../assets/notes.tsv");

@@ -11,6 +11,7 @@ use ts_rs::TS;
 use crate::error::Result;
 use crate::handle::Project;
 use crate::learning::{self, Learned};
+use crate::pretranslation::{self, MatchKind};
 use crate::{findings, lengths, terms};
 
 /// A segment with its terms and findings, as a front end shows it.
@@ -55,6 +56,8 @@ pub struct Segment {
     pub comments: u32,
     /// The memory's part in the draft, for as long as no person has touched it.
     pub learned: Option<Learned>,
+    /// The kind of match that the target is, for as long as no person has touched it.
+    pub match_kind: Option<MatchKind>,
 }
 
 /// The result of saving an edit.
@@ -81,6 +84,16 @@ pub fn numbered(project: &Project, document: DocumentId, numbers: &[u32]) -> Res
     views(project, project.with_store(|store| store.segments_at(document, &positions))?)
 }
 
+/// The document in which a person last wrote, or else `None`.
+pub fn last_document(project: &Project) -> Result<Option<DocumentId>> {
+    Ok(project.with_store(|store| store.last_edited(None))?.map(|segment| segment.document))
+}
+
+/// The number of the segment of a document in which a person last wrote.
+pub fn last_edited(project: &Project, document: DocumentId) -> Result<Option<u32>> {
+    Ok(project.with_store(|store| store.last_edited(Some(document)))?.as_ref().map(crate::checks::number))
+}
+
 /// Adds the terms and findings to stored segments, which may be from several documents.
 pub fn views(project: &Project, stored: Vec<store::Segment>) -> Result<Vec<Segment>> {
     let mut views = Vec::with_capacity(stored.len());
@@ -91,7 +104,12 @@ pub fn views(project: &Project, stored: Vec<store::Segment>) -> Result<Vec<Segme
         while let Some(segment) = stored.next_if(|segment| segment.document == document) {
             let neighbours = lengths::neighbours(project, &segment)?;
             let learned = learning::of_segment(project, &segment)?;
-            views.push(Segment { learned, ..Segment::new(segment, &neighbours, &pair, &glossary) });
+            let match_kind = pretranslation::kind(project, &segment)?;
+            views.push(Segment {
+                learned,
+                match_kind,
+                ..Segment::new(segment, &neighbours, &pair, &glossary)
+            });
         }
     }
     Ok(views)
@@ -103,7 +121,8 @@ pub fn view(project: &Project, stored: store::Segment) -> Result<Segment> {
     let glossary = terms::glossary(project, &pair)?;
     let neighbours = lengths::neighbours(project, &stored)?;
     let learned = learning::of_segment(project, &stored)?;
-    Ok(Segment { learned, ..Segment::new(stored, &neighbours, &pair, &glossary) })
+    let match_kind = pretranslation::kind(project, &stored)?;
+    Ok(Segment { learned, match_kind, ..Segment::new(stored, &neighbours, &pair, &glossary) })
 }
 
 impl Segment {
@@ -173,6 +192,7 @@ impl Segment {
             filled_from,
             comments,
             learned: None,
+            match_kind: None,
         }
     }
 }

@@ -13,7 +13,7 @@ pub fn last_used(project: &Project, document: DocumentId) -> Result<Option<Setti
     let last = project
         .sessions(document)?
         .into_iter()
-        .rfind(|session| ![COMPARE, store::REDRAFT].contains(&&*session.purpose));
+        .rfind(|session| ![COMPARE, store::REDRAFT, store::PRETRANSLATE].contains(&&*session.purpose));
     let Some(session) = last else { return Ok(None) };
     privacy::with_own_privacy(project, session.settings).map(Some)
 }

@@ -28,7 +28,7 @@ pub struct Source {
 pub struct ReadOptions {
     /// The file's format. `None` means that the file's name decides.
     pub format: Option<Format>,
-    /// The columns to read from a CSV or TSV file.
+    /// The columns and sheets to read from a table or a workbook.
     pub columns: Columns,
     /// The file's encoding. `None` means UTF-8, or the encoding that the file declares.
     pub encoding: Option<Charset>,
@@ -72,7 +72,10 @@ impl Source {
     ) -> Result<Self> {
         let ReadOptions { format, columns, encoding } = options;
         let format = format.unwrap_or_default();
-        if columns != Columns::default() && !matches!(format, Format::Csv | Format::Tsv) {
+        let has_columns = !columns.sources.is_empty() || columns.target.is_some();
+        if has_columns && !matches!(format, Format::Csv | Format::Tsv | Format::Xlsx)
+            || !columns.sheets.is_empty() && !matches!(format, Format::Xlsx | Format::Ods)
+        {
             return Err(Error::NoColumns(name.into()));
         }
         let reading = ReadSettings { columns, encoding, ..ReadSettings::new(format, &language) };
@@ -88,6 +91,11 @@ impl Source {
             bytes: if format.is_plain() { Vec::new() } else { bytes },
             reading,
         })
+    }
+
+    /// The file under another name, such as its path within a folder.
+    pub fn named(self, name: String) -> Self {
+        Self { name, ..self }
     }
 
     /// The file as it reads for a target language, which decides the forms of a plural.

@@ -1,22 +1,21 @@
 //! How much work a document is, and how much it has been.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use ids::DocumentId;
 use knowledge::Matcher;
 use serde::Serialize;
-use store::Status;
+use store::{LanguagePair, Status};
+use strum::VariantArray;
 use ts_rs::TS;
 
 use crate::effort::{self, Effort};
 use crate::error::Result;
 use crate::handle::Project;
+use crate::rates::MatchBand;
 
-/// Each band of matches, with its minimum score.
-const BANDS: [(&str, u32); 6] =
-    [("100%", 100), ("95–99%", 95), ("85–94%", 85), ("75–84%", 75), ("60–74%", 60), ("New", 0)];
-const LOCKED: usize = 0;
-const REPEATED: usize = 1;
+/// The lowest score that counts as a match.
+const MIN_SCORE: f64 = 60.0;
 
 /// The counts for one class of segments, such as a range of match scores.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -47,49 +46,71 @@ pub struct Statistics {
 /// Counts a document's segments and words. What was confirmed in the document itself is not a match, so the
 /// counts stay those that the job was quoted with.
 pub fn of_document(project: &Project, document: DocumentId) -> Result<Statistics> {
+    // Statistics have no band of their own for context matches, which count as exact ones.
+    let kinds: Vec<MatchBand> =
+        MatchBand::VARIANTS.iter().copied().filter(|&band| band != MatchBand::Context).collect();
     let named = |name: &str| Band { name: name.into(), ..Band::default() };
-    let mut bands: Vec<Band> =
-        ["Locked", "Repetitions"].into_iter().chain(BANDS.map(|(name, _)| name)).map(named).collect();
+    let mut bands: BTreeMap<MatchBand, Band> =
+        kinds.into_iter().map(|kind| (kind, named(kind.name()))).collect();
     let pair = project.scope(document)?.pair();
-    let identity = project.with_store(|store| store.identity())?;
-    let mut files = vec![project.clone()];
-    files.extend(project.libraries()?.into_iter().map(|(_, library)| library));
+    let scorer = MatchScorer::new(project, Some(document))?;
     let mut total = named("Total");
     let mut seen = HashSet::new();
-    for segment in project
-        .with_store(|store| store.segments(document))?
-        .iter()
-        .filter(|segment| !segment.source.is_blank())
-    {
+    for segment in project.stored_segments(document)?.iter().filter(|segment| !segment.source.is_blank()) {
         let band = if segment.is_locked {
-            LOCKED
+            MatchBand::Locked
         } else if !seen.insert((segment.key, &segment.metadata.context)) {
-            REPEATED
+            MatchBand::Repetitions
         } else {
-            let matcher = Matcher::new(&segment.source.text, &pair.from);
-            let mut score = 0;
-            for file in &files {
-                let best = file.with_store(|store| {
-                    store.best_score(&pair, &matcher, BANDS[4].1.into(), (&identity, document))
-                })?;
-                score = score.max(best.unwrap_or(0.0) as u32);
-            }
-            REPEATED + 1 + BANDS.iter().take_while(|(_, min_score)| score < *min_score).count()
+            scorer.band(&pair, segment)?
         };
-        bands[band].count(segment);
+        bands.entry(band).or_default().count(segment);
         total.count(segment);
     }
-    Ok(Statistics { bands, total, effort: effort::of_document(project, document)? })
+    Ok(Statistics {
+        bands: bands.into_values().collect(),
+        total,
+        effort: effort::of_document(project, document)?,
+    })
+}
+
+/// Finds the band of a segment's best match in a project and its libraries.
+pub(crate) struct MatchScorer {
+    files: Vec<Project>,
+    identity: String,
+    /// The document whose confirmed segments are no matches. `None` stands for all of the project's.
+    own: Option<DocumentId>,
+}
+
+impl MatchScorer {
+    pub fn new(project: &Project, own: Option<DocumentId>) -> Result<Self> {
+        Ok(Self { files: project.files()?, identity: project.with_store(|store| store.identity())?, own })
+    }
+
+    pub fn band(&self, pair: &LanguagePair, segment: &store::Segment) -> Result<MatchBand> {
+        let matcher = Matcher::new(&segment.source.text, &pair.from);
+        let mut score = 0;
+        for file in &self.files {
+            let best = file.with_store(|store| {
+                store.best_score(pair, &matcher, MIN_SCORE, (&self.identity, self.own))
+            })?;
+            score = score.max(best.unwrap_or(0.0) as u32);
+        }
+        Ok(MatchBand::of_score(score))
+    }
+}
+
+/// Counts as word processors do: "don't" and "3.50" are one word each, and so is an ideograph.
+pub(crate) fn count_words(text: &str) -> u32 {
+    let ideographs =
+        |piece: &str| piece.chars().filter(|letter| ('\u{3400}'..='\u{9FFF}').contains(letter)).count();
+    let pieces = text.split_whitespace().filter(|piece| piece.contains(char::is_alphanumeric));
+    pieces.map(|piece| ideographs(piece).max(1)).sum::<usize>() as u32
 }
 
 impl Band {
     fn count(&mut self, segment: &store::Segment) {
-        // As word processors count: "don't" and "3.50" are one word each, and so is an ideograph.
-        let ideographs =
-            |piece: &str| piece.chars().filter(|letter| ('\u{3400}'..='\u{9FFF}').contains(letter)).count();
-        let pieces =
-            segment.source.text.split_whitespace().filter(|piece| piece.contains(char::is_alphanumeric));
-        let words = pieces.map(|piece| ideographs(piece).max(1)).sum::<usize>() as u32;
+        let words = count_words(&segment.source.text);
         self.segments += 1;
         self.words += words;
         if segment.status == Status::Confirmed {

@@ -6,16 +6,13 @@ use std::sync::Arc;
 use knowledge::{Glossary, Term, TermHit};
 use quality::Flag;
 use serde::Serialize;
-use store::{LanguagePair, Resource, ResourceRow};
+use store::{LanguagePair, Resource, ResourceRow, TYPED};
 use text::Language;
 use ts_rs::TS;
 
 use crate::error::{Error, Result};
 use crate::handle::{Project, pair};
 use crate::{resources, sharing};
-
-/// The origin of an entry that a person typed, in place of a file's name.
-pub(crate) const TYPED: &str = "(added by hand)";
 
 /// A library that would also lose a term if the project removed it.
 #[derive(Clone, Debug, Serialize, TS)]

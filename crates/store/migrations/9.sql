@@ -26,7 +26,7 @@ CREATE TABLE suggestions (
     reviewer TEXT NOT NULL,
     target TEXT NOT NULL,
     target_tags TEXT NOT NULL,
-    base TEXT, -- a hash of the translation that the reviewer was sent; NULL if the file does not say
+    base TEXT NOT NULL, -- a hash of the translation that the reviewer started from
     verdict TEXT, -- accepted or rejected; NULL while it is open
     made_at TEXT NOT NULL DEFAULT (strftime('%FT%TZ'))
 ) STRICT;

@@ -1,6 +1,6 @@
 //! What people write: edits and confirmations, and the repetitions that those fill.
 
-use ids::SegmentId;
+use ids::{DocumentId, SegmentId};
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
@@ -68,6 +68,8 @@ pub struct EditRecord {
     pub status: Status,
     /// When the change was made, in UTC.
     pub made_at: String,
+    /// Who made the change. It is empty if that is not known.
+    pub author: String,
     /// Where the target came from. `None` if a person or a model wrote it.
     pub filled_from: Option<FilledFrom>,
 }
@@ -87,6 +89,8 @@ pub(crate) struct UndoStep<'a> {
     connection: &'a Connection,
     scorer: PostEditScorer,
     kind: EditKind,
+    /// Who the step's edits are signed by.
+    pub author: String,
     /// The id of the step's first edit.
     first: Option<i64>,
     changed: Vec<SegmentId>,
@@ -129,13 +133,7 @@ impl Store {
     /// Saves an edit, with its text exactly as it is. A confirmation rewards the segment's candidates, enters
     /// the memory, and fills in the repetitions that no person has written.
     pub fn save(&mut self, edit: &Edit) -> Result<Saved> {
-        self.in_undo_step(EditKind::Edit, |step| {
-            let mut saved = step.save(edit)?;
-            if edit.confirm && !saved.is_conflict && saved.segment.key != 0 {
-                saved.repetitions = step.fill_repetitions(&saved.segment)?;
-            }
-            Ok(saved)
-        })
+        self.in_undo_step(EditKind::Edit, |step| step.save_with_repetitions(edit))
     }
 
     /// Saves all of the edits or none, as one undo step. No repetition is filled.
@@ -149,23 +147,39 @@ impl Store {
         work: impl FnOnce(&mut UndoStep) -> Result<T>,
     ) -> Result<T> {
         let scorer = self.scorer;
+        let author = self.author.clone();
         self.write(|connection| {
-            let mut step = UndoStep { connection, scorer, kind, first: None, changed: Vec::new() };
+            let mut step = UndoStep { connection, scorer, kind, author, first: None, changed: Vec::new() };
             let result = work(&mut step)?;
             memory::sync_segments(connection, &step.changed)?;
             Ok(result)
         })
     }
 
+    /// The segment in which a person last wrote: in one document, or else in any that was not removed.
+    pub fn last_edited(&self, document: Option<DocumentId>) -> Result<Option<Segment>> {
+        let sql = "SELECT s.id FROM edits e CROSS JOIN segments s ON s.id = segment CROSS JOIN documents d ON d.id = document
+                   WHERE kind = 'edit' AND step IS NULL AND position IS NOT NULL AND NOT is_removed AND d.id = coalesce(?, d.id)
+                   ORDER BY e.id DESC LIMIT 1";
+        let id = self.connection.all(sql, [document], |row| row.get(0))?.pop();
+        id.map(|id| segments::get(&self.connection, id)).transpose()
+    }
+
     /// A segment's history, oldest first.
     pub fn history(&self, segment: SegmentId) -> Result<Vec<EditRecord>> {
         let read = |row: &rusqlite::Row| {
-            Ok((parsed(row, "kind")?, json(row, "before")?, json(row, "after")?, row.get("made_at")?))
+            Ok((
+                parsed(row, "kind")?,
+                json(row, "before")?,
+                json(row, "after")?,
+                row.get("made_at")?,
+                row.get("author")?,
+            ))
         };
-        let edits: Vec<(EditKind, TargetState, TargetState, String)> =
+        let edits: Vec<(EditKind, TargetState, TargetState, String, String)> =
             self.connection.all("SELECT * FROM edits WHERE segment = ? ORDER BY id", [segment], read)?;
         let mut history: Vec<EditRecord> = Vec::new();
-        for (kind, before, after, made_at) in edits {
+        for (kind, before, after, made_at, author) in edits {
             // A translation that came with the file or from a split has no edit of its own.
             let is_unrecorded =
                 kind == EditKind::Import && history.iter().all(|record| record.target != before.target);
@@ -174,6 +188,7 @@ impl Store {
                 target,
                 status,
                 made_at: made_at.clone(),
+                author: author.clone(),
                 filled_from,
             };
             if is_unrecorded {
@@ -186,6 +201,14 @@ impl Store {
 }
 
 impl<'a> UndoStep<'a> {
+    pub(crate) fn save_with_repetitions(&mut self, edit: &Edit) -> Result<Saved> {
+        let mut saved = self.save(edit)?;
+        if edit.confirm && !saved.is_conflict && saved.segment.key != 0 {
+            saved.repetitions = self.fill_repetitions(&saved.segment)?;
+        }
+        Ok(saved)
+    }
+
     fn save(&mut self, edit: &Edit) -> Result<Saved> {
         edit.target.check_tags()?;
         let sql = "UPDATE segments SET editing_ms = min(editing_ms + ?, 4000000000) WHERE id = ?";
@@ -278,10 +301,17 @@ impl<'a> UndoStep<'a> {
     }
 
     pub(crate) fn log(&self, segment: &Segment, after: &TargetState, kind: EditKind) -> Result<i64> {
-        let sql = "INSERT INTO edits (segment, kind, before, after, step) VALUES (?, ?, ?, ?, ?)";
+        let sql = "INSERT INTO edits (segment, kind, before, after, step, author) VALUES (?, ?, ?, ?, ?, ?)";
         self.connection.run(
             sql,
-            params![segment.id, kind.to_string(), Json(TargetState::of(segment)), Json(after), self.first],
+            params![
+                segment.id,
+                kind.to_string(),
+                Json(TargetState::of(segment)),
+                Json(after),
+                self.first,
+                self.author
+            ],
         )
     }
 }

@@ -13,6 +13,7 @@ mod copies;
 mod dismissals;
 mod documents;
 mod edits;
+mod entries;
 mod error;
 mod experiences;
 mod facts;
@@ -43,6 +44,7 @@ mod segments;
 mod sessions;
 mod sharing;
 mod split_merge;
+mod suggestions;
 mod terms;
 mod trainings;
 mod undo;
@@ -56,6 +58,7 @@ pub use backups::Occasion;
 pub use comments::Comment;
 pub use documents::{Document, Scope};
 pub use edits::{Edit, EditKind, EditRecord, Saved};
+pub use entries::{ListedEntry, Revision};
 pub use error::{Error, Result};
 pub use experiences::PolicyExperience;
 pub use file::Access;
@@ -76,9 +79,14 @@ pub use schema::is_project_header;
 pub use segments::{Conflict, FilledFrom, Segment, Status};
 pub use sessions::Session;
 pub use sharing::{Shareable, Sharing};
+pub use suggestions::{NewSuggestion, Suggestion};
+pub use terms::TYPED;
 
 /// The purpose of a session that writes drafts again, after the memory has changed.
 pub const REDRAFT: &str = "redraft";
+
+/// The purpose of a session that fills segments from the memory, and runs no model.
+pub const PRETRANSLATE: &str = "pretranslate";
 
 /// An open project or library. Each module of this crate adds the methods for its own tables.
 pub struct Store {
@@ -88,6 +96,8 @@ pub struct Store {
     file: Option<file::ProjectFile>,
     /// The SQL condition that a row of the memory, the terms or the notes must meet to be read.
     visible: &'static str,
+    /// The name that signs edits, comments and terms.
+    author: String,
 }
 
 impl Store {
@@ -99,14 +109,24 @@ impl Store {
         scorer: PostEditScorer,
     ) -> Result<Self> {
         let (file, connection) = file::ProjectFile::open(path, access, backups)?;
-        Ok(Self { connection, scorer, file: Some(file), visible: "true" })
+        Ok(Self { connection, scorer, file: Some(file), visible: "true", author: String::new() })
     }
 
     /// Makes a project without a file, which lasts as long as the value.
     pub fn in_memory(scorer: PostEditScorer) -> Result<Self> {
         let mut connection = Connection::open_in_memory()?;
         schema::prepare(&mut connection, true, migrations::MIGRATIONS)?;
-        Ok(Self { connection, scorer, file: None, visible: "true" })
+        Ok(Self { connection, scorer, file: None, visible: "true", author: String::new() })
+    }
+
+    /// Sets the name that signs all later edits, comments and terms.
+    pub fn set_author(&mut self, author: String) {
+        self.author = author;
+    }
+
+    /// The name that signs edits, comments and terms.
+    pub fn author(&self) -> &str {
+        &self.author
     }
 
     /// Stops reading private entries, for a file that serves another project as a library.

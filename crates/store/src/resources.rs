@@ -259,7 +259,7 @@ pub(crate) fn as_owner<T>(
     add(Provenance { origin, owner: &copies::owner(connection)?, is_private })
 }
 
-fn select(
+pub(crate) fn select(
     connection: &Connection,
     resource: Resource,
     pair: &LanguagePair,
@@ -284,7 +284,7 @@ fn select(
 }
 
 /// Deletes rows, and logs their removal for libraries. `gone` must be sorted by origin.
-fn delete(
+pub(crate) fn delete(
     connection: &Connection,
     resource: Resource,
     pair: &LanguagePair,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::columns::json;
-use crate::memory::{UnitWriter, read_unit};
+use crate::memory::{UNIT_COLUMNS, UnitWriter, read_unit};
 use crate::queries::Queries;
 use crate::resources::{Provenance, Removal};
 use crate::{Result, Store, experiences, facts, labelling, notes, pairs, secrets, terms};
@@ -146,9 +146,11 @@ impl Watermark {
         let pairs: HashMap<i64, _> = pairs.collect::<Result<_>>()?;
 
         let mut writer = UnitWriter::new(library);
-        let sql = "SELECT source, source_tags, target, target_tags, context, origin, pair, segment FROM units
-                   WHERE id > ? AND NOT is_private ORDER BY id";
-        let read = |row: &rusqlite::Row| Ok((read_unit(row)?, row.get(6)?, row.get::<_, Option<String>>(7)?));
+        let sql = &format!(
+            "SELECT {UNIT_COLUMNS}, pair, segment FROM units WHERE id > ? AND NOT is_private ORDER BY id"
+        );
+        let read =
+            |row: &rusqlite::Row| Ok((read_unit(row)?, row.get(9)?, row.get::<_, Option<String>>(10)?));
         for (unit, own, segment) in project.all(sql, [self.unit], read)? {
             let (id, pair) = &pairs[&own];
             let provenance = Provenance { origin: &unit.origin, owner, is_private: false };
@@ -156,15 +158,15 @@ impl Watermark {
         }
         writer.finish()?;
 
-        let sql = "SELECT source, target, note, is_forbidden, origin, pair FROM terms WHERE id > ? AND NOT is_private ORDER BY id";
-        let read = |row: &rusqlite::Row| Ok((terms::read(row)?, row.get::<_, String>(4)?, row.get(5)?));
-        for (term, origin, own) in project.all(sql, [self.term], read)? {
-            terms::add(
-                library,
-                pairs[&own].0,
-                &term,
-                Provenance { origin: &origin, owner, is_private: false },
-            )?;
+        let sql = "SELECT source, target, note, is_forbidden, pair, origin, author, changed_at FROM terms
+                   WHERE id > ? AND NOT is_private ORDER BY id";
+        let read = |row: &rusqlite::Row| {
+            Ok((terms::read(row)?, row.get(4)?, [row.get::<_, String>(5)?, row.get(6)?, row.get(7)?]))
+        };
+        for (term, own, [origin, author, changed_at]) in project.all(sql, [self.term], read)? {
+            let provenance = Provenance { origin: &origin, owner, is_private: false };
+            let signature = terms::Signature { author: &author, changed_at: &changed_at };
+            terms::add(library, pairs[&own].0, &term, provenance, signature)?;
         }
         let sql = "SELECT note, origin, pair FROM notes WHERE id > ? AND NOT is_private ORDER BY id";
         let read = |row: &rusqlite::Row| Ok((json(row, 0)?, row.get::<_, String>(1)?, row.get(2)?));

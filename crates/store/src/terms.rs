@@ -8,7 +8,17 @@ use rusqlite::{Connection, Row, params};
 use crate::columns::Json;
 use crate::queries::Queries;
 use crate::resources::{Provenance, as_owner};
-use crate::{LanguagePair, Result, Store};
+use crate::{LanguagePair, Result, Store, entries};
+
+/// Who wrote a term, and when. Each is empty where it is not known.
+#[derive(Clone, Copy)]
+pub(crate) struct Signature<'a> {
+    pub author: &'a str,
+    pub changed_at: &'a str,
+}
+
+/// The origin of an entry that a person typed, in place of a file's name.
+pub const TYPED: &str = "(added by hand)";
 
 impl Store {
     /// Adds all of the terms or none. Returns how many were new, or changed a note or a prohibition.
@@ -19,10 +29,15 @@ impl Store {
         origin: &str,
         is_private: bool,
     ) -> Result<usize> {
+        let author = if origin == TYPED { self.author.clone() } else { String::new() };
         self.write(|transaction| {
+            let signature = Signature { author: &author, changed_at: &entries::now(transaction)? };
             let id = pair.id(transaction)?;
             as_owner(transaction, origin, is_private, |provenance| {
-                terms.iter().map(|term| add(transaction, id, term, provenance).map(usize::from)).sum()
+                terms
+                    .iter()
+                    .map(|term| add(transaction, id, term, provenance, signature).map(usize::from))
+                    .sum()
             })
         })
     }
@@ -61,7 +76,13 @@ impl Store {
 }
 
 /// Adds a term, and returns whether the glossary has changed.
-pub(crate) fn add(connection: &Connection, pair: i64, term: &Term, from: Provenance) -> Result<bool> {
+pub(crate) fn add(
+    connection: &Connection,
+    pair: i64,
+    term: &Term,
+    from: Provenance,
+    signature: Signature,
+) -> Result<bool> {
     let Term { source, target, note, is_forbidden } = term;
     let sql = "SELECT note, is_forbidden, id, origin = ? AND owner IN (?, '') FROM terms
                WHERE pair = ? AND source = ? AND target = ? ORDER BY id";
@@ -75,10 +96,22 @@ pub(crate) fn add(connection: &Connection, pair: i64, term: &Term, from: Provena
         connection.run("DELETE FROM terms WHERE id = ?", [own])?;
     }
     let note = known.map_or(note, |(note, ..)| note);
-    let sql = "INSERT OR REPLACE INTO terms (pair, source, target, note, is_forbidden, origin, is_private, owner) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    let sql = "INSERT OR REPLACE INTO terms (pair, source, target, note, is_forbidden, origin, is_private, owner, author, changed_at)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     connection.run(
         sql,
-        params![pair, source, target, note, is_forbidden, from.origin, from.is_private, from.owner],
+        params![
+            pair,
+            source,
+            target,
+            note,
+            is_forbidden,
+            from.origin,
+            from.is_private,
+            from.owner,
+            signature.author,
+            signature.changed_at
+        ],
     )?;
     Ok(known.is_none())
 }

@@ -63,11 +63,13 @@ pub fn with_plural_branches(message: &str, forms: &[PluralForm]) -> String {
         let mut head_end = None;
         for branch in &choice.branches {
             let before = message[..branch.start - 1].trim_end();
-            let start = before.trim_end_matches(|mark: char| mark.is_alphanumeric() || "=_.-".contains(mark)).len();
+            let start =
+                before.trim_end_matches(|mark: char| mark.is_alphanumeric() || "=_.-".contains(mark)).len();
             head_end.get_or_insert(start);
             branches.push((&before[start..], with_plural_branches(&message[branch.clone()], forms)));
         }
-        let text_of = |name: &str| branches.iter().find(|(own, _)| *own == name).map(|(_, text)| text.clone());
+        let text_of =
+            |name: &str| branches.iter().find(|(own, _)| *own == name).map(|(_, text)| text.clone());
         if choice.label.ends_with(" plural}") {
             let plural = text_of("other").unwrap_or_default();
             let text_for = |form: &PluralForm| match text_of(form.category) {
@@ -116,7 +118,10 @@ mod tests {
             with_plural_branches(message, &forms("ru")),
             "You have {n, plural, =0 {none} one {# files} few {# files} many {# files} other {# files}}."
         );
-        assert_eq!(with_plural_branches(message, &forms("yo")), "You have {n, plural, =0 {none} other {# files}}.");
+        assert_eq!(
+            with_plural_branches(message, &forms("yo")),
+            "You have {n, plural, =0 {none} other {# files}}."
+        );
         assert_eq!(with_plural_branches(message, &forms("de")), message);
     }
 }

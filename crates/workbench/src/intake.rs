@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use formats::{Charset, Columns, Format};
 use home::Home;
 use ids::DocumentId;
+use project::folders::FolderRest;
 use project::{
-    Client, Document, Project, ReadOptions, Recognition, ResourceFile, Source, clients, exchange, importing,
-    libraries,
+    Client, Document, Folder, Project, ReadOptions, Recognition, ResourceFile, Source, clients, exchange,
+    importing, libraries,
 };
 use serde::{Deserialize, Serialize};
 use store::Resource;
@@ -21,7 +22,7 @@ use crate::import::{Import, Versioning};
 /// The files of a job, and what the user has said about them.
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct Intake {
-    /// The files to translate.
+    /// The files and folders to translate.
     pub paths: Vec<PathBuf>,
     /// The source language.
     pub from: Language,
@@ -65,9 +66,19 @@ pub enum Taken {
     Unclear(VersionQuestion),
 }
 
+/// The documents of an intake, with those in its folders.
+#[derive(Default)]
+struct Sources {
+    sources: Vec<Source>,
+    /// The path by which the user is asked about each document.
+    paths: Vec<PathBuf>,
+    folders: Vec<FolderRest>,
+    warnings: Vec<String>,
+}
+
 impl Intake {
-    fn read_sources(&self) -> Result<Vec<Source>> {
-        let mut sources = Vec::new();
+    fn read_sources(&self) -> Result<Sources> {
+        let mut read = Sources::default();
         for path in &self.paths {
             let format = self.lines.then_some(Format::Lines);
             let options = ReadOptions {
@@ -75,9 +86,18 @@ impl Intake {
                 columns: self.columns.clone(),
                 encoding: self.encodings.get(path).copied(),
             };
-            sources.push(Source::read(path, self.from.clone(), options)?.into_language(&self.to)?);
+            if path.is_dir() {
+                let Folder { sources, rest, warnings } = Folder::read(path, &self.from, &self.to, &options)?;
+                read.paths.extend(sources.iter().map(|source| source.path.clone().unwrap_or_default()));
+                read.sources.extend(sources);
+                read.folders.push(rest);
+                read.warnings.extend(warnings);
+            } else {
+                read.paths.push(path.clone());
+                read.sources.push(Source::read(path, self.from.clone(), options)?.into_language(&self.to)?);
+            }
         }
-        Ok(sources)
+        Ok(read)
     }
 
     fn read_resources(&self) -> Result<Vec<ResourceFile>> {
@@ -101,23 +121,23 @@ impl Intake {
 /// Adds the files to the project that they `join`, or else to the first file's own project in this folder.
 /// Every file is read, and every question answered, before any is added.
 pub fn take_in(home: &Home, intake: &Intake, join: Option<Project>) -> Result<Taken> {
-    let sources = intake.read_sources()?;
+    let Sources { sources, paths, folders, mut warnings } = intake.read_sources()?;
     let resource_files = intake.read_resources()?;
     let first = sources.first().ok_or(Error::NoFile)?;
-    let first_name = first.name().to_owned();
-    let mut warnings: Vec<String> = sources.iter().flat_map(Source::warnings).collect();
+    let first_name = intake.paths[0].file_name().unwrap_or_default().to_string_lossy().into_owned();
+    warnings.extend(sources.iter().flat_map(Source::warnings));
     let mut client = None;
     let mut known = join;
     if known.is_none() {
         if let Some(name) = &intake.client {
             client = Some(clients::add(home, name)?);
         }
-        let may_be_version = intake.answers.get(&intake.paths[0]) != Some(&false);
-        known = project_with(home, first, &intake.to, client.as_ref(), may_be_version)?;
+        let may_be_version = intake.answers.get(&paths[0]) != Some(&false);
+        known = project_with(home, &first_name, first, &intake.to, client.as_ref(), may_be_version)?;
     }
     let versioning = intake.replaces.map_or(Versioning::Recognize, Versioning::Replace);
     let mut import = Import::plan(known.as_ref(), sources, &intake.to, versioning)?;
-    for (path, file) in intake.paths.iter().zip(import.files()) {
+    for (path, file) in paths.iter().zip(import.files()) {
         match (file.question(), intake.answers.get(path)) {
             (Some(document), None) => {
                 return Ok(Taken::Unclear(VersionQuestion {
@@ -144,6 +164,7 @@ pub fn take_in(home: &Home, intake: &Intake, join: Option<Project>) -> Result<Ta
         warnings.extend(exchange::import(&project, file, false)?.warnings);
     }
     let mut outcome = import.apply(&project, Some(&intake.domain))?;
+    folders.into_iter().try_for_each(|rest| rest.keep(&project))?;
     warnings.extend(outcome.conflicts);
     warnings.extend(outcome.warnings);
     Ok(Taken::Imported(project, outcome.documents.swap_remove(0), warnings))
@@ -153,6 +174,7 @@ pub fn take_in(home: &Home, intake: &Intake, join: Option<Project>) -> Result<Ta
 /// is never taken, and one without a client only if it has no other document.
 fn project_with(
     home: &Home,
+    name: &str,
     source: &Source,
     to: &Language,
     client: Option<&Client>,
@@ -160,7 +182,7 @@ fn project_with(
 ) -> Result<Option<Project>> {
     let mut unclear = None;
     for number in 1.. {
-        let path = project_path(home, source.name(), to, number)?;
+        let path = project_path(home, name, to, number)?;
         if !path.exists() {
             break;
         }

@@ -38,15 +38,21 @@ pub use project::{
     NoteUse, Precedent, Project, Query, ReadOptions, ResourceFile, Saved, Segment, Selection, SharedTerm,
     Side, Source, Statistics, TermOffer, Trace, UsedNote,
 };
+pub use project::{
+    BilingualFormat, BilledUnit, BulkAction, BulkOutcome, Delivered, Folder, LocatedEntry, MatchBand,
+    MatchKind, Pretranslated, PreviewParagraph, Quote, Rates, ReviewChange, ReviewImport, bilingual, bulk,
+    entries, folders, pretranslation, preview, quote, rates, review,
+};
 pub use quality::{Directions, Estimate, Flag, Mark, Measured, detect_language};
 pub use runtime::{Model, ModelCheck, ModelKind, Speed, Workload};
 pub use scoring::{Contest, Retrained, RewardTraining};
 pub use store::{
-    Comment, Edit, EditKind, EditRecord, FORMAT_VERSION, FilledFrom, LogEntry, LogFilter, Occasion, Origin,
-    Resource, Reward, Session, Shareable, Status,
+    Comment, Edit, EditKind, EditRecord, Entry, FORMAT_VERSION, FilledFrom, LogEntry, LogFilter, Occasion,
+    Origin, Resource, Revision, Reward, Session, Shareable, Status,
 };
 pub use text::{
-    Direction, Language, SegmentMetadata, Tag, TagKind, TaggedText, UnknownLanguage, matching_form,
+    Direction, Language, Place as DocumentPlace, Role, SegmentMetadata, Tag, TagKind, TaggedText,
+    UnknownLanguage, matching_form,
 };
 pub use tokenizer::{Cuts, Piece as TokenPiece};
 pub use training::{Corpus, ModePreset, QeTraining, Trained, TrainingKind, TrainingRequest, TrialScore};

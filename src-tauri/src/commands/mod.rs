@@ -1,9 +1,9 @@
 //! The commands that the front end calls. The handler and `ui/src/backend/commands.ts` are generated from these modules.
 
+pub mod alignment;
 #[cfg(test)]
 #[path = "../bindings.rs"]
 mod bindings;
-pub mod alignment;
 pub mod checking;
 pub mod clients;
 pub mod culture;

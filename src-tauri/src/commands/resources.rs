@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use workbench::{
-    Charset, Concordance, Imported, ImportedResource, MemoryMatch, Resource, ResourceFile, SegmentId,
-    SharedTerm, Term, exchange, memory, resources, terms,
+    Charset, Concordance, Entry, Imported, ImportedResource, LocatedEntry, MemoryMatch, Resource,
+    ResourceFile, Revision, SegmentId, SharedTerm, Term, entries, exchange, memory, resources, terms,
 };
 
 use super::{App, MAX_LISTED, Pair};
@@ -52,6 +52,38 @@ pub async fn holdings(app: App<'_>, resource: Resource, pair: Pair) -> Reply<Vec
 #[tauri::command]
 pub async fn forget(app: App<'_>, resource: Resource, pair: Pair, name: String) -> Reply<()> {
     app.with_project(move |project| resources::forget(project, resource, &pair.0, &pair.1, &name)).await
+}
+
+#[tauri::command]
+pub async fn list_entries(
+    app: App<'_>,
+    resource: Resource,
+    pair: Pair,
+    text: String,
+    limit: u32,
+) -> Reply<Vec<LocatedEntry>> {
+    app.with_project(move |project| entries::list(project, resource, &pair.0, &pair.1, &text, limit)).await
+}
+
+#[tauri::command]
+pub async fn revise_entry(
+    app: App<'_>,
+    resource: Resource,
+    pair: Pair,
+    source: String,
+    target: String,
+    revision: Revision,
+) -> Reply<()> {
+    let old = Entry { source, target };
+    app.with_project(move |project| entries::revise(project, resource, &pair.0, &pair.1, &old, &revision))
+        .await
+}
+
+#[tauri::command]
+pub async fn delete_unit(app: App<'_>, pair: Pair, source: String, target: String) -> Reply<()> {
+    let entry = Entry { source, target };
+    app.with_project(move |project| entries::delete(project, Resource::Memory, &pair.0, &pair.1, &entry))
+        .await
 }
 
 #[tauri::command]

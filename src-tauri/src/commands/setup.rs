@@ -8,7 +8,7 @@ use ts_rs::TS;
 use workbench::{
     Device, Document, DocumentId, EncodingPreview, Error, Intake, Language, LanguageInfo, Occasion,
     Preferences, Project, ReadOptions, RecentProject, Sample, Settings, Source, Taken, VersionQuestion,
-    Workbench, importing, intake, recent, sample, sharing,
+    Workbench, importing, intake, recent, sample, segments, sharing,
 };
 
 use super::App;
@@ -26,6 +26,8 @@ pub struct Startup {
     defaults: Settings,
     usual_memory_mb: u64,
     remote_servers: Vec<(String, String)>,
+    /// The name that signs the user's work.
+    author: String,
 }
 
 #[derive(Serialize, TS)]
@@ -55,6 +57,7 @@ pub async fn startup(app: App<'_>, launch: State<'_, Launch>) -> Reply<Startup> 
         devices: Device::built_in(),
         best_backend: app.with_workbench(|_| workbench::describe_backend(&Settings::default())).await?,
         defaults: Settings::default(),
+        author: app.workbench.home().author(),
         usual_memory_mb: workbench::usual_memory_mb(),
         remote_servers: app.with_workbench(|workbench| workbench::servers::remote(workbench.home())).await?,
     })
@@ -68,7 +71,11 @@ pub async fn save_preferences(app: App<'_>, mut preferences: Preferences) -> Rep
         preferences.added_models = std::mem::take(&mut stored.added_models);
         *stored = preferences;
     };
-    app.with_workbench(|workbench| workbench.home().change_preferences(replace)).await
+    let saved = app.with_workbench(|workbench| workbench.home().change_preferences(replace)).await?;
+    if let Some(project) = app.open_project().await {
+        project.set_author(app.workbench.home().author());
+    }
+    Ok(saved)
 }
 
 #[tauri::command]
@@ -94,6 +101,9 @@ pub async fn sample(app: App<'_>) -> Reply<Sample> {
 /// Says what is wrong with a file before the user has filled in a form for it.
 #[tauri::command]
 pub async fn check_source(app: App<'_>, path: PathBuf) -> Reply<()> {
+    if path.is_dir() {
+        return Ok(());
+    }
     // A text may be named after its language, as `news.de` is. The form asks for the language and the encoding.
     let named = path.extension().and_then(|name| name.to_str().filter(|name| name.len() == 2)?.parse().ok());
     let language = named.map_or_else(|| "en".parse(), Ok).map_err(Message::new)?;
@@ -112,6 +122,9 @@ pub async fn check_source(app: App<'_>, path: PathBuf) -> Reply<()> {
 
 #[tauri::command]
 pub async fn preview_encodings(app: App<'_>, path: PathBuf) -> Reply<Vec<EncodingPreview>> {
+    if path.is_dir() {
+        return Ok(Vec::new());
+    }
     app.with_workbench(move |_| workbench::preview_encodings(&path)).await
 }
 
@@ -141,11 +154,14 @@ pub async fn remove_document(app: App<'_>, document: DocumentId) -> Reply<Vec<Do
 pub async fn open_project(app: App<'_>, path: PathBuf) -> Reply<Opened> {
     let open = move |_: &Workbench| {
         let project = Project::open(&path)?;
-        let newest = project.documents()?.pop().ok_or_else(|| Error::NoDocument(path.clone()))?;
-        workbench::Result::Ok((sharing::catch_up(&project, Occasion::Edit), project, newest))
+        let document = match segments::last_document(&project)? {
+            Some(last) => project.document(last)?,
+            None => project.documents()?.pop().ok_or_else(|| Error::NoDocument(path.clone()))?,
+        };
+        workbench::Result::Ok((sharing::catch_up(&project, Occasion::Edit), project, document))
     };
-    let (warnings, project, newest) = app.with_workbench(open).await?;
-    make_current(app, project, newest, warnings).await
+    let (warnings, project, document) = app.with_workbench(open).await?;
+    make_current(app, project, document, warnings).await
 }
 
 #[tauri::command]

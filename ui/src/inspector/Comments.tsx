@@ -21,9 +21,10 @@ export function Comments({ segment }: { segment: Segment }): JSX.Element {
   return (
     <section className="comments">
       {shown.length > 0 && <h3>Comments</h3>}
-      {shown.map(({ id, text, made_at }) => (
+      {shown.map(({ id, text, made_at, author }) => (
         <article key={id} className="inline" title={new Date(made_at).toLocaleString("en-GB")}>
           <p dir="auto">{text}</p>
+          <bdi className="hint">{author}</bdi>
           <IconButton
             icon={Trash2}
             label="Delete the comment"
@@ -60,7 +61,7 @@ export function CommentDialog(): JSX.Element | null {
           />
         </div>
         <footer>
-          <span className="hint">Comments stay in the project, and are not exported.</span>
+          <span className="hint">A reviewer’s file has the comments. The translation never does.</span>
           <button className="primary">Add</button>
         </footer>
       </form>

@@ -2,7 +2,7 @@ import type { JSX } from "react";
 
 import type { EditRecord, LanguageInfo, Segment } from "../backend/types";
 import { SegmentText } from "../parts/SegmentText";
-import { STATUSES } from "../parts/wording";
+import { MATCHES, STATUSES } from "../parts/wording";
 import { replace } from "../state/editing";
 
 const KINDS = {
@@ -24,14 +24,15 @@ export function History({ segment, edits, language }: Props): JSX.Element | null
   return (
     <details className="history" open={segment.has_conflict}>
       <summary>History ({edits.length})</summary>
-      {edits.toReversed().map(({ kind, status, target, made_at, filled_from }, index) => (
+      {edits.toReversed().map(({ kind, status, target, made_at, author, filled_from }, index) => (
         <article key={edits.length - index} className="candidate">
           <header>
             <strong>
               {kind === "conflict" && filled_from === "file"
                 ? "Not applied: the new file’s"
-                : (KINDS[kind] ?? STATUSES[status])}
+                : (KINDS[kind] ?? (filled_from === "memory" ? MATCHES.exact.status : STATUSES[status]))}
             </strong>
+            <bdi className="hint">{author}</bdi>
             <time className="hint">
               {new Date(made_at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}
             </time>

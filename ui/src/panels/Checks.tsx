@@ -17,6 +17,7 @@ import { Panel } from "./Panel";
 /** The names of the checks, the gravest first. */
 const CHECKS: Record<Check, string> = {
   conflict: "Conflicts",
+  review: "Review",
   omission: "Omissions",
   model: "Model",
   untranslated: "Untranslated",
@@ -34,7 +35,7 @@ const CHECKS: Record<Check, string> = {
   unconfirmed: "Unconfirmed",
 };
 /** The checks whose findings end only when the segment is translated or confirmed. */
-const UNDISMISSABLE: Check[] = ["empty", "unconfirmed", "conflict"];
+const UNDISMISSABLE: Check[] = ["empty", "unconfirmed", "conflict", "review"];
 const MAX_LISTED = 300;
 const REFRESH_MILLISECONDS = 1000;
 

@@ -1,5 +1,5 @@
 import type { JobEvent } from "../backend/commands";
-import type { FilledFrom, PolicyKind, Status } from "../backend/types";
+import type { FilledFrom, MatchKind, PolicyKind, Status } from "../backend/types";
 
 export const POLICIES: Record<PolicyKind, { name: string; about: string }> = {
   ensemble: {
@@ -69,6 +69,15 @@ export const FILLED_FROM: Record<FilledFrom, { name: string; about: string }> = 
   merge: {
     name: "Mixed",
     about: "Merged from your words and a draft. It needs review, and no model replaces it",
+  },
+};
+
+export const MATCHES: Record<MatchKind, { name: string; status: string; about: string }> = {
+  exact: { ...FILLED_FROM.memory, status: "Exact match" },
+  context: {
+    name: "Context",
+    status: "Context match",
+    about: "An exact match in the memory that also followed the same sentence, so no model ran",
   },
 };
 

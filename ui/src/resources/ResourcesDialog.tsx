@@ -26,9 +26,19 @@ export function ResourcesDialog({ document }: { document: DocumentInfo }): JSX.E
       <div className="body resources">
         <Libraries />
         <ResourceFiles resource="memory" document={document}>
+          <div className="inline">
+            <button title="Ctrl+Shift+M" onClick={() => showDialog({ kind: "entries", resource: "memory" })}>
+              Browse and edit the memory
+            </button>
+            <button onClick={() => showDialog({ kind: "alignment" })}>Align an old translation</button>
+          </div>
           <WarmUp document={document} />
         </ResourceFiles>
         <ResourceFiles resource="glossary" document={document}>
+          <div className="inline">
+            <button onClick={() => showDialog({ kind: "entries", resource: "glossary" })}>Browse and edit the terms</button>
+            <button onClick={() => showDialog({ kind: "term-suggestions" })}>Suggest terms</button>
+          </div>
           <TermList document={document} />
         </ResourceFiles>
         <Dictionary language={document.to} />

@@ -6,12 +6,13 @@ import { backend } from "../backend/commands";
 import type { Intake, Settings, VersionQuestion } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { ClientField } from "../clients/ClientField";
+import { pretranslate } from "../delivery/actions";
 import { Confirmation } from "../parts/Confirmation";
 import { Problem } from "../parts/Problem";
 import { count, fileName } from "../parts/wording";
 import { useStartup } from "../state/app";
 import { importFiles, PLAIN_INTAKE } from "../state/files";
-import { choosePrivacy, startTranslating } from "../state/translating";
+import { choosePrivacy, queueDocuments, startTranslating } from "../state/translating";
 import { useWorkspace } from "../state/workspace";
 import { FileFields } from "./FileFields";
 import { LanguageField } from "./LanguageField";
@@ -75,7 +76,10 @@ export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Eleme
       return;
     }
     await choosePrivacy(initial, settings);
-    if (translates) startTranslating({ ...settings, arms: choice.arms });
+    if (!translates) return pretranslate(true);
+    const earlier = joinsProject ? (opened?.documents ?? []).map(({ id }) => id) : [];
+    queueDocuments((useWorkspace.getState().opened?.documents ?? []).filter(({ id }) => !earlier.includes(id)));
+    startTranslating({ ...settings, arms: choice.arms });
   };
   const open = (answered: Intake, translates: boolean): void => {
     setIntake(answered);

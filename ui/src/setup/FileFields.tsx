@@ -6,6 +6,10 @@ import { runInBackground } from "../state/notices";
 import { chooseResourceFiles } from "../state/resources";
 import { EncodingField } from "./EncodingField";
 
+function listed(typed: string): string[] {
+  return typed.split(",").filter((name) => name.trim() !== "");
+}
+
 /** What comes with new files, the columns of a table, and the encoding of a file that does not say it. */
 export function FileFields({
   source,
@@ -30,20 +34,30 @@ export function FileFields({
       <bdi className="hint">{source[field].map(fileName).join(", ")}</bdi>
     </div>
   );
+  const isWorkbook = source.paths.every((path) => /\.(xl[st][xm]|o[dt]s)$/i.test(path));
   return (
     <>
-      {source.paths.every((path) => /\.[ct]sv$/i.test(path)) && !source.lines && (
+      {isWorkbook && (
+        <label>
+          Sheets to translate
+          <input
+            placeholder="All that are not hidden, or their names with commas"
+            onChange={({ target }) => onChange({ ...source, columns: { ...columns, sheets: listed(target.value) } })}
+          />
+        </label>
+      )}
+      {source.paths.every((path) => /\.([ct]sv|xl[st][xm])$/i.test(path)) && !source.lines && (
         <div className="columns">
           <label>
             Columns to translate
             <input
-              placeholder="Names or numbers, with commas"
+              placeholder={isWorkbook ? "Names or letters, with commas" : "Names or numbers, with commas"}
               onChange={({ target }) =>
                 onChange({
                   ...source,
                   columns: {
                     ...columns,
-                    sources: target.value.split(",").filter((name) => name.trim() !== ""),
+                    sources: listed(target.value),
                   },
                 })
               }

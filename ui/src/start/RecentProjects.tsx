@@ -40,6 +40,7 @@ export function RecentProjects(): JSX.Element {
 
 function Card({ project: { path, documents, client, problem } }: { project: RecentProject }): JSX.Element {
   const document = documents.at(-1);
+  const sum = (field: "segments" | "translated" | "confirmed"): number => documents.reduce((all, one) => all + one[field], 0);
   const others = documents.length > 1 ? ` and ${count(documents.length - 1, "other")}` : "";
   return (
     <button className="card" title={path} onClick={() => runInBackground(openProject(path))}>
@@ -55,13 +56,13 @@ function Card({ project: { path, documents, client, problem } }: { project: Rece
                 <bdi>{client}</bdi> ·{" "}
               </>
             )}
-            {document.from.name} → {document.to.name} · {document.confirmed} of{" "}
-            {count(document.segments, "segment")} confirmed
+            {document.from.name} → {document.to.name} · {sum("confirmed")} of{" "}
+            {count(sum("segments"), "segment")} confirmed
           </span>
           <Meter
             label="Confirmed"
-            solid={document.confirmed / document.segments}
-            lighter={(document.translated - document.confirmed) / document.segments}
+            solid={sum("confirmed") / sum("segments")}
+            lighter={(sum("translated") - sum("confirmed")) / sum("segments")}
           />
         </>
       ) : (

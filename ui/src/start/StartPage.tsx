@@ -1,11 +1,11 @@
-import { BookOpen, Boxes, FilePlus2, FolderOpen } from "lucide-react";
+import { BookOpen, Boxes, Columns2, FilePlus2, FolderOpen, FolderTree } from "lucide-react";
 import type { JSX } from "react";
 
 import icon from "../../../assets/icons/icon.svg";
 import { ModelJob } from "../models/parts";
 import { ThemeButton } from "../parts/ThemeButton";
 import { showDialog, useApp, useStartup } from "../state/app";
-import { chooseFile, chooseProject, openSample } from "../state/files";
+import { chooseFile, chooseFolder, chooseProject, openSample } from "../state/files";
 import { runInBackground } from "../state/notices";
 import { TrainingBar } from "../training/TrainingBar";
 import { FirstStart } from "./FirstStart";
@@ -28,17 +28,23 @@ export function StartPage(): JSX.Element {
           <button className="primary" onClick={() => runInBackground(chooseFile())}>
             <FilePlus2 /> Open a file to translate
           </button>
+          <button onClick={() => runInBackground(chooseFolder())}>
+            <FolderTree /> Open a folder to translate
+          </button>
           <button onClick={() => runInBackground(chooseProject())}>
             <FolderOpen /> Open a project or a batch
           </button>
           <button onClick={() => runInBackground(openSample())}>
             <BookOpen /> Try the sample
           </button>
+          <button onClick={() => showDialog({ kind: "alignment" })}>
+            <Columns2 /> Align an old translation
+          </button>
           <button onClick={() => showDialog({ kind: "models" })}>
             <Boxes /> Models
           </button>
         </nav>
-        <p className="hint">You can also drop a file anywhere on this window.</p>
+        <p className="hint">You can also drop a file or a folder anywhere on this window.</p>
       </section>
       {hasPair ? <RecentProjects /> : <FirstStart />}
       {!isCovered && <ModelJob />}

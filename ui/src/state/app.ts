@@ -11,6 +11,7 @@ export type Dialog =
   | { kind: "term"; source: string; target: string }
   /** The note editor. Without `isNew`, the note is one of the project's. `isFromList` leads back to the list. */
   | { kind: "note"; note: CulturalNote; isNew: boolean; isFromList: boolean }
+  | { kind: "entries"; resource: "memory" | "glossary" }
   | { kind: "privacy"; settings: Settings; again: boolean }
   | {
       kind:
@@ -24,6 +25,8 @@ export type Dialog =
         | "notes"
         | "safety"
         | "training"
+        | "job"
+        | "quote"
         | "alignment"
         | "term-suggestions"
         | "split"

@@ -4,7 +4,7 @@ import { open, save } from "@tauri-apps/plugin-dialog";
 import { flushSync } from "react-dom";
 
 import { backend } from "../backend/commands";
-import type { Backup, Intake, Opened, Segment, VersionQuestion } from "../backend/types";
+import type { Backup, DocumentInfo, Format, Intake, Opened, Segment, VersionQuestion } from "../backend/types";
 import { focusEditor } from "../editor/handle";
 import { count, fileName } from "../parts/wording";
 import { BATCH_EXTENSION } from "./annotation";
@@ -14,14 +14,16 @@ import { areAllShown } from "./findings";
 import { segmentsAround } from "./loading";
 import { dismissAll, notify } from "./notices";
 import { importResource } from "./resources";
-import { abandon, startTranslating } from "./translating";
+import { abandon, isQueued, startTranslating, translate } from "./translating";
 import { EMPTY_WORKSPACE, needsReview, useWorkspace } from "./workspace";
 
 const PROJECT_EXTENSION = "tarjuman";
+/** The formats whose translation is another kind of file. */
+const OUTPUT_EXTENSIONS: Partial<Record<Format, string>> = { pdf: ".docx", trados: ".sdlrpx" };
 
 export const PLAIN_INTAKE: Omit<Intake, "paths" | "from" | "to"> = {
   lines: false,
-  columns: { sources: [], target: null },
+  columns: { sources: [], target: null, sheets: [] },
   encodings: {},
   domain: "",
   client: null,
@@ -35,14 +37,16 @@ async function saveOrFail(): Promise<void> {
   if (!(await saveAll())) throw new Error("your last edit is not saved yet");
 }
 
-/** Shows the document that `find` gives, at its first segment that needs review. */
+/** Shows the document that `find` gives, at the next segment to review from where the work stopped. */
 export async function showDocument(find: () => Promise<Opened>): Promise<void> {
   await saveOrFail();
   const opened = await find();
   abandon();
   const contents = await backend.contents(opened.document.id);
   const outline = Array.from(contents.outline);
-  const current = Math.max(0, outline.findIndex(needsReview));
+  const last = ((await backend.lastEdited(opened.document.id)) ?? 1) - 1;
+  const next = outline.findIndex((letter, index) => index >= last && needsReview(letter));
+  const current = [next, outline.findIndex(needsReview), last].find((index) => index >= 0) ?? 0;
   const segments = await segmentsAround(opened.document.id, current, outline.length);
   const before = useWorkspace.getState();
   if (before.opened && before.opened.path !== opened.path) dismissAll();
@@ -91,11 +95,19 @@ export async function openPaths(paths: string[], joins = false): Promise<void> {
   showDialog({ kind: "file", paths, joins });
 }
 
+function isInSamePair(one: DocumentInfo, other: DocumentInfo): boolean {
+  return one.from.tag === other.from.tag && one.to.tag === other.to.tag;
+}
+
 export async function showOtherDocument(choose: (index: number) => number): Promise<void> {
   const { opened } = useWorkspace.getState();
   const document =
     opened?.documents[choose(opened.documents.findIndex(({ id }) => id === opened.document.id))];
-  if (document) await showDocument(() => Promise.resolve({ ...opened, document }));
+  if (!document) return;
+  const { job, settings } = useWorkspace.getState();
+  await showDocument(() => Promise.resolve({ ...opened, document }));
+  // Drafting all files goes on, and the one that is shown comes first.
+  if (job && job.kind !== "stopping" && settings && opened.documents.some(({ id }) => isQueued(id)) && isInSamePair(document, opened.document)) void translate(settings);
 }
 
 /** Asks for the file that is the open document's new version. */
@@ -162,6 +174,11 @@ export async function chooseFile(joins = false): Promise<void> {
   await openPaths(paths ?? [], joins && useWorkspace.getState().opened !== null);
 }
 
+export async function chooseFolder(): Promise<void> {
+  const path = await open({ title: "Open a folder to translate", directory: true });
+  if (path !== null) await openPaths([path]);
+}
+
 export async function chooseProject(): Promise<void> {
   const filters = [
     { name: "Tarjuman projects and batches", extensions: [PROJECT_EXTENSION, BATCH_EXTENSION] },
@@ -192,10 +209,8 @@ export async function checkAndExport(): Promise<void> {
 export async function exportDocument(): Promise<void> {
   const document = useWorkspace.getState().opened?.document;
   if (!document) return;
-  const defaultPath = (document.path ?? `${document.name}.txt`).replace(
-    /(\.[^./\\]*)?$/,
-    `.${document.to.tag}$1`,
-  );
+  const extension = OUTPUT_EXTENSIONS[document.format] ?? "$1";
+  const defaultPath = (document.path ?? `${document.name}.txt`).replace(/(\.[^./\\]*)?$/, `.${document.to.tag}${extension}`);
   const path = await save({ title: "Export the translation", defaultPath });
   if (path === null) return;
   await saveOrFail();

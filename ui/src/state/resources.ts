@@ -33,7 +33,7 @@ export async function changeResources<T>(change: (pair: Pair) => Promise<T>): Pr
 export async function chooseResourceFiles(resource: Resource): Promise<string[]> {
   const { name, extension, importing } = RESOURCES[resource];
   const filters = [
-    { name, extensions: [extension, "csv", "tsv", "txt"] },
+    { name, extensions: [extension, "xlsx", "csv", "tsv", "txt"] },
     { name: "All files", extensions: ["*"] },
   ];
   return (await open({ title: importing, filters, multiple: true })) ?? [];

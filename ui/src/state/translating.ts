@@ -1,7 +1,7 @@
 // The job that fills in the open document.
 
 import { backend, type JobEvent } from "../backend/commands";
-import type { Segment, Settings } from "../backend/types";
+import type { DocumentInfo, Segment, Settings, Summary } from "../backend/types";
 import { showDialog } from "./app";
 import { storeNewDrafts } from "./learning";
 import { dismissAbout, notify, runInBackground } from "./notices";
@@ -9,6 +9,21 @@ import { currentSegment, useWorkspace } from "./workspace";
 
 /** The token of the running job. The events of any other job are ignored. */
 let running: symbol | null = null;
+
+/** The files of a project that are drafted one after the other, the open one first. */
+let queue: { path?: string; documents: number[] } = { documents: [] };
+
+/** Has the next job go on to those of `documents` that are in the open one's languages and lack translations. */
+export function queueDocuments(documents: DocumentInfo[]): void {
+  const { opened } = useWorkspace.getState();
+  const isDue = ({ from, to, translated, segments }: DocumentInfo): boolean =>
+    from.tag === opened?.document.from.tag && to.tag === opened.document.to.tag && translated < segments;
+  queue = { path: opened?.path, documents: documents.filter(isDue).map(({ id }) => id) };
+}
+
+export function isQueued(document: number): boolean {
+  return queue.path === useWorkspace.getState().opened?.path && queue.documents.includes(document);
+}
 
 export async function translate(settings: Settings, again = false): Promise<void> {
   const workspace = useWorkspace.getState();
@@ -23,16 +38,22 @@ export async function translate(settings: Settings, again = false): Promise<void
       useWorkspace.setState({ job: event });
   };
   useWorkspace.setState({ settings, job: { kind: "starting" }, jobFailure: null, failedDownloads: [] });
-  const request = { settings, again, skip_scores: false };
-  const ending = await backend
-    .translate(workspace.opened.document.id, request, currentSegment(workspace)?.id ?? 0, storeDrafts, listen)
-    .then(
-      (summary) => ({
-        backend: summary.backend || workspace.backend,
-        failedDownloads: summary.failed_downloads,
-      }),
-      (error: unknown) => ({ jobFailure: String(error) }),
-    );
+  const cursor = currentSegment(workspace)?.id ?? 0;
+  const draft = async (document: number, redoes: boolean): Promise<Summary> => {
+    const request = { settings, again: redoes, skip_scores: false };
+    const summary = await backend.translate(document, request, cursor, storeDrafts, listen);
+    if (!summary.is_cancelled) queue.documents = queue.documents.filter((other) => other !== document);
+    // The lines of a `file:` model are those of one document.
+    const next = settings.arms.some((arm) => arm.startsWith("file:")) ? undefined : queue.documents.find(isQueued);
+    return summary.is_cancelled || running !== job || next === undefined ? summary : draft(next, false);
+  };
+  const ending = await draft(workspace.opened.document.id, again).then(
+    (summary) => ({
+      backend: summary.backend || workspace.backend,
+      failedDownloads: summary.failed_downloads,
+    }),
+    (error: unknown) => ({ jobFailure: String(error) }),
+  );
   if (running !== job) return;
   running = null;
   useWorkspace.setState({ job: null, ...ending });

@@ -28,6 +28,7 @@ export interface WorkspaceState {
     | { kind: "checks"; isBeforeExport: boolean }
     | { kind: "concordance"; text: string }
     | { kind: "occurrences"; concept: string }
+    | { kind: "preview" | "review" }
     | null;
   isFinding: boolean;
   /** Whether the side-by-side view shows. Null leaves it to the policy: one that fuses is shown side by side. */

@@ -1,6 +1,7 @@
-import { BookMarked, ListChecks, Search } from "lucide-react";
+import { BookMarked, Briefcase, Eye, ListChecks, Search } from "lucide-react";
 import type { JSX } from "react";
 
+import { changeShown, togglePreview } from "../delivery/actions";
 import { focusEditor } from "../editor/handle";
 import { count } from "../parts/wording";
 import { showDialog } from "../state/app";
@@ -44,6 +45,16 @@ export function ReviewBar(): JSX.Element {
           Refresh
         </button>
       )}
+      {shown < all && shown > 0 && (
+        <>
+          <button className="quiet" title="Confirm the segments that are shown" onClick={() => runInBackground(changeShown("confirm"))}>
+            Confirm these
+          </button>
+          <button className="quiet" onClick={() => runInBackground(changeShown(filter === "locked" ? "unlock" : "lock"))}>
+            {filter === "locked" ? "Unlock these" : "Lock these"}
+          </button>
+        </>
+      )}
       <span className="hint">
         {shown < all && `${shown.toLocaleString("en")} of `}
         {count(all, "segment")}
@@ -60,6 +71,12 @@ export function ReviewBar(): JSX.Element {
         onClick={() => useWorkspace.setState({ panel: { kind: "checks", isBeforeExport: false } })}
       >
         <ListChecks /> Check
+      </button>
+      <button className="quiet" title="F5" onClick={togglePreview}>
+        <Eye /> Preview
+      </button>
+      <button className="quiet" title="Quote, review and delivery (Ctrl+Shift+E)" onClick={() => showDialog({ kind: "job" })}>
+        <Briefcase /> Job
       </button>
     </div>
   );

@@ -1,16 +1,17 @@
-import { CircleCheck, CircleDashed, Cpu, Lock, MessageSquare, Pencil } from "lucide-react";
+import { BookMarked, CircleCheck, CircleDashed, Cpu, Lock, MessageSquare, Pencil } from "lucide-react";
 import { type JSX, memo, type MouseEvent, useCallback, useState } from "react";
 import { flushSync } from "react-dom";
 
 import { backend } from "../backend/commands";
 import type { DocumentInfo, TextSpan } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { describePlace } from "../delivery/places";
 import { focusEditor } from "../editor/handle";
 import { TargetEditor } from "../editor/TargetEditor";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
-import { count, FILLED_FROM, STATUSES } from "../parts/wording";
+import { count, FILLED_FROM, MATCHES, STATUSES } from "../parts/wording";
 import { goTo } from "../state/editing";
 import { dismissFinding } from "../state/findings";
 import { runInBackground } from "../state/notices";
@@ -49,8 +50,11 @@ export const Row = memo(function Row({
   const status = draft ? "edited" : segment.status;
   const marks = status === "confirmed" && !isCurrent ? null : estimate;
   const learned = draft ? null : segment.learned;
-  const Icon = segment.is_locked ? Lock : ICONS[status];
-  const standing = segment.is_locked ? "Locked" : STATUSES[status];
+  const match = draft || segment.match_kind === null ? null : MATCHES[segment.match_kind];
+  const Icon = segment.is_locked ? Lock : match ? BookMarked : ICONS[status];
+  const standing = segment.is_locked ? "Locked" : (match?.status ?? STATUSES[status]);
+  const badge = match ?? (segment.filled_from && FILLED_FROM[segment.filled_from]);
+  const place = describePlace(segment.metadata.place);
   // A conflict comes first, and only confirming settles it.
   const conflicts = Number(segment.has_conflict);
   const dismiss = (warning: string): void => runInBackground(dismissFinding(document.id, number, warning));
@@ -83,6 +87,11 @@ export const Row = memo(function Row({
           placeholders={placeholders}
           marks={{ dropped: marks?.dropped, term: segment.terms.map(({ span }) => span), found: inSource }}
         />
+        {place && (
+          <p className="hint place">
+            <bdi>{place}</bdi>
+          </p>
+        )}
         {segment.metadata.notes.map((note, at) => (
           <p key={at} className="hint note" dir="auto">
             {note}
@@ -127,9 +136,9 @@ export const Row = memo(function Row({
       <div className="state" role="cell">
         {estimate && <Score estimate={estimate} document={document} />}
         {isUnsaved && <span className="badge unsaved">Unsaved</span>}
-        {segment.filled_from && !draft && status !== "confirmed" && (
-          <span className="badge" title={FILLED_FROM[segment.filled_from].about}>
-            {FILLED_FROM[segment.filled_from].name}
+        {badge && !draft && status !== "confirmed" && (
+          <span className="badge" title={badge.about}>
+            {badge.name}
           </span>
         )}
         {segment.comments > 0 && <MessageSquare aria-label={count(segment.comments, "comment")} />}

@@ -1,6 +1,8 @@
 import type { JSX } from "react";
 
 import type { Opened } from "../backend/types";
+import { PreviewPanel } from "../delivery/PreviewPanel";
+import { ReviewPanel } from "../delivery/ReviewPanel";
 import { SideBySide } from "../ensemble/SideBySide";
 import { Inspector } from "../inspector/Inspector";
 import { LinguistView } from "../linguist/LinguistView";
@@ -39,6 +41,8 @@ export function Workspace({ opened }: { opened: Opened }): JSX.Element {
         {panel?.kind === "occurrences" && (
           <Occurrences key={panel.concept} document={opened.document} concept={panel.concept} />
         )}
+        {panel?.kind === "preview" && <PreviewPanel document={opened.document} />}
+        {panel?.kind === "review" && <ReviewPanel opened={opened} />}
         <TermOfferBar document={opened.document} />
         <JobBar />
         <TrainingBar />

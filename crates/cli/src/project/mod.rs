@@ -1,10 +1,14 @@
 //! `tarjuman project`: reviewing, editing and exporting the work in a project.
 
 mod backups;
+mod bulk;
 mod editing;
 mod files;
 mod learning;
+mod preview;
+mod quote;
 mod review;
+mod reviewer;
 mod trace;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use workbench::{RunReader, Workbench, charts_as_csv};
 
+pub use self::files::deliver;
 use crate::libraries;
 use crate::output::{json_lines, print, score};
 use crate::place::{Place, SegmentPlace};
@@ -38,6 +43,14 @@ enum Action {
     Editing(editing::Action),
     #[command(flatten)]
     Learning(learning::Action),
+    #[command(flatten)]
+    Bulk(bulk::Action),
+    /// Counts the whole project by match band, and prices it
+    Quote(quote::Arguments),
+    /// Takes a reviewer's file back, lists its changes, and accepts or rejects them
+    Review(reviewer::Arguments),
+    /// Prints the translated document around a segment, with what each paragraph is
+    Preview(preview::Arguments),
     /// Lists what should be put right before delivery
     Check(review::Checking),
     /// Hides a segment's findings for as long as its translation stays as it is
@@ -78,6 +91,10 @@ impl Arguments {
             Action::Backups(action) => action.run(),
             Action::Editing(action) => action.run(),
             Action::Learning(action) => action.run(),
+            Action::Bulk(action) => action.run(),
+            Action::Quote(quote) => quote.run(),
+            Action::Review(review) => review.run(),
+            Action::Preview(preview) => preview.run(),
             Action::Check(checking) => checking.run(),
             Action::Dismiss(dismissing) => dismissing.run(),
             Action::Stats(at) => review::statistics(&at),

@@ -56,15 +56,16 @@ impl RunReader {
     pub fn runs(&self) -> Result<Vec<Run>> {
         let sessions = self.project.with_store(|store| store.all_sessions::<Settings>())?;
         let documents = self.project.documents()?;
-        let runs = sessions.into_iter().filter(|(.., session)| session.purpose != COMPARE).map(
-            |(id, document, session)| {
+        let runs = sessions
+            .into_iter()
+            .filter(|(.., session)| ![COMPARE, store::PRETRANSLATE].contains(&&*session.purpose))
+            .map(|(id, document, session)| {
                 let document =
                     documents.iter().find(|known| known.id == document).map_or("", |known| &known.name);
                 let name =
                     format!("{id}: {document}, {} ({})", session.settings.policy, session.settings.preset);
                 Run { id: id.0, name, started_at: session.started_at, outcome: session.outcome }
-            },
-        );
+            });
         let trainings = self.project.with_store(|store| store.trainings::<TrainingRecord>())?.into_iter();
         let mut runs: Vec<Run> = runs
             .chain(trainings.map(|(id, started_at, TrainingRecord { name, outcome, .. })| Run {

@@ -42,6 +42,18 @@ macro_rules! register_formats {
                 }
             }
 
+            /// The extension of a translated file, if that is another kind of file than its source.
+            pub fn output_extension(self) -> Option<&'static str> {
+                match self {
+                    $(Self::$name => <$format>::OUTPUT_EXTENSION,)*
+                }
+            }
+
+            /// The extensions of all formats, in lower case.
+            pub fn extensions() -> Vec<&'static str> {
+                [$(<$format>::EXTENSIONS,)*].concat()
+            }
+
             /// Reads a file in this format.
             pub(crate) fn read(
                 self,
@@ -80,6 +92,12 @@ macro_rules! register_formats {
             pub fn joint(&self, slot: usize) -> Option<&'static str> {
                 match self {
                     $(Self::$name(skeleton) => <$format>::joint(skeleton, slot),)*
+                }
+            }
+
+            pub fn paragraph_starts(&self) -> Vec<usize> {
+                match self {
+                    $(Self::$name(skeleton) => skeleton.paragraph_starts(),)*
                 }
             }
 

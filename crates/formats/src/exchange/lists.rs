@@ -111,6 +111,36 @@ pub(super) fn read(
     }
 }
 
+/// Reads a workbook's sheets, each given by its name and as CSV. If any has a header, those without one are left
+/// out, as they hold instructions or the like.
+pub(super) fn read_sheets(
+    sheets: &[(String, String)],
+    pair: &LanguagePair,
+    kind: ListKind,
+) -> Result<Collected<Term>, Error> {
+    let has_header = |content: &str| {
+        let grid = Grid::read(content, &[',']);
+        grid.and_then(|grid| ListLayout::new(&grid, pair)).is_ok_and(|layout| layout.first_row > 0)
+    };
+    let mut chosen: Vec<bool> = sheets.iter().map(|(_, content)| has_header(content)).collect();
+    if !chosen.contains(&true) {
+        *chosen.first_mut().ok_or(Error::NoRows)? = true;
+    }
+    let mut all = Collected::new();
+    for ((name, content), is_chosen) in sheets.iter().zip(chosen) {
+        if is_chosen {
+            let own = read(content, ListFormat::Csv, pair, kind)?;
+            all.entries.extend(own.entries);
+            all.skipped.extend(own.skipped);
+        } else {
+            all.warnings.push(format!(
+                "has a sheet, \"{name}\", without a header that names both languages; it is left out"
+            ));
+        }
+    }
+    Ok(all)
+}
+
 /// Swaps each term that is marked as preferred with the first translation of its source, as the first is the one
 /// used.
 fn put_first(terms: &mut [Term], preferred: &HashSet<usize>) {

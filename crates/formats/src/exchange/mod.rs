@@ -1,4 +1,4 @@
-//! The files in which memories, glossaries and cultural notes pass between tools: TMX, TBX, and tables.
+//! The files in which memories, glossaries and cultural notes pass between tools: TMX, TBX, tables and workbooks.
 
 pub(crate) mod lists;
 mod notes;
@@ -15,10 +15,11 @@ use text::{Language, TaggedText};
 
 use self::lists::ListKind;
 pub use self::notes::{read_notes, write_notes};
+use crate::documents::office::xlsx::sheets_as_tables;
 use crate::encoding::{self, Declaration};
 use crate::error::{Error, line_of};
 use crate::limits::MAX_LIST_BYTES;
-use crate::{file_names, input};
+use crate::{archive, file_names, input};
 
 /// How many different reasons for skipping entries are named.
 const MAX_REASONS: usize = 30;
@@ -122,17 +123,17 @@ fn read<Item>(
     from_row: fn(Term) -> Item,
 ) -> Result<Collected<Item>, Error> {
     let bytes = input::read(input, MAX_LIST_BYTES)?;
-    let (content, _) = encoding::decode_with(&bytes, Declaration::Xml, None)?;
     let mut pair = LanguagePair { from, to, nearness: HashMap::new() };
+    if archive::is_archive(&bytes) {
+        return Ok(lists::read_sheets(&sheets_as_tables(&bytes)?, &pair, kind)?.map(from_row));
+    }
+    let (content, _) = encoding::decode_with(&bytes, Declaration::Xml, None)?;
     match content.trim_start().chars().next() {
         None => Err(Error::NoRows),
         Some('<') if format == ListFormat::Xml || content.trim_start().starts_with("<?xml") => {
             read_xml(&content, &mut pair)
         }
-        Some(_) => {
-            let Collected { entries, skipped, warnings } = lists::read(&content, format, &pair, kind)?;
-            Ok(Collected { entries: entries.into_iter().map(from_row).collect(), skipped, warnings })
-        }
+        Some(_) => Ok(lists::read(&content, format, &pair, kind)?.map(from_row)),
     }
 }
 
@@ -162,6 +163,14 @@ pub fn write_glossary(terms: &[Term], format: ListFormat, from: &Language, to: &
 impl<Item> Collected<Item> {
     fn new() -> Self {
         Self { entries: Vec::new(), skipped: Vec::new(), warnings: Vec::new() }
+    }
+
+    fn map<Other>(self, convert: fn(Item) -> Other) -> Collected<Other> {
+        Collected {
+            entries: self.entries.into_iter().map(convert).collect(),
+            skipped: self.skipped,
+            warnings: self.warnings,
+        }
     }
 
     /// Counts an entry at the byte `at` as left out for `reason`.

@@ -6,14 +6,34 @@ use knowledge::{Note, Strategy};
 
 use super::{ListFormat, lists};
 use crate::delimited::unguarded;
+use crate::documents::office::xlsx::sheets_as_tables;
 use crate::error::Error;
+use crate::limits::MAX_BYTES;
 use crate::table::Table;
+use crate::{archive, input};
 
+const COLUMNS: &[&str] = &["concept", "knowledge"];
 const UNREVIEWED: &str = "unreviewed";
 
-/// Reads a table of cultural notes. A missing column or a wrong cell fails the whole file.
+/// Reads a table or a workbook of cultural notes. A missing column or a wrong cell fails the whole file.
 pub fn read_notes(input: impl Read) -> Result<Vec<Note>, Error> {
-    let table = Table::read(input, &["concept", "knowledge"])?;
+    let bytes = input::read(input, MAX_BYTES)?;
+    if !archive::is_archive(&bytes) {
+        return of_table(&Table::read(&bytes[..], COLUMNS)?);
+    }
+    // A sheet without the columns holds something else, unless no sheet has them.
+    let tables =
+        sheets_as_tables(&bytes)?.into_iter().map(|(_, content)| Table::read(content.as_bytes(), COLUMNS));
+    let (others, tables): (Vec<_>, Vec<_>) =
+        tables.partition(|table| matches!(table, Err(Error::MissingColumn(_))));
+    let mut notes = Vec::new();
+    for table in if tables.is_empty() { others } else { tables } {
+        notes.extend(of_table(&table?)?);
+    }
+    Ok(notes)
+}
+
+fn of_table(table: &Table) -> Result<Vec<Note>, Error> {
     let [concepts, knowledge, strategies, renderings, paraphrases, origins, states] =
         ["concept", "knowledge", "strategy", "rendering", "paraphrase", "origin", "status"]
             .map(|name| table.optional_texts(name));

@@ -14,6 +14,8 @@ const HEADER_ATTRIBUTES: [&str; 7] =
     ["creationtool", "creationtoolversion", "segtype", "o-tmf", "adminlang", "srclang", "datatype"];
 /// The property that holds a unit's context.
 const CONTEXT: &str = "x-tarjuman-context";
+/// The property that holds the source before a unit's, as memoQ names it.
+const PRECEDING: &str = "x-context-pre";
 
 pub(super) fn read(content: &str, pair: &mut LanguagePair) -> Result<Collected<Unit>, Error> {
     let mut collected = Collected::new();
@@ -75,9 +77,32 @@ fn unit(element: &Element, pair: &mut LanguagePair) -> Result<Result<(Unit, u64)
     if source.is_blank() || target.is_blank() {
         return Ok(Err("an empty text".into()));
     }
-    let context = element.all("prop").find(|property| property.attribute("type") == Some(CONTEXT));
-    let context = context.map(Element::text).unwrap_or_default();
-    Ok(Ok((Unit { context, ..Unit::new(source, target) }, time)))
+    let property = |kind: &str| {
+        let mut properties = element.all("prop").chain(chosen[0].all("prop"));
+        properties.find(|property| property.attribute("type") == Some(kind)).map(Element::text)
+    };
+    let author = ["changeid", "creationid"]
+        .into_iter()
+        .find_map(|name| chosen[1].attribute(name).or(element.attribute(name)));
+    let unit = Unit {
+        context: property(CONTEXT).unwrap_or_default(),
+        author: author.unwrap_or_default().into(),
+        changed_at: iso_time(time),
+        preceding: property(PRECEDING)
+            .map(|markup| xml::parse(&markup).map_or(markup.clone(), |segment| segment.text())),
+        ..Unit::new(source, target)
+    };
+    Ok(Ok((unit, time)))
+}
+
+/// A [`change_time`] as ISO 8601, or an empty string.
+fn iso_time(time: u64) -> String {
+    let digits = time.to_string();
+    if digits.len() != 14 {
+        return String::new();
+    }
+    let part = |start: usize| &digits[start..start + 2];
+    format!("{}-{}-{}T{}:{}:{}Z", &digits[..4], part(4), part(6), part(8), part(10), part(12))
 }
 
 pub(super) fn write(units: &[Unit], from: &Language, to: &Language) -> String {
@@ -86,8 +111,21 @@ pub(super) fn write(units: &[Unit], from: &Language, to: &Language) -> String {
          creationtoolversion=\"{}\" segtype=\"sentence\" o-tmf=\"Tarjuman\" adminlang=\"en\" srclang=\"{from}\" datatype=\"unknown\"/>\n  <body>\n",
         env!("CARGO_PKG_VERSION")
     );
-    for Unit { source, target, context, .. } in units {
-        file += "    <tu>\n";
+    for Unit { source, target, context, author, changed_at, preceding, .. } in units {
+        file += "    <tu";
+        let date = changed_at.replace(['-', ':'], "");
+        for (name, value) in
+            [("creationdate", &date), ("creationid", author), ("changedate", &date), ("changeid", author)]
+        {
+            if !value.is_empty() {
+                write!(file, " {name}={}", xml::quoted(value)).ok();
+            }
+        }
+        file += ">\n";
+        if let Some(preceding) = preceding {
+            let markup = format!("<seg>{}</seg>", escape(preceding));
+            writeln!(file, "      <prop type=\"{PRECEDING}\">{}</prop>", escape(&markup)).ok();
+        }
         if !context.is_empty() {
             writeln!(file, "      <prop type=\"{CONTEXT}\">{}</prop>", escape(context)).ok();
         }

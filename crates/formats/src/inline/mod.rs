@@ -1,6 +1,7 @@
 //! The content of a paragraph, between a file's markup and a [`TaggedText`].
 
 pub(crate) mod ranges;
+pub(crate) mod runs;
 pub(crate) mod scripts;
 pub(crate) mod xml_codes;
 
@@ -16,6 +17,9 @@ use crate::limits::MAX_TAGS;
 /// The character that begins the opening markup of a pair that a translation may not lose, such as a bookmark. XML
 /// cannot hold it.
 pub(crate) const REQUIRED: char = '\u{2}';
+
+/// The separator between the markup of an element around Word's runs and their formatting. XML cannot hold it.
+pub(crate) const WITH_FORMATTING: char = '\u{1}';
 
 /// A piece of a paragraph. Every variant but `Text` holds markup. Projects store these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

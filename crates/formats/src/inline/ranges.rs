@@ -9,10 +9,11 @@ use text::TaggedText;
 use super::Inline;
 use crate::xml::attribute_place;
 
-/// The start or the end of a range in XLIFF, in Phrase's tags or in embedded HTML.
+/// The start or the end of a range in XLIFF, in OpenDocument, in Phrase's tags or in embedded HTML.
 static EDGE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"(?x) \A (?: (?<code> < (?:\w+:)? (?: bpt|bx|sc|sm | (?<code_end> ept|ex|ec|em ) ) \s [^>]* \b(?:id|startRef|rid) \s* = [^>]* > )
+        | < (?:text|office) : (?: [\w-]+ - (?: start | (?<named_end> end ) ) | annotation ) \s [^>]*? \b (?:name|id|change-id) = \x22 (?<named> [^\x22]* )
         | \{ (?<start> [\w^]+ ) &gt; | &lt; (?<end> [\w^]+ ) \} | (?:<|&lt;) (?<element_end> / )? (?<element> \w+ ) )",
     )
     .expect("the pattern is valid")
@@ -55,12 +56,15 @@ fn ranges(inlines: &[Inline]) -> HashMap<String, (usize, usize)> {
 /// The name of the range that some markup belongs to, and whether it is its end.
 fn edge(markup: &str) -> Option<(&str, bool)> {
     let found = EDGE.captures(markup)?;
-    let is_end = ["code_end", "end", "element_end"].into_iter().any(|group| found.name(group).is_some());
+    let is_end =
+        ["code_end", "named_end", "end", "element_end"].into_iter().any(|group| found.name(group).is_some());
     let name = match found.name("code").map(|code| code.as_str()) {
         Some(tag) => {
             &tag[["rid", "startRef", "id"].into_iter().find_map(|name| attribute_place(tag, name))?.1]
         }
-        None => ["start", "end", "element"].into_iter().find_map(|group| found.name(group))?.as_str(),
+        None => {
+            ["named", "start", "end", "element"].into_iter().find_map(|group| found.name(group))?.as_str()
+        }
     };
     Some((name, is_end))
 }

@@ -45,7 +45,11 @@ fn a_cell_has_the_key_of_its_row() {
         ("en,de\nOpen,", &[], &[""]),
     ];
     for (file, sources, expected) in cases {
-        let columns = Columns { sources: sources.iter().map(ToString::to_string).collect(), target: None };
+        let columns = Columns {
+            sources: sources.iter().map(ToString::to_string).collect(),
+            target: None,
+            sheets: Vec::new(),
+        };
         let reading = ReadSettings {
             to: "de".parse().ok(),
             columns,

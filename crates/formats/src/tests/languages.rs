@@ -122,7 +122,8 @@ fn html_and_webvtt_declare_the_target() {
 #[test]
 fn a_target_column_that_is_named_after_another_language_is_refused() {
     let read = |name: &str, columns: [&str; 2], to: &str| {
-        let columns = Columns { sources: vec![columns[0].into()], target: Some(columns[1].into()) };
+        let columns =
+            Columns { sources: vec![columns[0].into()], target: Some(columns[1].into()), sheets: Vec::new() };
         let reading = ReadSettings {
             to: to.parse().ok(),
             columns,

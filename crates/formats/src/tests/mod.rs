@@ -13,10 +13,16 @@ mod ids;
 mod languages;
 mod markdown;
 mod markup;
+mod messages;
+mod office;
+mod office_public;
+mod pdf;
 mod plain;
+mod review;
 mod stored;
 mod subtitles;
 mod tables;
+mod workbooks;
 
 use std::io::Write;
 

@@ -15,7 +15,7 @@ pub use self::index::{Posting, features, hash, shortlist};
 pub use self::repair::{Repair, merge_changes};
 
 /// A translation unit: one source with its translation.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Unit {
     /// The source text.
     pub source: TaggedText,
@@ -25,11 +25,17 @@ pub struct Unit {
     pub context: String,
     /// The name of the file that it came from.
     pub origin: String,
+    /// Who last changed the translation. It is empty if that is not known.
+    pub author: String,
+    /// When the translation was last changed, as in `2026-05-01T09:30:00Z`. It is empty if that is not known.
+    pub changed_at: String,
+    /// The source of the segment before it, which is empty at a document's start. `None` if it is not known.
+    pub preceding: Option<String>,
 }
 
 impl Unit {
-    /// Makes a unit without context or origin.
+    /// Makes a unit of which nothing else is known.
     pub fn new(source: TaggedText, target: TaggedText) -> Self {
-        Self { source, target, context: String::new(), origin: String::new() }
+        Self { source, target, ..Self::default() }
     }
 }

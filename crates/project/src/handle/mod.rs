@@ -69,7 +69,8 @@ impl Project {
 
     /// Makes a project from the result of opening a store. A failure names `path`.
     pub fn new(path: Option<&Path>, store: store::Result<Store>) -> Result<Self> {
-        let store = store.map_err(|cause| in_project(path, cause))?;
+        let mut store = store.map_err(|cause| in_project(path, cause))?;
+        store.set_author(Home::from_environment().author());
         Ok(Self {
             path: path.map(Into::into),
             store: Arc::new(Mutex::new(store)),
@@ -83,6 +84,11 @@ impl Project {
     pub fn close(self) -> Result<()> {
         self.with_store(|store| Store::in_memory(POST_EDIT_SCORER).map(|empty| *store = empty))?;
         self.open_links().map(drop)
+    }
+
+    /// Sets the name that signs all later work in the project.
+    pub fn set_author(&self, author: String) {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner).set_author(author);
     }
 
     /// Whether the project was opened for reading only.

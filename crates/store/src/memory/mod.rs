@@ -11,7 +11,7 @@ use rusqlite::Connection;
 
 pub use self::covering::Coverage;
 pub use self::search::MemoryHit;
-pub(crate) use self::search::read_unit;
+pub(crate) use self::search::{UNIT_COLUMNS, read_unit};
 pub(crate) use self::writer::UnitWriter;
 use crate::queries::Queries;
 use crate::resources::{Provenance, Removal, as_owner};
@@ -42,6 +42,40 @@ impl Store {
             writer.finish()
         })
     }
+
+    /// A document's confirmed segments as units, in its order.
+    pub fn confirmed_units(&self, document: DocumentId) -> Result<Vec<Unit>> {
+        let (origin, _) = documents::name_and_scope(&self.connection, document)?;
+        let confirmed = self
+            .segments(document)?
+            .into_iter()
+            .filter(|segment| segment.status == Status::Confirmed && segment.key != 0);
+        confirmed.map(|segment| unit_of(&self.connection, segment, origin.clone())).collect()
+    }
+
+    /// The source that comes before a segment, which is empty at a document's start. `None` for a hidden segment.
+    pub fn preceding(&self, segment: &Segment) -> Result<Option<String>> {
+        preceding(&self.connection, segment)
+    }
+}
+
+fn preceding(connection: &Connection, segment: &Segment) -> Result<Option<String>> {
+    let Some(position) = segment.position else { return Ok(None) };
+    let sql = "SELECT source FROM segments WHERE document = ? AND position < ? AND key <> 0 ORDER BY position DESC LIMIT 1";
+    Ok(Some(connection.all(sql, (segment.document, position), |row| row.get(0))?.pop().unwrap_or_default()))
+}
+
+/// A confirmed segment as a unit, signed by whoever last wrote its translation. One that came with the file has the
+/// time of its import.
+fn unit_of(connection: &Connection, segment: Segment, origin: String) -> Result<Unit> {
+    let sql = "SELECT author, made_at FROM (
+                   SELECT id, author, made_at FROM edits WHERE segment = ? AND kind = 'edit' AND after ->> '$.target.text' = ?
+                   UNION ALL SELECT 0, '', imported_at FROM documents WHERE id = ?) ORDER BY id DESC LIMIT 1";
+    let values = (segment.id, &segment.target.text, segment.document);
+    let (author, changed_at) = connection.one("such document", sql, values, |row| row.try_into())?;
+    let preceding = preceding(connection, &segment)?;
+    let Segment { source, target, metadata, .. } = segment;
+    Ok(Unit { source, target, context: metadata.context, origin, author, changed_at, preceding })
 }
 
 /// Brings the memory into line with segments that may have been confirmed, or ceased to be.
@@ -64,12 +98,7 @@ pub(crate) fn sync_segments(connection: &Connection, segments: &[SegmentId]) -> 
             let (origin, scope) = documents::name_and_scope(connection, segment.document)?;
             let pair = scope.pair();
             let is_private = was_private == Some(true) || draws_on_private_unit(connection, &pair, &segment)?;
-            let unit = Unit {
-                source: segment.source,
-                target: segment.target,
-                context: segment.metadata.context,
-                origin,
-            };
+            let unit = unit_of(connection, segment, origin)?;
             let provenance = Provenance { origin: &unit.origin, owner: &owner, is_private };
             writer.add((pair.id(connection)?, &pair), &unit, Some(&name), provenance)?;
             is_shared = !is_private;

@@ -10,6 +10,8 @@ use crate::columns::{Json, tagged};
 use crate::queries::Queries;
 use crate::{LanguagePair, Result, Store};
 
+pub(crate) const UNIT_COLUMNS: &str =
+    "source, source_tags, target, target_tags, context, origin, author, changed_at, preceding";
 /// The condition for the units of some ids and pairs, the newest first.
 const AMONG: &str =
     "id IN (SELECT value FROM json_each(?)) AND +pair IN (SELECT value FROM json_each(?)) ORDER BY id DESC";
@@ -39,6 +41,11 @@ pub(super) struct UnitRow {
 }
 
 impl UnitRow {
+    fn scored(self, matcher: &Matcher, min_score: f64, identity: &str) -> Option<MemoryHit> {
+        let score = matcher.score(&self.unit.source.text, self.folded.split('\n').next()?, min_score)?;
+        Some(self.into_hit(score, identity))
+    }
+
     pub fn into_hit(self, score: f64, identity: &str) -> MemoryHit {
         let own = self.segment.and_then(|name| super::segment_of_name(identity, &name));
         MemoryHit { unit: self.unit, score, own, is_private: self.is_private, is_confidential: false }
@@ -59,14 +66,28 @@ impl Store {
         matches(&self.connection, self.visible, pair, matcher, min_score, identity)
     }
 
-    /// The score of the best match, if it is at least `min_score`. The confirmed segments of `document` in the
-    /// project of this `identity` do not count.
+    /// The exact matches that followed the source `preceding`, the newest first.
+    pub fn matches_in_context(
+        &self,
+        pair: &LanguagePair,
+        matcher: &Matcher,
+        preceding: &str,
+        identity: &str,
+    ) -> Result<Vec<MemoryHit>> {
+        let condition = "key = ? AND +pair IN (SELECT value FROM json_each(?)) AND preceding = ? ORDER BY id DESC LIMIT 200";
+        let values = (knowledge::hash(&matcher.form), Json(pair.served_by(&self.connection)?), preceding);
+        let rows = unit_rows(&self.connection, self.visible, condition, values)?;
+        Ok(rows.into_iter().filter_map(|row| row.scored(matcher, 100.0, identity)).collect())
+    }
+
+    /// The score of the best match, if it is at least `min_score`. The confirmed segments of the project of this
+    /// `identity` do not count: those of `document`, or without one, all.
     pub fn best_score(
         &self,
         pair: &LanguagePair,
         matcher: &Matcher,
         min_score: f64,
-        (identity, document): (&str, DocumentId),
+        (identity, document): (&str, Option<DocumentId>),
     ) -> Result<Option<f64>> {
         let _snapshot = self.connection.unchecked_transaction()?;
         let pairs = pair.served_by(&self.connection)?;
@@ -76,7 +97,7 @@ impl Store {
         self.connection.all(&sql, (Json(ids), Json(&pairs)), |row| {
             let own =
                 row.get_ref(2)?.as_str_or_null()?.and_then(|name| super::segment_of_name(identity, name));
-            if own.is_none_or(|(theirs, _)| theirs != document) {
+            if own.is_none_or(|(theirs, _)| document.is_some_and(|ours| ours != theirs)) {
                 let folded = row.get_ref(1)?.as_str()?.split('\n').next().unwrap_or_default();
                 best = matcher.score(row.get_ref(0)?.as_str()?, folded, best.unwrap_or(min_score)).or(best);
             }
@@ -112,6 +133,11 @@ impl Store {
         Ok(newest.into_iter().rev().map(|row| row.unit).collect())
     }
 
+    /// A value that changes whenever a unit does.
+    pub fn units_version(&self) -> Result<(i64, i64)> {
+        self.version_of("units")
+    }
+
     /// The id of the last unit, which grows with every one that is added.
     pub fn last_unit(&self) -> Result<i64> {
         last_unit(&self.connection)
@@ -128,13 +154,9 @@ pub(super) fn matches(
 ) -> Result<Vec<MemoryHit>> {
     let pairs = pair.served_by(connection)?;
     let ids = candidates(connection, &pairs, matcher, min_score)?;
-    let found = |row: UnitRow| {
-        let score = matcher.score(&row.unit.source.text, row.folded.split('\n').next()?, min_score)?;
-        Some(row.into_hit(score, identity))
-    };
     Ok(unit_rows(connection, visible, AMONG, (Json(ids), Json(&pairs)))?
         .into_iter()
-        .filter_map(found)
+        .filter_map(|row| row.scored(matcher, min_score, identity))
         .collect())
 }
 
@@ -158,20 +180,28 @@ pub(super) fn unit_rows(
     values: impl Params,
 ) -> Result<Vec<UnitRow>> {
     let sql = format!(
-        "SELECT source, source_tags, target, target_tags, context, origin, folded, segment, is_private, id FROM units WHERE {visible} AND {condition}"
+        "SELECT {UNIT_COLUMNS}, folded, segment, is_private, id FROM units WHERE {visible} AND {condition}"
     );
     connection.all(&sql, values, |row| {
         Ok(UnitRow {
             unit: read_unit(row)?,
-            folded: row.get(6)?,
-            segment: row.get(7)?,
-            is_private: row.get(8)?,
-            id: row.get(9)?,
+            folded: row.get(9)?,
+            segment: row.get(10)?,
+            is_private: row.get(11)?,
+            id: row.get(12)?,
         })
     })
 }
 
-/// Reads a unit from the first six columns.
+/// Reads a unit from the first columns, which are the nine [`UNIT_COLUMNS`].
 pub(crate) fn read_unit(row: &Row) -> rusqlite::Result<Unit> {
-    Ok(Unit { source: tagged(row, 0)?, target: tagged(row, 2)?, context: row.get(4)?, origin: row.get(5)? })
+    Ok(Unit {
+        source: tagged(row, 0)?,
+        target: tagged(row, 2)?,
+        context: row.get(4)?,
+        origin: row.get(5)?,
+        author: row.get(6)?,
+        changed_at: row.get(7)?,
+        preceding: row.get(8)?,
+    })
 }

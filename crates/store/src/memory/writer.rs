@@ -31,14 +31,15 @@ impl<'a> UnitWriter<'a> {
         segment: Option<&str>,
         from: Provenance,
     ) -> Result<()> {
-        let Unit { source, target, context, .. } = unit;
+        let Unit { source, target, context, author, changed_at, preceding, .. } = unit;
         let key = key_of(&source.text, &pair.from);
         if let Some(name) = segment {
             self.connection.run("DELETE FROM units WHERE segment = ?", [name])?;
         } else {
             let sql = "SELECT origin = ? AND owner IN (?, '') FROM units
-                       WHERE key = ? AND pair = ? AND source = ? AND target = ? AND context = ? AND segment IS NULL";
-            let values = params![from.origin, from.owner, key, id, source.text, target.text, context];
+                       WHERE key = ? AND pair = ? AND source = ? AND target = ? AND context = ? AND preceding IS ? AND segment IS NULL";
+            let values =
+                params![from.origin, from.owner, key, id, source.text, target.text, context, preceding];
             let copies_are_own: Vec<bool> = self.connection.all(sql, values, |row| row.get(0))?;
             if copies_are_own.contains(&true) {
                 return Ok(());
@@ -47,9 +48,10 @@ impl<'a> UnitWriter<'a> {
         }
         let both = format!("{}\n{}", folded(&source.text, &pair.from), folded(&target.text, &pair.to));
         self.connection.run(
-            "INSERT INTO units (pair, key, source, source_tags, target, target_tags, context, origin, folded, segment, is_private, owner)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![id, key, source.text, Json(&source.tags), target.text, Json(&target.tags), context, from.origin, both, segment, from.is_private, from.owner],
+            "INSERT INTO units (pair, key, source, source_tags, target, target_tags, context, origin, folded, segment, is_private, owner,
+                 author, changed_at, preceding)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![id, key, source.text, Json(&source.tags), target.text, Json(&target.tags), context, from.origin, both, segment, from.is_private, from.owner, author, changed_at, preceding],
         )?;
         Ok(())
     }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use text::Role;
+
 use super::code::CodeKind;
 use super::elements::{CODE, ElementRole, is_among};
 use super::page::{HtmlElement, Page, TokenKind};
@@ -76,7 +78,20 @@ impl<W: From<HtmlWriter>> PageReader<'_, '_, '_, W> {
             let place = page.tokens[index].place.clone();
             let mut next = index + 1;
             match &page.tokens[index].piece {
-                TokenKind::Start(element) => next = self.element(index, element, scope, &mut current)?,
+                TokenKind::Start(element) => {
+                    let outer = match element.name.as_str() {
+                        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "title" => {
+                            Some(self.builder.enter(Role::Heading))
+                        }
+                        "li" => Some(self.builder.enter(Role::ListItem)),
+                        "tr" => Some(self.builder.enter_row()),
+                        _ => None,
+                    };
+                    next = self.element(index, element, scope, &mut current)?;
+                    if let Some(outer) = outer {
+                        self.builder.place = outer;
+                    }
+                }
                 TokenKind::Code(kind) => self.code(*kind, place, &mut current),
                 TokenKind::Text(text) => current.text(text),
                 TokenKind::End(name) => current.paragraph.close(name, self.template.get(place)),

@@ -13,6 +13,7 @@ use std::sync::LazyLock;
 use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
+use text::Role;
 use text::TaggedText;
 
 use self::anchors::Anchors;
@@ -112,6 +113,8 @@ fn scan(builder: &mut Builder, template: &mut Template) -> Result<(), Error> {
     let mut events = parser.into_offset_iter().peekable();
     let mut inline_run = InlineRun::new(&extensions, &builder.options.from);
     let mut depth = 0;
+    // The place outside each open heading, item, note or row.
+    let mut places = Vec::new();
     while let Some((event, place)) = events.next() {
         left_out.extend(untranslated(&event, &content[place.clone()]));
         let mut lines = Vec::new();
@@ -148,6 +151,20 @@ fn scan(builder: &mut Builder, template: &mut Template) -> Result<(), Error> {
                 MarkdownWriter::ExtendedMarkdown(spelling)
             };
             builder.paragraph(template, span, cut, writer)?;
+        }
+        match event {
+            Event::Start(Tag::Heading { .. }) => places.push(builder.enter(Role::Heading)),
+            Event::Start(Tag::Item) => places.push(builder.enter(Role::ListItem)),
+            Event::Start(Tag::FootnoteDefinition(_)) => places.push(builder.enter(Role::Footnote)),
+            Event::Start(Tag::TableHead | Tag::TableRow) => places.push(builder.enter_row()),
+            Event::End(
+                TagEnd::Heading(_)
+                | TagEnd::Item
+                | TagEnd::FootnoteDefinition
+                | TagEnd::TableHead
+                | TagEnd::TableRow,
+            ) => builder.place = places.pop().unwrap_or_default(),
+            _ => {}
         }
         if event == Event::Start(Tag::HtmlBlock) {
             scan_html(builder, template, place, &lines)?;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::printf::Directives;
 use super::strings::quote;
 use crate::inline::Inline;
+use crate::printf::Directives;
 
 /// What is needed to write one `msgstr`. Projects store it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,6 @@ mod foreign;
 mod header;
 mod message;
 mod plurals;
-mod printf;
 mod strings;
 
 use serde::{Deserialize, Serialize};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use text::SegmentMetadata;
 
 use self::keys::Keys;
-use self::selection::Selection;
+pub(crate) use self::selection::{Selection, chosen_sheets};
 use crate::builder::{self, BilingualUnit, Parsed};
 use crate::delimited::{CellStyle, Field, Grid};
 use crate::document_format::DocumentFormat;
@@ -80,10 +80,11 @@ fn read_table(
 
 fn scan(builder: &mut Builder, template: &mut Template, delimiters: &[char]) -> Result<(), Error> {
     let grid = Grid::read(template.content, delimiters)?;
-    let selection = Selection::new(&grid, builder)?;
-    selection.check_target_language(&grid, builder)?;
+    let selection = Selection::new(&grid, &builder.options.columns, builder.options)?;
+    selection.check_target_language(&grid, builder.options)?;
     let keys = Keys::find(&grid, &selection);
     for row in &grid.rows[selection.first_row..] {
+        builder.enter_row();
         let is_chosen = |column| selection.sources.as_ref().is_none_or(|sources| sources.contains(&column));
         for (column, field) in row.iter().enumerate() {
             if !is_chosen(column) || !text::has_words(&field.text) || field.text.starts_with('=') {

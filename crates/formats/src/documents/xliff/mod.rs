@@ -4,6 +4,7 @@ mod embedded;
 mod foreign;
 mod markup;
 mod parts;
+pub(super) mod trados;
 mod v1;
 mod v2;
 mod vendors;

@@ -1,0 +1,144 @@
+// The whole job in the order of its steps, from the quote to the delivery.
+
+import { type JSX, type ReactNode, useState } from "react";
+
+import { backend } from "../backend/commands";
+import type { DocumentInfo, Opened } from "../backend/types";
+import { useQuery } from "../backend/useQuery";
+import { Confirmation } from "../parts/Confirmation";
+import { Modal } from "../parts/Modal";
+import { useAsyncAction } from "../parts/useAsyncAction";
+import { count } from "../parts/wording";
+import { changePreferences, showDialog, useStartup } from "../state/app";
+import { afterSaving } from "../state/editing";
+import { showOtherDocument } from "../state/files";
+import { runInBackground } from "../state/notices";
+import { queueDocuments, startTranslating } from "../state/translating";
+import { useWorkspace } from "../state/workspace";
+import { deliver, exportBilingual, fillFromMemory, showReview, takeReviewBack } from "./actions";
+
+interface Flagged {
+  document: DocumentInfo;
+  findings: number;
+}
+
+async function flaggedFiles(): Promise<Flagged[]> {
+  const flagged = [];
+  for (const document of await afterSaving(backend.documents)) {
+    const findings = (await backend.findings(document.id)).length;
+    if (findings > 0) flagged.push({ document, findings });
+  }
+  return flagged;
+}
+
+export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
+  const changes = useWorkspace((workspace) => workspace.changes);
+  const settings = useWorkspace((workspace) => workspace.settings);
+  const { value: documents = [] } = useQuery(backend.documents, changes);
+  const { value: open = [] } = useQuery(backend.reviewChanges, changes);
+  const { isBusy, outcome, run } = useAsyncAction();
+  const [flagged, setFlagged] = useState<Flagged[]>([]);
+  const show = (id: number): Promise<void> =>
+    showOtherDocument(() => opened.documents.findIndex((document) => document.id === id));
+  const showFindings = async (id: number): Promise<void> => {
+    await show(id);
+    useWorkspace.setState({ panel: { kind: "checks", isBeforeExport: false } });
+  };
+  const checkAndDeliver = async (): Promise<string[]> => {
+    const found = await flaggedFiles();
+    setFlagged(found);
+    return found.length > 0 ? [] : deliver();
+  };
+  const deliverAnyway = (): void => {
+    setFlagged([]);
+    run(deliver);
+  };
+  const translateAll = (): void => {
+    queueDocuments(documents);
+    if (settings) startTranslating(settings);
+    else showDialog({ kind: "settings" });
+  };
+  return (
+    <Modal title="The job">
+      <div className="body job-steps">
+        <ul className="job-files">
+          {documents.map(({ id, name, segments, translated, confirmed }) => (
+            <li key={id}>
+              <button className="quiet" onClick={() => runInBackground(show(id))}>
+                <bdi>{name}</bdi>
+              </button>
+              <span className="hint">
+                {count(segments, "segment")}, {translated} translated, {confirmed} confirmed
+              </span>
+            </li>
+          ))}
+        </ul>
+        <Step name="Prepare">
+          <button onClick={() => showDialog({ kind: "quote" })}>Make a quote</button>
+          <button onClick={() => showDialog({ kind: "term-suggestions" })}>Suggest terms</button>
+        </Step>
+        <Step name="Translate">
+          <button disabled={isBusy} onClick={() => run(async () => (await fillFromMemory()).messages)}>
+            Fill from the memory
+          </button>
+          <button onClick={translateAll}>Draft all files</button>
+        </Step>
+        <Step name="Review">
+          <button disabled={isBusy} onClick={() => run(() => exportBilingual("review-docx"))}>
+            Export a Word table
+          </button>
+          <button disabled={isBusy} onClick={() => run(() => exportBilingual("xliff"))}>
+            Export XLIFF
+          </button>
+          <button disabled={isBusy} onClick={() => run(() => takeReviewBack().then(() => []))}>
+            Take the review back
+          </button>
+          {open.length > 0 && <button onClick={showReview}>Show {count(open.length, "open change")}</button>}
+        </Step>
+        <Step name="Deliver">
+          <button className="primary" disabled={isBusy} onClick={() => run(checkAndDeliver)}>
+            Check and deliver all files
+          </button>
+          <button disabled={isBusy} onClick={() => run(() => exportBilingual("tmx"))}>
+            Export the job’s TMX
+          </button>
+        </Step>
+        {flagged[0] && (
+          <Confirmation
+            text={`The check has ${flagged.map(({ document, findings }) => `${count(findings, "finding")} in ${document.name}`).join(", ")}.`}
+          >
+            <button onClick={() => runInBackground(showFindings(flagged[0]?.document.id ?? 0))}>Show them</button>
+            <button onClick={deliverAnyway}>Deliver anyway</button>
+          </Confirmation>
+        )}
+        {outcome}
+        <AuthorField />
+      </div>
+    </Modal>
+  );
+}
+
+function Step({ name, children }: { name: string; children: ReactNode }): JSX.Element {
+  return (
+    <section aria-label={name}>
+      <h3>{name}</h3>
+      <div className="inline">{children}</div>
+    </section>
+  );
+}
+
+function AuthorField(): JSX.Element {
+  const { author, preferences } = useStartup();
+  return (
+    <label>
+      Your name, which signs your translations, comments and quotes
+      <input
+        dir="auto"
+        name="author"
+        placeholder={author}
+        defaultValue={preferences.author ?? ""}
+        onChange={({ target }) => runInBackground(changePreferences({ author: target.value.trim() || null }))}
+      />
+    </label>
+  );
+}
