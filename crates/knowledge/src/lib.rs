@@ -1,9 +1,10 @@
 //! What a translator's resources say about a sentence: memory matches, terms, spelling, cultural notes,
-//! personal data and offensive words.
+//! personal data and offensive words. Sentence alignment and term extraction make such resources.
 
 #![warn(missing_docs)]
 
 mod address;
+mod alignment;
 mod culture;
 mod glossary;
 mod inflection;
@@ -12,6 +13,7 @@ mod negation;
 mod privacy;
 mod safety;
 mod spelling;
+mod term_extraction;
 mod tones;
 mod word_diff;
 mod word_patterns;
@@ -22,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use address::Address;
+pub use alignment::{Bead, EmbeddedSentence, align_sentences};
 pub use culture::{Example, Hit, Note, NoteIndex, Projection, Strategy, Training, Vectors};
 pub use glossary::{Glossary, Term, TermFaults, TermHit};
 pub use inflection::Inflector;
@@ -33,6 +36,7 @@ pub use negation::Negation;
 pub use privacy::{Pseudonymizer, Pseudonyms, Secret, SecretKind};
 pub use safety::{Gender, LoadedTerms, Offence, gender_of, gender_probes};
 pub use spelling::Speller;
+pub use term_extraction::{SupportedTranslation, TermLimits, TermSuggestion, suggest_terms};
 pub use tones::Tones;
 pub use word_diff::{Replacement, lowercase_words, replacements};
 
