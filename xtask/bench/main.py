@@ -43,6 +43,7 @@ PARTS = {
     "terms": ("terms", "obedience"),
     "tags": ("terms", "placement"),
     "memory": ("memory", "search"),
+    "alignment": ("alignment", "report"),
     "culture": ("culture", "retrieval"),
     "notes": ("culture", "scale"),
     "tokenizer": ("culture", "stems"),

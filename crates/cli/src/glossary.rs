@@ -1,4 +1,6 @@
-//! `tarjuman glossary`: adding, finding and removing terms.
+//! `tarjuman glossary`: suggesting, adding, finding and removing terms.
+
+mod suggest;
 
 use anyhow::{Result, bail};
 use serde_json::json;
@@ -31,6 +33,8 @@ enum Action {
         #[arg(long)]
         json: bool,
     },
+    /// Lists the words and phrases that recur in the project's documents, and that the glossary lacks
+    Suggest(suggest::Suggest),
     /// Adds one term
     Add {
         /// Empty for a translation that is forbidden whatever the source says
@@ -64,6 +68,7 @@ impl Arguments {
         match self.action {
             Action::Common(common) => common.run(Resource::Glossary),
             Action::Search { text, scope, json } => search(&text, &scope.open(false)?, json),
+            Action::Suggest(suggest) => suggest.run(),
             Action::Add { source, target, scope, note, forbidden, private } => {
                 let Opened { project, from, to } = scope.open(true)?;
                 Ok(terms::add(

@@ -1,4 +1,6 @@
-//! `tarjuman memory`: searching a translation memory, and warming a policy up on it.
+//! `tarjuman memory`: making and searching a translation memory, and warming a policy up on it.
+
+mod align;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -24,6 +26,8 @@ pub struct Arguments {
 enum Action {
     #[command(flatten)]
     Common(Common),
+    /// Makes a memory from a document and its old translation
+    Align(align::Align),
     /// Finds the sentences that are most like one, the best first
     Search(Search),
     /// Finds the newest units that have some text on either side
@@ -76,6 +80,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         match self.action {
             Action::Common(common) => common.run(Resource::Memory),
+            Action::Align(align) => align.run(),
             Action::Search(search) => search.run(),
             Action::Concordance { text, scope, limit, json } => {
                 let Opened { project, from, to } = scope.open(false)?;

@@ -15,6 +15,18 @@ pub enum Error {
     /// The project to be shown is empty.
     #[error("{} has no document", .0.display())]
     NoDocument(PathBuf),
+    /// Terms were asked for in a language pair that no document has.
+    #[error("the project has no document to translate from {from} into {to}")]
+    NoDocumentOfPair { from: String, to: String },
+    /// The file of this name has no sentence.
+    #[error("{0} has no text to align")]
+    NothingToAlign(String),
+    /// The file of this name was given as both sides of an alignment.
+    #[error("{0} was given as both the document and its translation")]
+    AlignedWithItself(String),
+    /// An alignment would give an empty memory.
+    #[error("no pair is sound enough for a memory")]
+    NoSoundPair,
     /// A spelling dictionary cannot be parsed.
     #[error("{} is not a Hunspell dictionary: {cause}", path.display())]
     NotADictionary { path: PathBuf, cause: String },

@@ -37,6 +37,8 @@ pub enum JobKind {
     TrainNotes,
     /// Training an adapter, a model or a shipped scorer, which takes minutes or hours.
     TrainModel,
+    /// Aligning a document with its translation, which belongs to no project.
+    Align,
     /// Downloading or checking models, which belongs to no project.
     Models,
     /// Scoring files, or replaying a pool.
@@ -61,6 +63,7 @@ impl jobs::Kind for JobKind {
             | Self::TrainReward
             | Self::TrainNotes
             | Self::TrainModel
+            | Self::Align
             | Self::Models
             | Self::Evaluate => false,
         }

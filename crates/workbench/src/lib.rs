@@ -18,6 +18,7 @@
 
 #![warn(missing_docs)]
 
+pub mod alignment;
 mod doctor;
 mod error;
 mod import;
@@ -28,6 +29,7 @@ pub mod recent;
 mod report;
 pub mod sample;
 mod spelling;
+pub mod term_suggestions;
 mod types;
 
 use std::time::Duration;
@@ -191,6 +193,15 @@ impl Workbench {
     ) -> Job<BiasReport> {
         self.spawn_on(project, JobKind::Bias, move |job| {
             pipeline::bias::report(job, document, settings, limit)
+        })
+    }
+
+    // Making a memory
+
+    /// Pairs the sentences of a document with those of its translation.
+    pub fn align(&self, source: Source, target: Source) -> Job<alignment::Alignment> {
+        self.spawn(JobKind::Align, move |runtime, reporter| {
+            alignment::align(runtime, &source, &target, reporter)
         })
     }
 

@@ -1,5 +1,20 @@
 import type { JSX } from "react";
 
-export function AlignmentDialog(): JSX.Element | null {
-  return null;
+import { Modal } from "../parts/Modal";
+import { AlignmentForm } from "./AlignmentForm";
+import { AlignmentReview } from "./AlignmentReview";
+import { useAlignment } from "./state";
+
+/** Makes a memory from a document and its old translation. It needs no open project. */
+export function AlignmentDialog(): JSX.Element {
+  const review = useAlignment((state) => state.review);
+  return review ? (
+    <Modal key="review" title={`Check the pairs of ${review.alignment.name}`} isWide>
+      <AlignmentReview review={review} />
+    </Modal>
+  ) : (
+    <Modal key="form" title="Align a document with its old translation">
+      <AlignmentForm />
+    </Modal>
+  );
 }

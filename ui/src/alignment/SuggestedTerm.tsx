@@ -1,0 +1,78 @@
+import { type JSX, useRef, useState } from "react";
+
+import { backend } from "../backend/commands";
+import type { DocumentInfo, TermSuggestion } from "../backend/types";
+import { Marked } from "../parts/Marked";
+import { Problem } from "../parts/Problem";
+import { count } from "../parts/wording";
+import { changeResources } from "../state/resources";
+
+interface Props {
+  suggestion: TermSuggestion;
+  document: DocumentInfo;
+  isPrivate: boolean;
+}
+
+/** One suggested term, which can be reworded, given a translation, and added to the glossary. */
+export function SuggestedTerm({ suggestion, document: { from, to }, isPrivate }: Props): JSX.Element {
+  const { translation } = suggestion;
+  const form = useRef<HTMLFormElement>(null);
+  const [source, setSource] = useState(suggestion.source);
+  const [target, setTarget] = useState(translation?.target ?? "");
+  const [stage, setStage] = useState<"open" | "adding" | "added">("open");
+  const [error, setError] = useState<string>();
+  const add = (): void => {
+    setStage("adding");
+    setError(undefined);
+    form.current?.nextElementSibling?.querySelector<HTMLElement>("[name=target]")?.focus();
+    const term = { source, target, note: "", is_forbidden: false };
+    changeResources((pair) => backend.addTerm(pair, term, isPrivate)).then(
+      () => setStage("added"),
+      (failure: unknown) => {
+        setStage("open");
+        setError(String(failure));
+      },
+    );
+  };
+  const isOpen = stage === "open";
+  return (
+    <form
+      ref={form}
+      className="suggested-term"
+      onSubmit={(event) => {
+        event.preventDefault();
+        add();
+      }}
+    >
+      <input
+        name="source"
+        aria-label={`Term in ${from.name}`}
+        lang={from.tag}
+        dir={from.direction}
+        readOnly={!isOpen}
+        value={source}
+        onChange={({ target }) => setSource(target.value)}
+      />
+      <input
+        name="target"
+        aria-label={`${suggestion.source} in ${to.name}`}
+        placeholder={to.name}
+        lang={to.tag}
+        dir={to.direction}
+        readOnly={!isOpen}
+        value={target}
+        onChange={({ target }) => setTarget(target.value)}
+      />
+      <button disabled={!isOpen || source.trim() === "" || target.trim() === ""}>
+        {stage === "added" ? "Added" : "Add"}
+      </button>
+      <Marked text={suggestion.example} language={from} spans={[suggestion.span]} />
+      <p className="hint">
+        In {count(suggestion.count, "segment")}.
+        {translation?.target === target &&
+          ` The memory has this translation in ${translation.agreeing_units} of ${count(translation.units, "unit")}.`}
+      </p>
+      {error !== undefined && <Problem message={error} />}
+    </form>
+  );
+}
