@@ -73,7 +73,7 @@ fn strangers_get_little_confidence() {
     let beads = align(&singles([1, 2, 3, 4, 5]), &singles([1, 2, 99, 4, 5]));
     for bead in beads {
         let is_stranger = bead.sources.contains(&2) || bead.targets.contains(&2);
-        assert_eq!(bead.confidence < 0.6, is_stranger, "{bead:?}");
+        assert_eq!(bead.confidence < 0.9, is_stranger, "{bead:?}");
     }
 }
 

@@ -37,7 +37,7 @@ fn forms_are_counted_together_and_parts_code_and_adverbs_are_left_out() {
 
 #[test]
 fn a_known_term_is_left_out_but_not_a_phrase_that_has_one() {
-    assert_eq!(sources(&suggest(&JOB, "en", &["gauges", "valve"], &[])), [("pressure valve", 3)]);
+    assert_eq!(sources(&suggest(&JOB, "en", &["Gauge", "valve"], &[])), [("pressure valve", 3)]);
     assert_eq!(sources(&suggest(&JOB, "en", &["pressure valve"], &[])), [("gauge", 3)]);
 }
 
@@ -50,6 +50,8 @@ fn a_repeated_segment_counts_once() {
 fn other_languages_have_their_own_stop_words_and_links() {
     let persian = ["این شیر فشار را باز کنید.", "شیر فشار را از لوله جدا کنید."];
     assert_eq!(sources(&suggest(&persian, "fa", &[], &[])), [("شیر فشار", 2)]);
+    let yoruba = ["Ó sọ pé àwọn àgbẹ̀ wà nínú oko.", "Awọn àgbẹ̀ sọ pé wọn kò sí nínú ilé."];
+    assert_eq!(sources(&suggest(&yoruba, "yo", &[], &[])), [("àgbẹ̀", 2)]);
     let french = ["Ouvrez le robinet d’arrêt.", "Le robinet d’arrêt est fermé."];
     assert_eq!(sources(&suggest(&french, "fr", &[], &[])), [("robinet d’arrêt", 2)]);
 }

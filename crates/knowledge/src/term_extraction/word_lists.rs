@@ -40,6 +40,11 @@ const KURMANJI: &str = "û an bi bo bû bûn çi da de di dike divê e em ev ew 
     ji jî kir kirin ku lê li me min ne nav pir ra re ser ta te tê tu vê ve vî wan we wê wek wî xwe ya ye yê yek yên";
 const PASHTO: &str = "او په د ده دا دی دي دې دغه دوی ته تر چې ځکه خو خپل خپله سره شو شوه شوی شوي شي که کې کړ کړه \
     کړي کوي له لپاره لري نه هغه هغوی هم هر و وو وي یا یو یوه یې به باندې څخه";
+/// Yoruba words without their marks, which writers use unevenly.
+const YORUBA: &str = "abi amo ara ati atipe awon ba bayi bayii bee bi bii da de di e emi eyi eyii eyiti fe fi fun gba \
+    gbe gbogbo gege gegebi inu je ju kan ki kii ko kosi la lati le lee leyin lo lodo lori lowo maa mi miiran mo mu naa ni \
+    nigba nigbati ninu nipa nitori o ohun oun pe pelu re ri se si sibe so sope sugbon tabi ti titi tiwon to tun wa wi wipe \
+    won wonyi wonyii yen yi yii yio yoo";
 /// The words that may stand inside a term, as in "bill of lading" and "ligne de commande".
 const LINKS: [(&str, &str); 6] = [
     ("en", "of"),
@@ -49,6 +54,8 @@ const LINKS: [(&str, &str); 6] = [
     ("sw", "wa ya za la cha vya"),
     ("hi", "का की के"),
 ];
+/// The prefixes that only a Persian verb has before a half-space.
+const PERSIAN_VERB_PREFIXES: [&str; 2] = ["می\u{200C}", "نمی\u{200C}"];
 
 /// What a word can do in a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +77,8 @@ pub(super) struct WordLists {
     stop: HashSet<String>,
     links: HashSet<String>,
     everyday: HashSet<String>,
-    is_english: bool,
+    /// The language's subtag.
+    code: String,
 }
 
 impl WordClass {
@@ -89,31 +97,32 @@ impl WordLists {
             "ig" => own(IGBO),
             "kmr" | "ku" => own(KURMANJI),
             "ps" => own(PASHTO),
+            "yo" => own(YORUBA),
             "prs" | "pes" => published("fa"),
             "ckb" => published("ku"),
             code => published(code),
         };
         let links = LINKS.iter().find(|(known, _)| *known == code).map_or("", |(_, links)| links);
         let folded = |words: Vec<&str>| words.iter().map(|word| text::folded(word, language)).collect();
-        let is_english = code == "en";
         Self {
             stop: folded(stop),
             links: folded(own(links)),
-            everyday: folded(own(if is_english { EVERYDAY_ENGLISH } else { "" })),
-            is_english,
+            everyday: folded(own(if code == "en" { EVERYDAY_ENGLISH } else { "" })),
+            code: code.into(),
         }
     }
 
     /// The class of a word, which is given as it is written and folded.
     pub fn class_of(&self, spelling: &str, folded: &str) -> WordClass {
         let is_letter = folded.chars().count() == 1 && folded.starts_with(char::is_lowercase);
-        // The Yoruba list has few tone marks.
-        let is_listed = self.stop.contains(folded) || self.stop.contains(&text::without_marks(folded));
+        let is_listed = self.stop.contains(folded)
+            || self.code == "yo" && self.stop.contains(&text::without_marks(folded))
+            || PERSIAN_VERB_PREFIXES.iter().any(|prefix| spelling.starts_with(prefix));
         if self.links.contains(folded) {
             WordClass::Link
         } else if is_listed || is_letter {
             WordClass::Stop
-        } else if !self.is_english {
+        } else if self.code != "en" {
             WordClass::Specific
         } else if is_english_modifier(spelling) {
             WordClass::Modifier
