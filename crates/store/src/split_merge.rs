@@ -1,13 +1,14 @@
 //! Splitting and merging segments. The old ones are hidden with their history, and new ones take their place.
+//! Each such *reshaping* is logged, so that undo can change the two back.
 
 use ids::SegmentId;
 use rusqlite::{Connection, params};
 use text::TaggedText;
 
-use crate::columns::Json;
+use crate::columns::{Json, json};
 use crate::queries::Queries;
 use crate::segments::{self, key_of};
-use crate::{Error, FilledFrom, Result, Segment, Status, Store, documents};
+use crate::{EditKind, Error, FilledFrom, Result, Segment, Status, Store, documents};
 
 impl Store {
     /// Splits a segment at the code point `at` of its source. What a person wrote stays with the first part.
@@ -96,17 +97,52 @@ fn editable(connection: &Connection, id: SegmentId) -> Result<Segment> {
     }
 }
 
-fn replace(connection: &Connection, old: &[Segment], new: &[Segment]) -> Result<()> {
+/// Reverses the reshaping with this id, as an undo or a redo. Returns the segments that have come back.
+pub(crate) fn reverse(connection: &Connection, reshaping: i64, kind: EditKind) -> Result<Vec<Segment>> {
+    let sql = "SELECT hidden, shown, comments FROM reshapings WHERE id = ?";
+    let (hidden, shown, comments): (Vec<SegmentId>, Vec<SegmentId>, Vec<(i64, SegmentId)>) =
+        connection.one("such split or merge", sql, [reshaping], |row| {
+            Ok((json(row, 0)?, json(row, 1)?, json(row, 2)?))
+        })?;
+    let current = shown.iter().map(|&id| editable(connection, id)).collect::<Result<Vec<_>>>()?;
+    exchange(connection, &current, &hidden, kind)?;
+    for (comment, segment) in comments {
+        connection.run(
+            "UPDATE comments SET segment = ? WHERE id = ? AND segment = ?",
+            (segment, comment, hidden[0]),
+        )?;
+    }
+    hidden.iter().map(|&id| segments::get(connection, id)).collect()
+}
+
+/// Hides the `old` segments, puts the hidden `new` ones in their place, and logs that. The first gets all comments.
+fn exchange(connection: &Connection, old: &[Segment], new: &[SegmentId], kind: EditKind) -> Result<()> {
     let document = old[0].document;
     let start = old[0].position.unwrap_or_default();
-    let (_, scope) = documents::name_and_scope(connection, document)?;
-    for segment in old {
-        connection.run("UPDATE segments SET position = NULL WHERE id = ?", [segment.id])?;
+    let old: Vec<SegmentId> = old.iter().map(|segment| segment.id).collect();
+    connection.run(
+        "INSERT INTO reshapings (document, kind, last_edit, hidden, shown, comments)
+         SELECT ?1, ?2, (SELECT coalesce(max(id), 0) FROM edits), ?3, ?4, json_group_array(json_array(id, segment))
+         FROM comments WHERE segment IN (SELECT value FROM json_each(?3))",
+        params![document, kind.to_string(), Json(&old), Json(new)],
+    )?;
+    for id in &old {
+        connection.run("UPDATE segments SET position = NULL WHERE id = ?", [id])?;
+        connection.run("UPDATE comments SET segment = ? WHERE segment = ?", (new[0], id))?;
     }
     let sql = "UPDATE segments SET position = position + ? WHERE document = ? AND position > ?";
     connection.run(sql, (new.len() as i64 - old.len() as i64, document, start))?;
+    for (position, id) in (start..).zip(new) {
+        connection.run("UPDATE segments SET position = ? WHERE id = ?", (position, id))?;
+    }
+    Ok(())
+}
+
+fn replace(connection: &Connection, old: &[Segment], new: &[Segment]) -> Result<()> {
+    let document = old[0].document;
+    let (_, scope) = documents::name_and_scope(connection, document)?;
     let mut ids = Vec::new();
-    for (position, segment) in (start..).zip(new) {
+    for segment in new {
         let Segment { source, target, slots, spacing, metadata, editing_ms, filled_from, conflict, .. } =
             segment;
         let status = match filled_from {
@@ -116,15 +152,12 @@ fn replace(connection: &Connection, old: &[Segment], new: &[Segment]) -> Result<
         };
         let key = key_of(&source.text, &scope.from);
         let filled_from = filled_from.map(|from| from.to_string());
-        ids.push(connection.run(
-            "INSERT INTO segments (document, position, slot, last_slot, spacing, source, source_tags, target, target_tags, status, key, brief,
+        ids.push(SegmentId(connection.run(
+            "INSERT INTO segments (document, slot, last_slot, spacing, source, source_tags, target, target_tags, status, key, brief,
                  editing_ms, filled_from, conflict)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![document, position, slots[0], slots[1], spacing, source.text, Json(&source.tags), target.text, Json(&target.tags), status.to_string(), key, Json(metadata), editing_ms, filled_from, conflict.as_ref().map(Json)],
-        )?);
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![document, slots[0], slots[1], spacing, source.text, Json(&source.tags), target.text, Json(&target.tags), status.to_string(), key, Json(metadata), editing_ms, filled_from, conflict.as_ref().map(Json)],
+        )?));
     }
-    for segment in old {
-        connection.run("UPDATE comments SET segment = ? WHERE segment = ?", (ids[0], segment.id))?;
-    }
-    Ok(())
+    exchange(connection, old, &ids, EditKind::Edit)
 }

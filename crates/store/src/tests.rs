@@ -180,6 +180,44 @@ fn a_migration_is_backed_up_and_is_applied_whole_or_not_at_all() {
     );
 }
 
+#[test]
+fn a_new_version_of_the_file_ends_the_undoing_of_a_split() {
+    let mut store = project(&["one two", "three"]);
+    write(&mut store, SegmentId(2), "ẹ̀ta", false).unwrap();
+    store.split(SegmentId(1), 4).unwrap();
+    assert_eq!(import(&mut store, &["new", "one two", "three"]).len(), 4);
+    assert_eq!(store.undo(DocumentId(1)).unwrap()[0].id, SegmentId(2));
+    assert_eq!(store.undo(DocumentId(1)).unwrap(), []);
+    assert_eq!(store.segments(DocumentId(1)).unwrap().len(), 4);
+}
+
+#[test]
+fn a_comment_goes_back_to_its_own_segment_and_a_later_one_is_kept() {
+    let mut store = project(&["one", "two"]);
+    store.add_comment(SegmentId(2), "earlier").unwrap();
+    store.merge(SegmentId(1), |_| Some(" ")).unwrap();
+    store.add_comment(SegmentId(3), "later").unwrap();
+    store.lock(&[SegmentId(3)], true).unwrap();
+    assert!(matches!(store.undo(DocumentId(1)), Err(Error::Locked)));
+    store.lock(&[SegmentId(3)], false).unwrap();
+    store.undo(DocumentId(1)).unwrap();
+    let texts = [1, 2].map(|id| store.comments(SegmentId(id)).unwrap().remove(0).text);
+    assert_eq!(texts, ["later", "earlier"]);
+    assert_eq!(store.redo(DocumentId(1)).unwrap()[0].comments, 2);
+}
+
+/// All that undo must bring back: the segments with their comments, and the memory.
+fn snapshot(store: &Store) -> impl PartialEq + std::fmt::Debug + Clone + use<> {
+    let row = |Segment { id, position, source, target, status, .. }| {
+        (id, position, source, target, status, store.comments(id).unwrap())
+    };
+    let rows: Vec<_> = store.segments(DocumentId(1)).unwrap().into_iter().map(row).collect();
+    let units = store.units(&scope().pair(), 1000).unwrap().into_iter();
+    let units: std::collections::BTreeSet<_> =
+        units.map(|unit| (unit.source.text, unit.target.text)).collect();
+    (rows, units)
+}
+
 #[derive(Clone, Debug)]
 enum Action {
     Write(usize, String, bool),
@@ -203,11 +241,48 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 100, ..ProptestConfig::default() })]
 
     #[test]
+    fn splits_and_merges_are_undone_and_redone_in_turn_with_the_edits(steps in prop::collection::vec((0..8u8, 0..12usize), 0..40)) {
+        let mut store = project(&["a b c", "d e f", "g h i"]);
+        for id in 1..=3 {
+            store.add_comment(SegmentId(id), "note").unwrap();
+        }
+        let mut states = vec![snapshot(&store)];
+        let mut now = 0usize;
+        for (number, (action, at)) in steps.into_iter().enumerate() {
+            let segments = store.segments(DocumentId(1)).unwrap();
+            let id = segments[at % segments.len()].id;
+            let is_new_step = match action {
+                0 | 1 => write(&mut store, id, &format!("text {number}"), action == 0).is_ok(),
+                2 => store.split(id, 2).is_ok(),
+                3 => store.merge(id, |_| Some(" ")).is_ok(),
+                4 | 5 => {
+                    prop_assert_eq!(store.undo(DocumentId(1)).unwrap().is_empty(), now == 0);
+                    now = now.saturating_sub(1);
+                    false
+                }
+                _ => {
+                    store.redo(DocumentId(1)).unwrap();
+                    now = (now + 1).min(states.len() - 1);
+                    false
+                }
+            };
+            if is_new_step {
+                now += 1;
+                states.truncate(now);
+                states.push(snapshot(&store));
+            }
+            prop_assert_eq!(&snapshot(&store), &states[now]);
+            let positions = store.segments(DocumentId(1)).unwrap().into_iter().map(|segment| segment.position);
+            prop_assert!(positions.zip(0..).all(|(position, index)| position == Some(index)));
+        }
+    }
+
+    #[test]
     fn the_store_behaves_as_a_list_with_an_undo_stack(actions in actions()) {
         let mut store = project(&["one", "two", "three"]);
         let mut model = vec![(String::new(), Status::Untranslated); 3];
         let mut done = Vec::new();
-let mut undone = Vec::new();
+        let mut undone = Vec::new();
         for action in actions {
             match action {
                 Action::Write(at, text, confirm) => {

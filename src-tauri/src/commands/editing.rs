@@ -19,6 +19,24 @@ pub struct Contents {
     starting_settings: Settings,
 }
 
+/// What an undo or a redo has done.
+#[derive(Serialize, TS)]
+pub struct UndoOutcome {
+    changed: Vec<Segment>,
+    /// The number of the document's segments, which a split or a merge changes.
+    count: u32,
+}
+
+impl UndoOutcome {
+    fn new(
+        project: &workbench::Project,
+        document: DocumentId,
+        changed: Vec<Segment>,
+    ) -> workbench::Result<Self> {
+        Ok(Self { changed, count: project.outline(document)?.len() as u32 })
+    }
+}
+
 #[tauri::command]
 pub async fn contents(app: App<'_>, document: DocumentId) -> Reply<Contents> {
     let home = app.workbench.home().clone();
@@ -40,13 +58,15 @@ pub async fn save(app: App<'_>, edit: Edit) -> Reply<Saved> {
 }
 
 #[tauri::command]
-pub async fn undo(app: App<'_>, document: DocumentId) -> Reply<Vec<Segment>> {
-    app.with_project(move |project| editing::undo(project, document)).await
+pub async fn undo(app: App<'_>, document: DocumentId) -> Reply<UndoOutcome> {
+    app.with_project(move |project| UndoOutcome::new(project, document, editing::undo(project, document)?))
+        .await
 }
 
 #[tauri::command]
-pub async fn redo(app: App<'_>, document: DocumentId) -> Reply<Vec<Segment>> {
-    app.with_project(move |project| editing::redo(project, document)).await
+pub async fn redo(app: App<'_>, document: DocumentId) -> Reply<UndoOutcome> {
+    app.with_project(move |project| UndoOutcome::new(project, document, editing::redo(project, document)?))
+        .await
 }
 
 #[tauri::command]

@@ -4,7 +4,7 @@ import { backend } from "../backend/commands";
 import type { Segment, TaggedText } from "../backend/types";
 import { count } from "../parts/wording";
 import { learnFrom, redraft, stopRedrafting, takeNewerDraft } from "./learning";
-import { arrange } from "./loading";
+import { arrange, reload } from "./loading";
 import { notify, runInBackground } from "./notices";
 import { type Review, WHOLE_DOCUMENT } from "./review";
 import {
@@ -194,8 +194,10 @@ export function undoOrRedo(direction: "undo" | "redo"): void {
   if (document === undefined) return;
   const change = async (): Promise<void> => {
     await stopRedrafting();
-    const changed = await backend[direction](document);
-    storeSegments(changed);
+    const { changed, count } = await backend[direction](document);
+    // A split or a merge gives the segments after it new numbers.
+    if (count === useWorkspace.getState().outline.length) storeSegments(changed);
+    else await reload();
     goTo((changed[0]?.number ?? 0) - 1);
     void redraft("nearby");
   };
