@@ -60,6 +60,9 @@ impl Checker {
     /// Returns all findings, given the `flags` that an estimate's quick checks have found.
     pub(crate) fn refine(&self, draft: &Draft, text: &str, mut flags: Vec<Flag>) -> Vec<Flag> {
         self.rules.refine(draft.source(), text, &self.pair, &mut flags);
+        if let Some(typography) = &draft.typography {
+            quality::excuse_typography(&mut flags, typography);
+        }
         add_new_flags(&mut flags, term_flags(&self.glossary, &draft.term_hits, text));
         let words: Vec<String> =
             self.offence.added(draft.source(), text).into_iter().map(|(_, word)| word).collect();

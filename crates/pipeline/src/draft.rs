@@ -9,7 +9,7 @@ use knowledge::{Hit, Strategy, Term, TermHit};
 use project::{Candidate, NoteMeans, NoteUse, Precedent, Trace, UsedNote};
 use quality::{EncodedText, Estimate};
 use store::{NewCandidate, Proposal, Segment};
-use text::{Pin, TaggedText};
+use text::{Pin, TaggedText, Typography};
 
 /// The estimate below which a candidate is hardly a translation, even if no rule says why.
 const MIN_SOUND_SCORE: f64 = 0.2;
@@ -32,6 +32,8 @@ pub struct Draft {
     pub(crate) precedents: Vec<Precedent>,
     /// Those precedents as a local model is given them.
     pub(crate) guidance: Vec<arms::Precedent>,
+    /// How the models' texts are set. `None` leaves them as they were written.
+    pub(crate) typography: Option<Typography>,
     /// What an arm wrote without guidance, where that differs from its output.
     pub(crate) plain_outputs: HashMap<String, Output>,
     /// All arms, in the order in which the selector would call them.
@@ -94,6 +96,7 @@ impl Draft {
             renderings: Vec::new(),
             precedents: Vec::new(),
             guidance: Vec::new(),
+            typography: None,
             plain_outputs: HashMap::new(),
             order: Vec::new(),
             group_size: 0,

@@ -30,6 +30,7 @@ use crate::stages::Pipeline;
 use crate::stages::retrieve::Retrieve;
 use crate::stages::select::{PolicySelector, Selector};
 use crate::stages::splice::Voting;
+use crate::stages::typeset::ChooseTypography;
 use crate::timings::Timings;
 
 /// Where a job's arms come from.
@@ -129,10 +130,15 @@ impl Setup<'_> {
         let mut pipeline = self.bare_pipeline(gateway, selector, scorer, Box::new(Proofreading))?;
         pipeline.checker.glossary = glossary;
         pipeline.retrieve = Some(retrieve);
+        pipeline.typography = Some(ChooseTypography {
+            project: project.clone(),
+            pair: self.scope.pair(),
+            is_software: matches!(self.document.format, Format::Po),
+        });
         Ok(pipeline)
     }
 
-    /// Assembles a pipeline that has no glossary, notes or memory, so that its drafts are the arms' own work.
+    /// Assembles a pipeline that has no glossary, notes, memory or typography, so that its drafts are the arms' own work.
     pub fn bare_pipeline(
         &self,
         gateway: Gateway,
@@ -161,6 +167,7 @@ impl Setup<'_> {
             scorer,
             selector,
             retrieve: None,
+            typography: None,
             method: self.method,
             voting: Voting::of(self.method.preset),
             fusion_model,

@@ -3,7 +3,7 @@
 use formats::Skeleton;
 use ids::{DocumentId, SegmentId};
 use store::{Comment, Edit, EditRecord, Occasion};
-use text::TaggedText;
+use text::{Direction, TaggedText};
 
 use crate::error::{Error, Result};
 use crate::handle::Project;
@@ -24,7 +24,7 @@ pub fn save(project: &Project, edit: &Edit) -> Result<Saved> {
 }
 
 /// Takes back the document's last step, and any reward that it gave. Returns the segments that changed, which after
-/// a replacement or a confirmation may be many.
+/// a replacement or a confirmation may be many. After a split or a merge, the segments that follow get new numbers.
 pub fn undo(project: &Project, document: DocumentId) -> Result<Vec<Segment>> {
     with_dependent_drafts(project, project.with_store(|store| store.undo(document))?)
 }
@@ -86,17 +86,20 @@ pub fn remove_comment(project: &Project, comment: i64) -> Result<Segment> {
 }
 
 /// Normalizes the yeh, kaf, digits and half-spaces of Persian or Dari translations, in the segments `only` or
-/// else in all. Returns the segments that changed.
+/// else in all. In any right-to-left language, it marks the numbers that would show reversed. Returns the segments that changed.
 pub fn tidy_persian(
     project: &Project,
     document: DocumentId,
     only: Option<&[SegmentId]>,
 ) -> Result<Vec<Segment>> {
     let to = project.scope(document)?.to;
-    if !matches!(to.code(), "fa" | "prs" | "pes") {
+    if to.direction() != Direction::Rtl {
         return Err(Error::NotPersian(to.into()));
     }
-    rewrite(project, document, only, text::tidy_persian)
+    let is_persian = matches!(to.code(), "fa" | "prs" | "pes");
+    rewrite(project, document, only, |target| {
+        text::with_numbers_in_order(&if is_persian { text::tidy_persian(target) } else { target.clone() })
+    })
 }
 
 /// Applies `change` to the targets of the segments `only`, or else of all, as one step for undo. A confirmed

@@ -93,8 +93,8 @@ pub enum Error {
     /// A comment has no text.
     #[error("the comment is empty")]
     EmptyComment,
-    /// The Persian clean-up was asked for in another language.
-    #[error("the clean-up is for Persian and Dari, and this translation is into {}", .0.name())]
+    /// The clean-up was asked for in a language that is written from left to right.
+    #[error("the clean-up is for Persian, Dari and other right-to-left languages, and this translation is into {}", .0.name())]
     NotPersian(Box<Language>),
     /// A term lacks one of its sides.
     #[error("a term needs a source and a target; only a forbidden one may have no source")]

@@ -79,7 +79,12 @@ pub(crate) fn of_segment(
     }
     let mut flags = stored_flags(segment);
     add_new_flags(&mut flags, quality::check_tags(source, target));
-    add_new_flags(&mut flags, quality::proofread(&source.text, &target.text, &pair.from, &pair.to));
+    let mut proofread = quality::proofread(&source.text, &target.text, &pair.from, &pair.to);
+    // A model's draft was checked against the client's own typography, which the rules alone do not know.
+    if segment.filled_from.is_none() && segment.findings.is_array() {
+        proofread.retain(|flag| !matches!(flag, Flag::WrongPunctuation { .. }));
+    }
+    add_new_flags(&mut flags, proofread);
     add_new_flags(&mut flags, term_flags(glossary, terms, &target.text));
     let all = flags.iter().map(|flag| (check_of(flag), flag.to_string()));
     let all = all.chain(excesses(segment, neighbours).into_iter().map(|message| (Check::Length, message)));

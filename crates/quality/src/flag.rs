@@ -142,6 +142,11 @@ pub enum Flag {
         /// What is wrong with the message's syntax.
         cause: String,
     },
+    /// A right-to-left paragraph would show the parts of a number in reverse order.
+    ReversedNumbers {
+        /// The numbers, as they were typed.
+        numbers: Vec<String>,
+    },
 }
 
 /// The heading under which a flag is listed.
@@ -186,6 +191,7 @@ impl Flag {
                 | Self::EndPunctuation { .. }
                 | Self::UnpairedMarks { .. }
                 | Self::WrongPunctuation { .. }
+                | Self::ReversedNumbers { .. }
         )
     }
 
@@ -199,7 +205,8 @@ impl Flag {
             Self::MissingNumbers { .. }
             | Self::ChangedNumbers { .. }
             | Self::InventedNumbers { .. }
-            | Self::MisreadNumbers { .. } => FlagCategory::Numbers,
+            | Self::MisreadNumbers { .. }
+            | Self::ReversedNumbers { .. } => FlagCategory::Numbers,
             Self::ChangedUnits { .. } => FlagCategory::Units,
             Self::MissingTerms { .. } | Self::ForbiddenTerms { .. } => FlagCategory::Terms,
             Self::Empty | Self::TooShort | Self::MissingSentences { .. } | Self::LostSigns { .. } => {
@@ -251,7 +258,8 @@ impl Flag {
             | Self::DoubledSpaces { .. }
             | Self::EndPunctuation { .. }
             | Self::UnpairedMarks { .. }
-            | Self::WrongPunctuation { .. } => 1.0,
+            | Self::WrongPunctuation { .. }
+            | Self::ReversedNumbers { .. } => 1.0,
         }
     }
 }
@@ -300,6 +308,9 @@ impl fmt::Display for Flag {
             Self::UnpairedMarks { marks } => ("brackets or quotation marks lack their partner: ", marks),
             Self::WrongPunctuation { corrections } | Self::MisreadNumbers { corrections } => {
                 ("this language writes ", corrections)
+            }
+            Self::ReversedNumbers { numbers } => {
+                ("this will show in reverse order, as it lacks direction marks: ", numbers)
             }
             Self::LostSigns { signs } => ("signs are missing: ", signs),
             Self::LostLetters { words } => ("a letter is missing in: ", words),

@@ -17,7 +17,7 @@ mod rules;
 pub use estimate::{Directions, Estimate, Mark};
 pub use flag::{Flag, FlagCategory};
 pub use languages::{Profiles, detect_language};
-pub use proofreading::proofread;
+pub use proofreading::{excuse_typography, proofread};
 pub use qe::{
     EncodedText, Evidence, Head, Links, Measured, RatedPair, ScoringEncoder, SentencePair, TaggedPair,
     TrainingFeatures, TrainingSet, Tuning, Written,

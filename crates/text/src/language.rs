@@ -10,6 +10,8 @@ use language_tags::LanguageTag;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::regions::subtag_name;
+
 /// A language, as a well-formed BCP 47 tag with a real language subtag, in its conventional letter case.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(try_from = "String", into = "String")]
@@ -55,6 +57,17 @@ impl Language {
             "ps" => "Pashto",
             "prs" => "Dari",
             code => iso_639(code).map_or(code, |language| language.to_name()),
+        }
+    }
+
+    /// The name with any script and region that the tag has, as in "French (Canada)".
+    pub fn full_name(&self) -> String {
+        let variants: Vec<&str> =
+            [self.0.script(), self.region()].into_iter().flatten().map(subtag_name).collect();
+        if variants.is_empty() {
+            self.name().into()
+        } else {
+            format!("{} ({})", self.name(), variants.join(", "))
         }
     }
 
@@ -237,6 +250,19 @@ mod tests {
         assert_eq!(tags.map(|tag| language(tag).closest(codes)), expected.map(Some));
         assert_eq!(["ckb", "fa-Latn"].map(|tag| language(tag).closest(codes)), [None; 2]);
         assert_eq!(language("prs").closest(["fa"]), None);
+    }
+
+    #[test]
+    fn a_variant_is_named_as_such() {
+        let names = ["fr", "fr-CA", "es-419", "zh-Hant-TW", "en-FJ"].map(|tag| language(tag).full_name());
+        let expected = [
+            "French",
+            "French (Canada)",
+            "Spanish (Latin America)",
+            "Chinese (Traditional, Taiwan)",
+            "English (FJ)",
+        ];
+        assert_eq!(names, expected);
     }
 
     #[test]

@@ -6,6 +6,7 @@
 
 mod abbreviations;
 mod accelerator;
+mod bidi;
 mod capitals;
 mod editing;
 mod elision;
@@ -25,13 +26,16 @@ mod placing;
 mod plurals;
 mod prepared;
 mod protect;
+mod regions;
 mod sentences;
 mod signs;
 mod tag_labels;
 mod tagged;
+mod typography;
 mod unicode;
 mod words;
 
+pub use bidi::{is_direction_mark, reversed_numbers, with_numbers_in_order, without_direction_marks};
 pub use capitals::{is_capitalized, with_first_capital};
 pub use elision::with_elision;
 pub use format_strings::{broken_message, differing_placeholders};
@@ -52,5 +56,6 @@ pub use protect::{Protected, Restored};
 pub use sentences::sentences;
 pub use signs::{AnyCharacter, Vocabulary, nearest_spelling, with_known_punctuation};
 pub use tagged::{InvalidTags, Tag, TagKind, TaggedText};
+pub use typography::Typography;
 pub use unicode::{code_points, excerpt, nfc, without_marks, without_presentation_forms};
 pub use words::{replace_words, words};

@@ -13,8 +13,8 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?x)
           # An address may hold balanced brackets, and does not end in the sentence's punctuation.
           (?i: \b (?:https?|ftp):// | \b www\. )
-              (?: [^\s<>"“”«»()] | \( [^\s<>()]* \) )*
-              (?: [^\s<>"“”«»()'’.,;:!?\]،؛؟۔।] | \( [^\s<>()]* \) )
+              (?: [^\s<>"“”„«»()\p{Bidi_Control}] | \( [^\s<>()]* \) )*
+              (?: [^\s<>"“”„«»()'’‘‹›.,;:!?\]،؛؟۔।\p{Bidi_Control}] | \( [^\s<>()]* \) )
           # Two addresses touch where only a tag parts them.
         | [A-Za-z0-9][A-Za-z0-9._+-]* (?: @ [A-Za-z0-9_+-]+ (?: \. [A-Za-z0-9_+-]+ )+ )+
         | \{\{\{ [^{}\n]{1,200} \}\}\} | \{\{ [^{}\n]{1,200} \}\}

@@ -161,8 +161,14 @@ impl Placer<'_> {
     /// Where the translation repeats an address, a placeholder or a number letter for letter. Alignment cannot tell
     /// two such apart.
     fn copy_of(&self, anchor: &Range<usize>) -> Option<Range<usize>> {
-        let source = &self.source.text;
-        let translation = String::from_iter(&self.letters);
+        // The translation may have its own digits and spaces.
+        let plain = |letter: char| match letter {
+            '٠'..='٩' | '۰'..='۹' => crate::ascii_digit(letter),
+            '\u{A0}' | '\u{202F}' => ' ',
+            _ => letter,
+        };
+        let source = &self.source.text.chars().map(plain).collect::<String>();
+        let translation: String = self.letters.iter().copied().map(plain).collect();
         let wanted = excerpt(source, anchor.clone());
         if wanted.trim().is_empty() || has_words(&wanted) {
             return None;

@@ -155,9 +155,11 @@ pub(crate) enum Edge {
 impl Edge {
     /// The offset of the edge nearest to `ideal`, or the end of a text that has none.
     pub(crate) fn nearest(self, letters: &[char], ideal: usize) -> usize {
+        // A wrapped line must not end at a no-break space.
+        let parts_words = |letter: &char| letter.is_whitespace() && !matches!(letter, '\u{A0}' | '\u{202F}');
         let is_edge = |at: usize| match self {
-            Self::WordStart => at < letters.len() && (at == 0 || letters[at - 1].is_whitespace()),
-            Self::WordEnd => letters.get(at).map_or(at == letters.len(), |letter| letter.is_whitespace()),
+            Self::WordStart => at < letters.len() && (at == 0 || parts_words(&letters[at - 1])),
+            Self::WordEnd => letters.get(at).map_or(at == letters.len(), parts_words),
         };
         (0..=letters.len())
             .flat_map(|distance| [ideal.saturating_sub(distance), ideal + distance])

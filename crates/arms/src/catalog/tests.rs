@@ -87,3 +87,20 @@ fn a_pair_that_no_model_covers_goes_through_english() {
     assert_eq!(small.quick.unwrap(), "firefox-fa-en+firefox-en-tr");
     assert_eq!(pools("tlh", "tr", LAPTOP), Pools::default());
 }
+
+#[test]
+fn a_regional_variant_gets_the_models_of_its_language() {
+    for [variant, language] in [
+        ["fr-CA", "fr"],
+        ["de-CH", "de"],
+        ["pt-BR", "pt"],
+        ["pt-PT", "pt"],
+        ["es-419", "es"],
+        ["fa-AF", "prs"],
+        ["ar-EG", "ar"],
+        ["sw-KE", "sw"],
+    ] {
+        assert!(!pools("en-GB", variant, LAPTOP).best.is_empty(), "{variant}");
+        assert_eq!(pools("en-GB", variant, LAPTOP), pools("en", language, LAPTOP));
+    }
+}

@@ -52,11 +52,12 @@ pub enum Action {
         #[command(flatten)]
         flags: QueryFlags,
     },
-    /// Gives Persian and Dari translations their own yeh, kaf, digits and half-spaces
+    /// Gives Persian and Dari translations their own yeh, kaf, digits and half-spaces, and keeps numbers from showing
+    /// reversed in any right-to-left language
     Tidy(Place),
-    /// Takes back the document's last edit
+    /// Takes back the document's last edit, split or merge
     Undo(Place),
-    /// Applies again the edit that was last taken back
+    /// Applies again what was last taken back
     Redo(Place),
     /// Splits a segment in two
     Split {

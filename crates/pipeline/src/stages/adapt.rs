@@ -14,6 +14,7 @@ use crate::models::gateway::Gateway;
 use crate::stages::gate::{Gate, Rewrite, words};
 use crate::stages::mixed_source::with_terms;
 use crate::stages::score::{ArmOutput, Score};
+use crate::stages::typeset::typeset;
 
 /// The words besides the concept's own that a paraphrase may swallow, as it replaces all from its first to its last.
 const MAX_LOST_WORDS: usize = 2;
@@ -86,7 +87,8 @@ impl AdaptToNotes<'_> {
             return Ok(None);
         }
         let Some(attempt) = self.write(arm, draft, &source, &hints, keep_going)? else { return Ok(None) };
-        if attempt.text.is_empty() || draft.unlabelled(&attempt.text).0 == plain {
+        let text = draft.unlabelled(&attempt.text).0;
+        if attempt.text.is_empty() || text == plain || typeset(self.gate.checker, draft, text) == plain {
             return Ok(None);
         }
         means.retain(|&(note, means)| {

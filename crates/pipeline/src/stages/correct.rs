@@ -17,6 +17,7 @@ use crate::stages::call::CallArms;
 use crate::stages::hints::all_hints;
 use crate::stages::rank;
 use crate::stages::splice::{Budget, Splicer, Splicing, passage_of};
+use crate::stages::typeset::typeset;
 
 /// An answer that shares less of its letters than this with every candidate is no translation of the source.
 const MIN_LIKENESS: f32 = 0.2;
@@ -139,7 +140,8 @@ impl Correct<'_> {
             return Ok(Vec::new());
         };
         for (case, output) in cases.iter().zip(&mut outputs) {
-            output.text = drafts[case.draft].unlabelled(&output.text).0;
+            let draft = &drafts[case.draft];
+            output.text = typeset(self.splicer.score.checker, draft, draft.unlabelled(&output.text).0);
         }
         let offers: Vec<Offer> = cases
             .iter()

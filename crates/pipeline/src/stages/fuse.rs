@@ -13,6 +13,7 @@ use crate::models::fusion_model::FusionModel;
 use crate::models::gateway::Gateway;
 use crate::scorer::{Offer, Scorer};
 use crate::stages::splice::{Budget, Splicer, Splicing, Voting, passage_of};
+use crate::stages::typeset::typeset;
 
 /// A splice that the votes are a little against is tried too, as the estimate may be clearly for it.
 const BUDGET: Budget = Budget { trials: 6, min_gain: -0.008 };
@@ -39,6 +40,7 @@ impl Fuse<'_> {
                 continue;
             }
             if let Some((text, FusionModel { name, .. })) = by_model {
+                let text = typeset(self.splicer.score.checker, draft, text);
                 self.propose(draft, &Passage::new(name, &text), Some(name.clone()));
             } else {
                 splicings.extend(self.splicing(index, draft));

@@ -27,6 +27,7 @@ pub mod terms;
 #[cfg(test)]
 mod tests;
 pub mod translate;
+pub mod typeset;
 
 use ensemble::Method;
 use nn::KeepGoing;
@@ -52,6 +53,7 @@ use crate::stages::splice::{Splicer, Voting};
 use crate::stages::tag::PlaceTags;
 use crate::stages::terms::EnforceTerms;
 use crate::stages::translate::Translate;
+use crate::stages::typeset::ChooseTypography;
 
 /// All that turns segments into drafts in one job. An experiment passes in its own arms, selector, scorer or rules.
 pub struct Pipeline {
@@ -65,6 +67,8 @@ pub struct Pipeline {
     pub selector: Box<dyn Selector>,
     /// The look-up of terms, notes and matches. `None` means that the arms get the source alone.
     pub retrieve: Option<Retrieve>,
+    /// The choice of typography. `None` means that the arms' texts stay as they were written.
+    pub typography: Option<ChooseTypography>,
     /// How many arms are called, and whether their candidates are corrected and fused.
     pub method: Method,
     /// The weights of the candidates in a correction or a fusion.
@@ -115,6 +119,9 @@ impl Pipeline {
         timings.time("embed", || self.scorer.embed(drafts, keep_going))?;
         if let Some(retrieve) = &self.retrieve {
             timings.time("look up", || retrieve.run(drafts))?;
+        }
+        if let Some(typography) = &self.typography {
+            timings.time("look up", || typography.run(drafts, &self.gateway.arms))?;
         }
         timings.time("choose", || self.select(drafts, pace))?;
         let has_more_to_come = |draft: &Draft| draft.ensemble_choice().is_some() && draft.group_size > 1;

@@ -10,6 +10,7 @@ use crate::checker::{Checker, count_flags, decoding_flags};
 use crate::draft::Draft;
 use crate::error::Result;
 use crate::scorer::{Offer, Scorer};
+use crate::stages::typeset::{typeset, typeset_with_pins};
 use crate::stages::{meaning, rank};
 
 /// What an arm has written for one of a round's drafts.
@@ -80,9 +81,13 @@ impl Score<'_> {
         draft.rank();
     }
 
-    /// Takes the tags' labels out of an output, and on request the insults that the arm has added.
+    /// Takes the tags' labels out of an output, and on request the insults that the arm has added. Sets its typography.
     fn clean(&self, draft: &mut Draft, arm: &str, output: &mut Output) {
-        let (text, pins) = draft.unlabelled(&output.text);
+        let (mut text, mut pins) = draft.unlabelled(&output.text);
+        // A repaired match is a person's words.
+        if arm != Candidate::REPAIRED {
+            (text, pins) = typeset_with_pins(self.checker, draft, text, pins);
+        }
         draft.reviews.entry(arm.into()).or_default().pins = pins;
         output.text = text;
         if let Some(starred) = self.checker.starred(draft, &output.text) {
@@ -109,7 +114,7 @@ impl Score<'_> {
         let mut candidate = Candidate::new(arm, &draft.segment.source, output.text, estimate);
         candidate.own_estimate = output.own_estimate;
         if let Some(plain) = draft.plain_outputs.remove(arm) {
-            let text = draft.unlabelled(&plain.text).0;
+            let text = typeset(self.checker, draft, draft.unlabelled(&plain.text).0);
             let text = self.checker.starred(draft, &text).unwrap_or(text);
             let mut unguided = Candidate::new(arm, &draft.segment.source, text, None);
             unguided.set_flags(self.checker.flags(draft, &unguided.text));

@@ -113,6 +113,7 @@ fn pipeline(arms: &[&Arc<FakeArm>], group_size: usize) -> Pipeline {
         scorer: Box::new(Oracle),
         selector: Box::new(FirstArms(group_size)),
         retrieve: None,
+        typography: None,
         method: Settings::default().method().unwrap(),
         voting: Voting::ByReward,
         fusion_model: None,

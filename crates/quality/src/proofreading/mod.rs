@@ -18,6 +18,7 @@ use std::collections::HashSet;
 use text::Language;
 
 use self::lexicon::Lexicon;
+pub use self::typography::excuse_typography;
 use crate::Flag;
 
 /// The character that stands for a placeholder that a reader will see as some text.
@@ -29,7 +30,7 @@ const MAX_QUOTE_CHARS: usize = 80;
 
 /// The source or the translation, as the rules read it.
 struct Side<'a> {
-    /// The text in NFC, without direction marks, and with a stand-in for each placeholder.
+    /// The text in NFC, with a stand-in for each placeholder.
     text: String,
     language: &'a Language,
     lexicon: Option<&'static Lexicon>,
@@ -43,6 +44,9 @@ pub fn proofread(source: &str, translation: &str, from: &Language, to: &Language
     if translation.trim().is_empty() {
         return Vec::new();
     }
+    let mut flags = Vec::from_iter(typography::reversed_numbers(translation, to));
+    let source = &text::without_direction_marks(source);
+    let translation = &text::without_direction_marks(translation);
     // Where the source has no code, backticks are a typist's quotation marks and apostrophes.
     let requoted;
     let translation = if source.contains('`') {
@@ -53,7 +57,6 @@ pub fn proofread(source: &str, translation: &str, from: &Language, to: &Language
     };
     let original = Side::new(source, from);
     let target = Side::new(translation, to);
-    let mut flags = Vec::new();
     flags.extend(text::broken_message(source, translation).map(|cause| Flag::BrokenMessage { cause }));
     let placeholders = text::differing_placeholders(source, translation);
     flags.extend(distinct(placeholders).map(|placeholders| Flag::WrongPlaceholders { placeholders }));
@@ -90,7 +93,7 @@ impl<'a> Side<'a> {
             end = span.end;
         }
         text += &written[end..];
-        text.retain(|letter| !is_direction_mark(letter));
+        text.retain(|letter| letter != '\u{FEFF}');
         Self { text: text::nfc(&text).into_owned(), language, lexicon: Lexicon::of(language) }
     }
 
@@ -98,10 +101,6 @@ impl<'a> Side<'a> {
     fn is_in_language(&self, codes: &str) -> bool {
         codes.split_whitespace().any(|code| code == self.language.code())
     }
-}
-
-fn is_direction_mark(letter: char) -> bool {
-    matches!(letter, '\u{200E}' | '\u{200F}' | '\u{61C}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
 }
 
 /// Whether a character is a letter, or a mark or joiner within a word.

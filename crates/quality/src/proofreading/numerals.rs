@@ -9,8 +9,7 @@ use super::units::{Unit, is_currency_sign};
 use super::{Side, is_in_word};
 
 /// The languages in which a comma before three digits can only be a decimal one.
-pub(super) const DECIMAL_COMMA: &str =
-    "bg ca cs da de el fi fr hr hu it nb nl no pl pt ro ru sk sl sr sv tr uk";
+const DECIMAL_COMMA: &str = "bg ca cs da de el fi fr hr hu it nb nl no pl pt ro ru sk sl sr sv tr uk";
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
 const DASHES: [char; 5] = ['-', '−', '–', '‑', '‒'];
@@ -157,7 +156,7 @@ impl Numeral {
         let decimals = &groups[marks.len()];
         let (decimal_mark, group_mark) = match side.language.code() {
             "en" => (Some('.'), Some(',')),
-            _ if side.is_in_language(DECIMAL_COMMA) => (Some(','), Some('.')),
+            _ if has_decimal_comma(side) => (Some(','), Some('.')),
             _ => (Some('٫'), Some('٬')),
         };
         let is_whole = is_grouped(&groups, &marks);
@@ -314,6 +313,12 @@ fn is_grouped(groups: &[String], marks: &[char]) -> bool {
 
 fn value(digits: &str) -> f64 {
     digits.parse().unwrap_or_default()
+}
+
+/// Whether a side's language and region write a decimal comma. Swiss German and Swiss Italian write a point.
+pub(super) fn has_decimal_comma(side: &Side) -> bool {
+    let is_swiss = matches!(side.language.region(), Some("CH" | "LI"));
+    side.is_in_language(DECIMAL_COMMA) && !(is_swiss && side.is_in_language("de it"))
 }
 
 fn ascii_digits(text: &str) -> String {

@@ -206,3 +206,47 @@ fn faults_that_change_a_dose_are_found() {
         Oil is hot. | de | �l ist heiß. | a letter is missing in: �l",
     );
 }
+
+#[test]
+fn a_reversed_number_is_named_until_marks_mend_it() {
+    assert_cases(
+        "Call +44 20 7946 0958 now. | fa | اکنون با +44 20 7946 0958 تماس بگیرید. | this will show in reverse order, as it lacks direction marks: +44 20 7946 0958
+        +44 20 7946 0958 | he | +44 20 7946 0958 | this will show in reverse order, as it lacks direction marks: +44 20 7946 0958
+        Call +44 20 7946 0958 now. | fa | اکنون با \u{200E}+44 20 7946 0958 تماس بگیرید.
+        Call +44 20 7946 0958 now. | ar | اتصل بالرقم \u{2066}+44 20 7946 0958\u{2069} الآن.
+        Go to https://example.org/a. | fa | بروید به \u{2066}https://example.org/a\u{2069}.\u{200F}
+        Call +44 20 7946 0958 now. | de | Rufen Sie jetzt +44 20 7946 0958 an.",
+    );
+}
+
+#[test]
+fn what_is_typeset_has_no_finding() {
+    for [source, tag, written] in [
+        ["He said: \"It's 5 %, isn't it?\"", "fr", "Il a dit: \"C'est 5 %, n'est-ce pas?\""],
+        ["Ready? Press \"Go\": now!", "fr-CA", "Prêt ? Appuyez sur \"Go\": maintenant !"],
+        ["Open \"https://example.org/a\".", "de", "Öffnen Sie \"https://example.org/a\"."],
+        ["The \"big\" one has 1.5 kg.", "de-CH", "Der \"große\" hat 1.5 kg."],
+        ["Take 2.5 mg, or 1,250 g at 10:30?", "fa", "در 10:30 مقدار 2.5 mg, یا 1,250 g بخورید?"],
+        [
+            "Call +964 750 123 4567 for 25,000 of them.",
+            "ckb",
+            "بۆ 25 000 دانە پەیوەندی بە +964 750 123 4567 بکە.",
+        ],
+    ] {
+        let set =
+            text::Typography::of(&tag.parse().unwrap()).apply(source, &text::TaggedText::plain(written));
+        assert_ne!(set.text, written);
+        assert_eq!(messages(source, tag, &set.text), "", "{}", set.text);
+    }
+}
+
+#[test]
+fn a_client_s_own_marks_are_excused() {
+    let french = "fr".parse().unwrap();
+    let translation = "Dites \"oui\": vite!";
+    let mut flags = proofread("Say \"yes\": fast!", translation, &"en".parse().unwrap(), &french);
+    excuse_typography(&mut flags, &text::Typography::of(&french));
+    assert_eq!(flags.len(), 1);
+    excuse_typography(&mut flags, &text::Typography::of(&french).following([translation; 3]));
+    assert_eq!(flags, []);
+}

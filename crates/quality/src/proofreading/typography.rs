@@ -1,12 +1,16 @@
 //! The marks and spaces that the target language prescribes.
 
-use super::numerals::{DECIMAL_COMMA, numerals};
+use text::{Direction, Language, Typography};
+
+use super::numerals::{has_decimal_comma, numerals};
 use super::punctuation::without_closers;
 use super::{Side, distinct, is_in_word};
 use crate::Flag;
 
 /// The most decimals that are checked. A bound keeps the check linear on any input.
 const MAX_NUMBERS: usize = 32;
+/// The marks that French sets apart with a space.
+const SPACED_MARKS: [char; 6] = [':', ';', '!', '?', '»', '«'];
 
 pub(super) fn check(source: &Side, target: &Side) -> Option<Flag> {
     let text = target.text.as_str();
@@ -21,12 +25,12 @@ pub(super) fn check(source: &Side, target: &Side) -> Option<Flag> {
         }),
         "hi" | "ne" => danda(text),
         "fr" => [french_spaces(target), foreign_quotes(text, "« »")].concat(),
-        "de" if target.language.tag().ends_with("-CH") => foreign_quotes(text, "«»"),
+        "de" if matches!(target.language.region(), Some("CH" | "LI")) => foreign_quotes(text, "«»"),
         "de" => foreign_quotes(text, "„“"),
         "es" => inverted_marks(text),
         _ => Vec::new(),
     };
-    if source.is_in_language("en") && target.is_in_language(DECIMAL_COMMA) {
+    if source.is_in_language("en") && has_decimal_comma(target) {
         let measured = numerals(target).into_iter().filter(|numeral| numeral.unit.is_some());
         let decimals = measured.map(|numeral| &text[numeral.span]).filter(|number| {
             number.split_once('.').is_some_and(|(_, places)| !places.contains(['.', ',']))
@@ -37,6 +41,36 @@ pub(super) fn check(source: &Side, target: &Side) -> Option<Flag> {
             .extend(copied.map(|number| format!("“{}” in place of “{number}”", number.replace('.', ","))));
     }
     distinct(corrections).map(|corrections| Flag::WrongPunctuation { corrections })
+}
+
+/// Takes out of `flags` the corrections that go against a client's own `typography`, such as straight quotation marks.
+pub fn excuse_typography(flags: &mut Vec<Flag>, typography: &Typography) {
+    let is_excused = |correction: &String| {
+        let mut unspaced = SPACED_MARKS.into_iter().filter(|&mark| typography.omits_space_at(mark));
+        unspaced.any(|mark| *correction == missing_space(mark))
+            || typography
+                .quotes()
+                .is_some_and(|[open, close]| correction.ends_with(&format!("in place of {open}{close}")))
+    };
+    flags.retain_mut(|flag| {
+        let Flag::WrongPunctuation { corrections } = flag else { return true };
+        corrections.retain(|correction| !is_excused(correction));
+        !corrections.is_empty()
+    });
+}
+
+/// Flags a number such as "+44 20 7946 0958" whose groups a right-to-left language would show from the right.
+pub(super) fn reversed_numbers(translation: &str, language: &Language) -> Option<Flag> {
+    if !translation.contains(char::is_numeric) || language.direction() != Direction::Rtl {
+        return None;
+    }
+    let spans = text::reversed_numbers(translation).into_iter().take(MAX_NUMBERS);
+    let numbers = spans.map(|span| text::without_direction_marks(&text::excerpt(translation, span)));
+    distinct(numbers).map(|numbers| Flag::ReversedNumbers { numbers })
+}
+
+fn missing_space(mark: char) -> String {
+    format!("a space {} “{mark}”", if mark == '«' { "after" } else { "before" })
 }
 
 /// Corrections for Latin marks that follow a letter of a script that has its own.
@@ -61,22 +95,22 @@ fn danda(text: &str) -> Vec<String> {
 fn french_spaces(target: &Side) -> Vec<String> {
     let text = target.text.as_str();
     // Canada and Switzerland set no space, or a thin one, before the other marks.
-    let is_sparing = ["-CA", "-CH"].iter().any(|region| target.language.tag().ends_with(region));
+    let is_sparing = matches!(target.language.region(), Some("CA" | "CH"));
     let mut corrections = Vec::new();
-    for (at, mark) in text.match_indices([':', ';', '!', '?', '»', '«']) {
+    for (at, mark) in text.char_indices().filter(|(_, mark)| SPACED_MARKS.contains(mark)) {
         let before = &text[..at];
-        let after = &text[at + mark.len()..];
+        let after = &text[at + mark.len_utf8()..];
         let ends_clause =
             after.chars().next().is_none_or(|next| next.is_whitespace() || "»\"”).,".contains(next));
-        if mark == "«" {
+        if mark == '«' {
             if after.starts_with(char::is_alphanumeric) {
-                corrections.push("a space after “«”".into());
+                corrections.push(missing_space('«'));
             }
         } else if before.ends_with(|last: char| is_in_word(last) || last.is_numeric())
             && ends_clause
             && (!is_sparing || ":»".contains(mark))
         {
-            corrections.push(format!("a space before “{mark}”"));
+            corrections.push(missing_space(mark));
         }
     }
     corrections
@@ -111,7 +145,7 @@ fn inverted_marks(text: &str) -> Vec<String> {
 /// Flags a number such as "1,500" or "1.250" that was copied into a language that reads it as a thousand
 /// times less or more.
 pub(super) fn misread_numbers(source: &Side, target: &Side) -> Option<Flag> {
-    if !source.is_in_language("en") || !target.is_in_language(DECIMAL_COMMA) {
+    if !source.is_in_language("en") || !has_decimal_comma(target) {
         return None;
     }
     let ambiguous = |text: &str| -> Vec<String> {
