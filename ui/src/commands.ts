@@ -4,7 +4,9 @@ import { getCurrentWindow } from "@tauri-apps/api/window";
 
 import { backend } from "./backend/commands";
 import { JOB_COMMANDS } from "./delivery/commands";
-import { insertNextTag, insertNextTerm, selected } from "./editor/handle";
+import { LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK } from "./editor/direction";
+import { insertMark, insertNextTag, insertNextTerm, isolateSelection, selected } from "./editor/handle";
+import { takeSelections } from "./editor/selections";
 import { openAnnotation } from "./state/annotation";
 import { type Dialog, showDialog, useApp } from "./state/app";
 import { confirm, goToRow, review, saveAll, step, undoOrRedo } from "./state/editing";
@@ -32,6 +34,7 @@ import {
   toggleLock,
 } from "./state/segments";
 import { currentSegment, toggleLinguist, toggleSideBySide, useWorkspace } from "./state/workspace";
+import { zoom } from "./state/zoom";
 import { openFinder } from "./workspace/Finder";
 
 export interface Command {
@@ -55,6 +58,11 @@ function inDocument(dialog: () => Dialog): () => void {
 function lookUp(): void {
   const { elsewhere, target } = selected();
   useWorkspace.setState({ panel: { kind: "concordance", text: elsewhere || target } });
+}
+
+function addNote(): void {
+  const { source, target } = takeSelections();
+  writeNote(source, target);
 }
 
 function previewPrivacy(): void {
@@ -110,8 +118,15 @@ const EDITING_COMMANDS: Command[] = [
   { keys: "Ctrl+T", does: "Insert the next term", run: insertNextTerm },
   { keys: "F8", does: "Insert the next tag, or put it around the selection", run: insertNextTag },
   { keys: "Shift+Enter", does: "Break the line" },
-  { keys: "F9", does: "Clean up Persian in this segment", run: () => tidyPersian("here") },
-  { keys: "Shift+F9", does: "Clean up Persian in the whole file", run: () => tidyPersian("everywhere") },
+  { keys: "Ctrl+Shift+L", does: "Insert a left-to-right mark", run: () => insertMark(LEFT_TO_RIGHT_MARK) },
+  { keys: "Ctrl+Shift+K", does: "Insert a right-to-left mark", run: () => insertMark(RIGHT_TO_LEFT_MARK) },
+  { keys: "Ctrl+Shift+B", does: "Give the selection its own direction (isolate)", run: isolateSelection },
+  { keys: "F9", does: "Clean up Persian, and mend reversed numbers", run: () => tidyPersian("here") },
+  {
+    keys: "Shift+F9",
+    does: "Clean up Persian and numbers in the whole file",
+    run: () => tidyPersian("everywhere"),
+  },
   { keys: "Ctrl+Z", does: "Undo", run: () => undoOrRedo("undo") },
   { keys: "Ctrl+Shift+Z", does: "Redo", run: () => undoOrRedo("redo") },
   { keys: "Ctrl+Y", does: "Redo", run: () => undoOrRedo("redo"), isUnlisted: true },
@@ -131,6 +146,9 @@ const SEGMENTS: Command[] = [
   { keys: "Ctrl+F", does: "Find", run: () => openFinder("Find"), isGlobal: true },
   { keys: "Ctrl+H", does: "Replace", run: () => openFinder("Replace with"), isGlobal: true },
   { keys: "F2", does: "Show or hide the side-by-side view", run: toggleSideBySide },
+  { keys: "Ctrl+Plus", does: "Zoom in: larger text", run: () => zoom("in"), isGlobal: true },
+  { keys: "Ctrl+Minus", does: "Zoom out: smaller text", run: () => zoom("out"), isGlobal: true },
+  { keys: "Ctrl+Shift+0", does: "Zoom back to the usual size", run: () => zoom("reset"), isGlobal: true },
   ...Object.entries(FILTERS).map(([filter, { name }]) => ({
     does: `Show: ${name.toLowerCase()}`,
     run: () => runInBackground(review({ filter: filter as Review["filter"] })),
@@ -146,7 +164,7 @@ const RESEARCH_COMMANDS: Command[] = [
   {
     keys: "Ctrl+Shift+N",
     does: "Add a cultural note, from what is selected",
-    run: () => writeNote(selected().elsewhere, selected().target),
+    run: addNote,
   },
   { keys: "Ctrl+N", does: "Cultural notes", run: inDocument(() => ({ kind: "notes" })) },
   {
@@ -170,7 +188,7 @@ const PROJECT: Command[] = [
   {
     keys: "Ctrl+Shift+T",
     does: "Add a term, from what is selected",
-    run: inDocument(() => ({ kind: "term", source: selected().elsewhere, target: selected().target })),
+    run: inDocument(() => ({ kind: "term", ...takeSelections() })),
   },
   {
     keys: "Ctrl+R",

@@ -4,6 +4,8 @@ import { getCurrentWindow } from "@tauri-apps/api/window";
 import { createRoot } from "react-dom/client";
 
 import { App } from "./App";
+import { replaceContextMenu } from "./editor/contextMenu";
+import { rememberSourceSelections } from "./editor/selections";
 import { listenForShortcuts } from "./shortcuts";
 import { refreshStartup, useApp } from "./state/app";
 import { saveAll } from "./state/editing";
@@ -36,6 +38,8 @@ async function listenToWindow(): Promise<void> {
 
 followTheme();
 listenForShortcuts();
+replaceContextMenu();
+rememberSourceSelections();
 runInBackground(listenToWindow());
 createRoot(document.getElementById("root") ?? document.body).render(<App />);
 refreshStartup().then(

@@ -3,11 +3,15 @@
 import { COMMANDS } from "./commands";
 import { useApp } from "./state/app";
 
+/** The keys for zooming. Many layouts have the plus sign over the equals sign, so Shift does not count for these. */
+const SIGNS: Partial<Record<string, string>> = { "+": "Plus", "=": "Plus", "-": "Minus" };
+
 /** The name of a key combination. On a Persian or Hindi layout, a letter's key is known by its place. */
 export function keysOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^(?:Key|Digit)(.)$/.exec(code)?.[1];
-  const name = /^Digit[1-9]$/.test(code) ? "1…9" : (letter ?? key.replace("Arrow", ""));
-  return [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && "Shift", name]
+  const sign = letter === undefined ? SIGNS[key] : undefined;
+  const name = /^Digit[1-9]$/.test(code) ? "1…9" : (letter ?? sign ?? key.replace("Arrow", ""));
+  return [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && !sign && "Shift", name]
     .filter(Boolean)
     .join("+");
 }

@@ -10,6 +10,7 @@ import { step, write } from "../state/editing";
 import { isReadOnlySegment, useWorkspace } from "../state/workspace";
 import { completion } from "./completion";
 import { decorations } from "./decorations";
+import { directionMarks } from "./direction";
 import { marks, showMarks } from "./marks";
 import { fromClipboard, fromEditable, pointAt, toClipboard, toEditable } from "./tags";
 import { type MenuPosition, WordMenu } from "./WordMenu";
@@ -106,6 +107,7 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
         ),
         decorations(tags, placeholders),
         marks,
+        directionMarks,
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           const wasTyped = docChanged && !transactions.some((change) => change.annotation(FROM_OUTSIDE));
           if (wasTyped) write(fromEditable(state.doc.toString(), tags));

@@ -4,10 +4,13 @@ import { type Extension, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, Direction, EditorView, WidgetType } from "@codemirror/view";
 
 import type { Tag } from "../backend/types";
-import { type Piece, pieces, tagLabel } from "./tags";
+import { type Piece, pieces, tagLabel, tagTitle } from "./tags";
 
 class Chip extends WidgetType {
-  constructor(readonly tag: Tag) {
+  constructor(
+    readonly tag: Tag,
+    readonly tags: Tag[],
+  ) {
     super();
   }
 
@@ -18,7 +21,8 @@ class Chip extends WidgetType {
   toDOM(): HTMLElement {
     return Object.assign(document.createElement("span"), {
       className: "tag",
-      textContent: tagLabel(this.tag),
+      textContent: tagLabel(this.tag, this.tags),
+      title: tagTitle(this.tag, this.tags),
     });
   }
 }
@@ -50,7 +54,7 @@ export function decorations(tags: Tag[], placeholders: string[]): Extension {
     });
   };
   return [
-    field(({ tag }) => tag && Decoration.replace({ widget: new Chip(tag) }), [EditorView.atomicRanges]),
+    field(({ tag }) => tag && Decoration.replace({ widget: new Chip(tag, tags) }), [EditorView.atomicRanges]),
     field(({ isPlaceholder }) => (isPlaceholder ? ISOLATE : undefined), [EditorView.bidiIsolatedRanges]),
   ];
 }

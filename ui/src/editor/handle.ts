@@ -6,6 +6,7 @@ import type { Tag } from "../backend/types";
 import { currentTarget } from "../state/editing";
 import { notify } from "../state/notices";
 import { currentSegment, useWorkspace } from "../state/workspace";
+import { isolateFor } from "./direction";
 import { CLOSING, fromEditable, marker } from "./tags";
 
 export function findEditor(): EditorView | null {
@@ -24,6 +25,29 @@ export function insert(text: string): void {
   const editor = findEditor();
   if (editor && !editor.state.readOnly) editor.dispatch(editor.state.replaceSelection(text));
   editor?.focus();
+}
+
+/** Inserts a direction mark. A selection stays, and gets the mark before it. */
+export function insertMark(mark: string): void {
+  const editor = findEditor();
+  const { from, to } = editor?.state.selection.main ?? { from: 0, to: 0 };
+  insert(mark + (editor?.state.sliceDoc(from, to) ?? ""));
+}
+
+/** Puts an isolate around the selection. Without one, the caret comes to stand within an empty isolate. */
+export function isolateSelection(): void {
+  const editor = findEditor();
+  if (!editor || editor.state.readOnly) return;
+  const { from, to } = editor.state.selection.main;
+  const [start, end] = isolateFor(editor.state.sliceDoc(from, to));
+  editor.dispatch({
+    changes: [
+      { from, insert: start },
+      { from: to, insert: end },
+    ],
+    selection: { anchor: from === to ? to + 1 : to + 2 },
+  });
+  editor.focus();
 }
 
 /** What is selected in the source or elsewhere, and in the translation. */

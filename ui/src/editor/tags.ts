@@ -2,6 +2,7 @@
 // This is also the edge where offsets in code points become JavaScript's own.
 
 import type { Mark, Tag, TaggedText } from "../backend/types";
+import { meaningOf, type TagMeaning } from "./tagMeanings";
 
 const FIRST_MARKER = 0x100000;
 /** What a closing tag's id has beyond its opening tag's. */
@@ -60,9 +61,26 @@ export function editableRanges({ text, tags }: TaggedText, marks: Mark[]): { fro
   }));
 }
 
-export function tagLabel({ kind, id }: Tag): string {
-  const number = id % CLOSING;
-  return { open: `${number}›`, close: `‹${number}`, standalone: `${number}`, line_break: "↵" }[kind];
+/** What a tag stands for. A closing tag is known by its opening one among `tags`. */
+function tagMeaning(tag: Tag, tags: Tag[]): TagMeaning | undefined {
+  const opening = tag.kind === "close" ? tags.find(({ id }) => id === tag.id - CLOSING) : undefined;
+  return meaningOf((opening ?? tag).markup);
+}
+
+/** What a tag's chip shows: its number, and a sign for its kind where that is known. */
+export function tagLabel(tag: Tag, tags: Tag[] = []): string {
+  if (tag.kind === "line_break") return "↵";
+  const name = `${tagMeaning(tag, tags)?.sign ?? ""}${tag.id % CLOSING}`;
+  return { open: `${name}›`, close: `‹${name}`, standalone: name }[tag.kind];
+}
+
+/** What a tag is, in words, such as "Start of bold (tag 1)". `tags` are those of its segment. */
+export function tagTitle(tag: Tag, tags: Tag[] = []): string {
+  if (tag.kind === "line_break") return "Line break";
+  const name = tagMeaning(tag, tags)?.name ?? "other formatting";
+  const capitalized = name.charAt(0).toUpperCase() + name.slice(1);
+  const words = { open: `Start of ${name}`, close: `End of ${name}`, standalone: capitalized }[tag.kind];
+  return `${words} (tag ${tag.id % CLOSING})`;
 }
 
 function typedLabel({ kind, id }: Tag): string {

@@ -2,7 +2,15 @@ import type { JSX, ReactNode } from "react";
 
 import type { LanguageInfo, Mark, TaggedText } from "../backend/types";
 import { MARK_DESCRIPTIONS, type MarkKind } from "../editor/marks";
-import { editableRanges, type Piece, pieces, tagLabel, toEditable, widenToWords } from "../editor/tags";
+import {
+  editableRanges,
+  type Piece,
+  pieces,
+  tagLabel,
+  tagTitle,
+  toEditable,
+  widenToWords,
+} from "../editor/tags";
 
 interface Props {
   content: TaggedText;
@@ -44,8 +52,8 @@ export function SegmentText({ content, language, placeholders = [], marks = {} }
       {pieces(toEditable(content), content.tags, placeholders).map((piece) => {
         if (piece.tag)
           return (
-            <span key={piece.from} className="tag">
-              {tagLabel(piece.tag)}
+            <span key={piece.from} className="tag" title={tagTitle(piece.tag, content.tags)}>
+              {tagLabel(piece.tag, content.tags)}
             </span>
           );
         return piece.isPlaceholder ? (

@@ -18,6 +18,14 @@ export function LanguageField({ label, tag, mayBeAny = false, onChange }: Props)
   const { languages } = useStartup();
   const [isTyped, setIsTyped] = useState(tag !== "" && !languages.some((language) => language.tag === tag));
   const typed = useQuery(useCallback(async () => (tag === "" ? undefined : backend.language(tag)), [tag]));
+  const options = (areVariants: boolean): JSX.Element[] =>
+    languages
+      .filter((language) => language.tag.includes("-") === areVariants)
+      .map((language) => (
+        <option key={language.tag} value={language.tag}>
+          {language.name}
+        </option>
+      ));
   const choose = (choice: string): void => {
     setIsTyped(choice === OTHER);
     onChange(choice === OTHER ? "" : choice);
@@ -30,11 +38,8 @@ export function LanguageField({ label, tag, mayBeAny = false, onChange }: Props)
           <option value="" disabled={!mayBeAny}>
             {mayBeAny ? "Any language" : "Choose a language"}
           </option>
-          {languages.map((language) => (
-            <option key={language.tag} value={language.tag}>
-              {language.name}
-            </option>
-          ))}
+          {options(false)}
+          <optgroup label="Regional variants">{options(true)}</optgroup>
           <option value={OTHER}>Another language…</option>
         </select>
       </label>
@@ -42,7 +47,7 @@ export function LanguageField({ label, tag, mayBeAny = false, onChange }: Props)
         <>
           <input
             aria-label={`${label}: language tag`}
-            placeholder="A tag such as es or pt-BR"
+            placeholder="A tag such as es or zh-Hant"
             value={tag}
             onChange={({ target }) => onChange(target.value)}
           />

@@ -1,11 +1,12 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { type JSX, useCallback, useEffect, useRef } from "react";
+import { type CSSProperties, type JSX, useCallback, useEffect, useRef } from "react";
 
 import type { DocumentInfo } from "../backend/types";
 import { useWidth } from "../parts/useWidth";
 import { loadRows } from "../state/loading";
 import { runInBackground } from "../state/notices";
 import { currentSegment, useWorkspace } from "../state/workspace";
+import { useZoom } from "../state/zoom";
 import { Row } from "./Row";
 
 const TYPICAL_ROW_PIXELS = 68;
@@ -24,23 +25,26 @@ export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
     (range: Range) => [...new Set([...defaultRangeExtractor(range), current])].sort((a, b) => a - b),
     [current],
   );
+  const zoom = useZoom();
   const rows = useVirtualizer({
     count,
     getItemKey,
     rangeExtractor,
     getScrollElement: () => scroller.current,
-    estimateSize: () => TYPICAL_ROW_PIXELS,
+    estimateSize: () => Math.round(TYPICAL_ROW_PIXELS * zoom),
     overscan: 8,
     scrollPaddingStart: CONTEXT_PIXELS,
     scrollPaddingEnd: CONTEXT_PIXELS,
   });
+  // The heights of the rows out of sight were measured in another size of text.
+  useEffect(() => rows.measure(), [rows, zoom]);
   // Another view gives the grid another size, in which rows wrap anew and the current one may fall out of sight.
   const width = useWidth(scroller);
   useEffect(() => {
     for (const slot of scroller.current?.querySelectorAll<HTMLElement>(".slot") ?? [])
       rows.resizeItem(rows.indexFromElement(slot), slot.offsetHeight);
-  }, [rows, width]);
-  useEffect(() => rows.scrollToIndex(current), [rows, current, shown, width]);
+  }, [rows, width, zoom]);
+  useEffect(() => rows.scrollToIndex(current), [rows, current, shown, width, zoom]);
   // A newer draft makes the current row taller, and the offer of a term makes the grid shorter.
   const hasNewer = useWorkspace((workspace) => Boolean(currentSegment(workspace)?.learned?.newer));
   const hasOffer = useWorkspace((workspace) => workspace.termOffer !== null);
@@ -52,7 +56,13 @@ export function Grid({ document }: { document: DocumentInfo }): JSX.Element {
   useEffect(() => runInBackground(loadRows(startIndex, endIndex)), [startIndex, endIndex, shown, segments]);
 
   return (
-    <div className="grid" role="table" aria-label="Segments" aria-rowcount={count}>
+    <div
+      className="grid"
+      role="table"
+      aria-label="Segments"
+      aria-rowcount={count}
+      style={{ "--zoom": zoom } as CSSProperties}
+    >
       <div className="row heading" role="row">
         <span role="columnheader" aria-label="Number" />
         <span role="columnheader">{document.from.name}</span>
