@@ -73,8 +73,8 @@ impl Pattern {
         Ok(Replacement(parts))
     }
 
-    /// The changes that replace the matches whose span `is_wanted`, as [`crate::TaggedText::replaced`] takes them. A
-    /// group that stays in order is no part of a change, so that the tags in and around it keep their places.
+    /// The changes that replace the matches whose span `is_wanted`, as [`crate::TaggedText::replaced`] takes them.
+    /// Groups that stay in order are no part of a change, so that the tags in and around them keep their places.
     pub fn changes(
         &self,
         text: &str,
@@ -91,6 +91,11 @@ impl Pattern {
 impl Replacement {
     /// The changes to one match, in bytes.
     fn changes(&self, found: &Captures) -> Vec<(Range<usize>, String)> {
+        let groups = self.0.iter().filter_map(|part| match part {
+            Part::Group(number) => found.get(*number),
+            Part::Text(_) => None,
+        });
+        let is_in_order = groups.is_sorted_by(|last, next| last.end() <= next.start());
         let mut changes = Vec::new();
         let mut done = found.get_match().start();
         let mut new = String::new();
@@ -98,7 +103,7 @@ impl Replacement {
             match part {
                 Part::Text(text) => new += text,
                 Part::Group(number) => match found.get(*number) {
-                    Some(group) if group.start() >= done => {
+                    Some(group) if is_in_order => {
                         changes.push((done..group.start(), std::mem::take(&mut new)));
                         done = group.end();
                     }
@@ -130,6 +135,7 @@ mod tests {
             ["🙂 <1>5</1> <2>KG</2>", r"(\d) (kg)", "$1\u{A0}$2", "🙂 <1>5</1>\u{A0}<2>KG</2>"],
             ["on 12/31", r"(\d+)/(?<day>\d+)", "${day}.$1.", "on 31.12."],
             ["5 USD", r"(\d) USD", "$$$1x, $ or $", "$5x, $ or $"],
+            ["<1>12/31</1>", r"(\d+)/(\d+)", "$2.$1.", "<1>31.12.</1>"],
             ["Stop", "$", "!", "Stop!"],
             ["ab", "(x)?b", "$1$0$0", "abb"],
         ] {

@@ -135,7 +135,7 @@ impl Placer<'_> {
             return copy;
         }
         let ideal = in_proportion(anchor.start, (from, into))..in_proportion(anchor.end, (from, into));
-        let alignment = if anchor.is_empty() { Vec::new() } else { (self.alignment)(anchor) };
+        let alignment = if anchor.is_empty() { Vec::new() } else { (self.alignment)(anchor.clone()) };
         let mut best: Option<ScoredRun> = None;
         let mut run: Option<ScoredRun> = None;
         for (word, score) in self.words.iter().zip(alignment) {
@@ -155,7 +155,26 @@ impl Placer<'_> {
             }
         }
         let at = outside(self.word_end_near(ideal.start, into), taken);
-        best.map_or(at..at, |(_, span)| span)
+        let Some((_, span)) = best else { return at..at };
+        let wider = self.with_quotes(&anchor, span.clone());
+        if into.start <= wider.start && wider.end <= into.end && is_clear(&wider) { wider } else { span }
+    }
+
+    /// Widens `span` over the quotation marks beside it, where `anchor` has its own within. Alignment misses them, as
+    /// each language has other marks.
+    fn with_quotes(&self, anchor: &Range<usize>, mut span: Range<usize>) -> Range<usize> {
+        let is_quote = |letter: char| "\"“”„«»".contains(letter);
+        let is_bound = |letter: &&char| matches!(letter, '\u{A0}' | '\u{202F}');
+        let inside = excerpt(&self.source.text, anchor.clone());
+        let start = span.start - self.letters[..span.start].iter().rev().take_while(is_bound).count();
+        if inside.starts_with(is_quote) && start > 0 && is_quote(self.letters[start - 1]) {
+            span.start = start - 1;
+        }
+        let end = span.end + self.letters[span.end..].iter().take_while(is_bound).count();
+        if inside.ends_with(is_quote) && self.letters.get(end).is_some_and(|&next| is_quote(next)) {
+            span.end = end + 1;
+        }
+        span
     }
 
     /// Where the translation repeats an address, a placeholder or a number letter for letter. Alignment cannot tell

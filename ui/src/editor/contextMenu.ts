@@ -14,11 +14,17 @@ interface Item {
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
+/** Has the web view do to the focused text what its own menu would. Returns whether it could. */
+function edit(command: "cut" | "copy" | "paste" | "insertText", text?: string): boolean {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Nothing newer edits a field and keeps its undo.
+  return document.execCommand(command, false, text);
+}
+
 async function paste(editor: EditorView | null): Promise<void> {
-  if (document.execCommand("paste")) return;
+  if (edit("paste")) return;
   const text = await navigator.clipboard.readText();
   if (!editor) {
-    document.execCommand("insertText", false, text);
+    edit("insertText", text);
     return;
   }
   const { state } = editor;
@@ -47,14 +53,14 @@ function itemsFor(clicked: Element): Item[] {
     label: "Copy",
     keys: "Ctrl+C",
     isEnabled: hasSelection,
-    run: () => document.execCommand("copy"),
+    run: () => edit("copy"),
   };
   const isEditable = editor ? !editor.state.readOnly : field !== null && !field.readOnly && !field.disabled;
   if (!isEditable) return hasSelection ? [copy] : [];
   const refused = (): void =>
     notify("warning", "The system keeps the clipboard from this menu. Press Ctrl+V to paste.");
   return [
-    { label: "Cut", keys: "Ctrl+X", isEnabled: hasSelection, run: () => document.execCommand("cut") },
+    { label: "Cut", keys: "Ctrl+X", isEnabled: hasSelection, run: () => edit("cut") },
     copy,
     { label: "Paste", keys: "Ctrl+V", isEnabled: true, run: () => void paste(editor).catch(refused) },
   ];

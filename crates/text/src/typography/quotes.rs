@@ -28,7 +28,7 @@ pub(super) fn set(typography: &Typography, source: &str, setting: &mut Setting) 
 
 fn set_quotations(typography: &Typography, outer: [char; 2], has_escapes: bool, setting: &mut Setting) {
     let Some(mut quotations) = double_quotations(setting) else {
-        return set_lone_mark(typography, outer, setting);
+        return set_unpaired_marks(typography, outer, setting);
     };
     if typography.sets_single_quotes && !has_escapes && outer != STRAIGHT {
         quotations.extend(single_quotations(setting));
@@ -48,13 +48,18 @@ fn set_quotations(typography: &Typography, outer: [char; 2], has_escapes: bool, 
     }
 }
 
-/// Sets the one mark of a quotation that begins or ends in another segment.
-fn set_lone_mark(typography: &Typography, [open, close]: [char; 2], setting: &mut Setting) {
-    let [at] = places_of(DOUBLE_MARKS, setting)[..] else { return };
-    if opens(setting, at) {
-        set_opening(typography, open, at, setting);
-    } else if closes(setting, at) {
-        set_closing(typography, close, at, setting);
+/// Sets what is sure where marks lack their partners: the language's own guillemets, and the one mark of a quotation
+/// that begins or ends in another segment.
+fn set_unpaired_marks(typography: &Typography, [open, close]: [char; 2], setting: &mut Setting) {
+    let places = places_of(DOUBLE_MARKS, setting);
+    let is_lone = places.len() == 1;
+    for at in places {
+        let is_own = |guillemet: char| [open, close] == ['«', '»'] && setting.letters[at] == guillemet;
+        if is_own('«') && setting.after(at).is_some() || is_lone && opens(setting, at) {
+            set_opening(typography, open, at, setting);
+        } else if is_own('»') && at > 0 || is_lone && closes(setting, at) {
+            set_closing(typography, close, at, setting);
+        }
     }
 }
 

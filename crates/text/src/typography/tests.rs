@@ -21,6 +21,7 @@ fn each_language_and_region_gets_its_own_marks() {
         ["fr-CA", r#"Note: "Oui" ; prêt ?"#, "Note~: «~Oui~»; prêt?"],
         ["fr", r#""Il pleut."#, "«~Il pleut."],
         ["de", r#"Er sagt: "Geht's 'so'?" und „ja"."#, "Er sagt: „Geht’s ‚so‘?“ und „ja“."],
+        ["fr", "« Il pleut, dit-il, « fort ».", "«~Il pleut, dit-il, «~fort~»."],
         ["de-CH", "Die „große“ Straße", "Die «grosse» Strasse"],
         ["ro", r#"Spune "da"."#, "Spune „da”."],
         ["pt-BR", r#"Diga "sim"."#, "Diga “sim”."],
@@ -34,6 +35,14 @@ fn each_language_and_region_gets_its_own_marks() {
     ] {
         assert_eq!(set(&usual(tag), written), expected);
     }
+}
+
+#[test]
+fn a_pair_around_a_quotation_takes_in_the_new_marks() {
+    let source = TaggedText::sketch(r#"Click <1>"Save"</1> now"#);
+    let translation = "Sur «\u{A0}Garder\u{A0}» ici".to_owned();
+    let placed = source.place_tags(translation, &[], &|_| vec![-1.0, -1.0, 1.0, -1.0, -1.0]);
+    assert_eq!(placed.to_markup(), "Sur <1>«\u{A0}Garder\u{A0}»</1> ici");
 }
 
 #[test]
