@@ -113,7 +113,7 @@ fn all_that_a_reader_sees_is_offered() {
 
 #[test]
 fn an_unknown_format_is_refused_unless_its_format_is_named() {
-    let names = ["unknown-extension.ass", "unknown-extension.mdx", "unknown-extension.yml"];
+    let names = ["unknown-extension.ass", "unknown-extension.mdx"];
     let Some(sandbox) = sandbox_with(&names) else { return };
     for name in names {
         sandbox

@@ -52,7 +52,13 @@ pub struct Named {
 impl Named {
     pub fn delete(self, resource: Resource) -> Result<()> {
         let Opened { project, from, to } = self.scope.open(false)?;
-        Ok(entries::delete(&project, resource, &from, &to, &Entry { source: self.source, target: self.target })?)
+        Ok(entries::delete(
+            &project,
+            resource,
+            &from,
+            &to,
+            &Entry { source: self.source, target: self.target },
+        )?)
     }
 }
 
@@ -63,14 +69,30 @@ impl Action {
                 let Opened { project, from, to } = scope.open(false)?;
                 let listed = entries::list(&project, resource, &from, &to, &find, limit)?;
                 let row = |LocatedEntry { entry, .. }| {
-                    let text = format!("{} -> {}{}", entry.source, entry.target, if entry.is_forbidden { " (forbidden)" } else { "" });
+                    let text = format!(
+                        "{} -> {}{}",
+                        entry.source,
+                        entry.target,
+                        if entry.is_forbidden { " (forbidden)" } else { "" }
+                    );
                     [entry.changed_at.chars().take(10).collect(), entry.author, entry.origin, text]
                 };
-                print(if json { json_lines(listed)? } else { table(["date", "author", "file", "text"], listed.into_iter().map(row)) })
+                print(if json {
+                    json_lines(listed)?
+                } else {
+                    table(["date", "author", "file", "text"], listed.into_iter().map(row))
+                })
             }
-            Self::Edit { entry: Named { source, target, scope }, new_source, new_target, note, forbidden } => {
+            Self::Edit {
+                entry: Named { source, target, scope },
+                new_source,
+                new_target,
+                note,
+                forbidden,
+            } => {
                 let Opened { project, from, to } = scope.open(false)?;
-                let revision = Revision { source: new_source, target: new_target, note, is_forbidden: forbidden };
+                let revision =
+                    Revision { source: new_source, target: new_target, note, is_forbidden: forbidden };
                 Ok(entries::revise(&project, resource, &from, &to, &Entry { source, target }, &revision)?)
             }
         }

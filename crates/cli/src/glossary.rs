@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use serde_json::json;
 use workbench::{Resource, Term, matching_form, terms};
 
+use crate::entries;
 use crate::output::{ask, json_lines, note, print, table};
 use crate::resources::{Common, Opened, ResourceScope};
 
@@ -23,6 +24,8 @@ pub struct Arguments {
 enum Action {
     #[command(flatten)]
     Common(Common),
+    #[command(flatten)]
+    Entries(entries::Action),
     /// Finds the terms in a word or a sentence, in any of their forms
     Search {
         #[arg(allow_hyphen_values = true)]
@@ -67,6 +70,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         match self.action {
             Action::Common(common) => common.run(Resource::Glossary),
+            Action::Entries(action) => action.run(Resource::Glossary),
             Action::Search { text, scope, json } => search(&text, &scope.open(false)?, json),
             Action::Suggest(suggest) => suggest.run(),
             Action::Add { source, target, scope, note, forbidden, private } => {

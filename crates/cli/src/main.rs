@@ -3,6 +3,7 @@
 mod client;
 mod culture;
 mod doctor;
+mod entries;
 mod evaluate;
 mod glossary;
 mod input;

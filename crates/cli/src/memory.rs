@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use workbench::{Change, MemoryMatch, Resource, Workbench, memory, settings};
 
+use crate::entries;
 use crate::input::read_lines;
 use crate::output::{count, json_lines, note, print, table};
 use crate::progress::follow;
@@ -26,6 +27,10 @@ pub struct Arguments {
 enum Action {
     #[command(flatten)]
     Common(Common),
+    #[command(flatten)]
+    Entries(entries::Action),
+    /// Takes one unit out of the project and its libraries. No confirmed segment changes
+    Remove(entries::Named),
     /// Makes a memory from a document and its old translation
     Align(align::Align),
     /// Finds the sentences that are most like one, the best first
@@ -81,6 +86,8 @@ impl Arguments {
         match self.action {
             Action::Common(common) => common.run(Resource::Memory),
             Action::Align(align) => align.run(),
+            Action::Entries(action) => action.run(Resource::Memory),
+            Action::Remove(unit) => unit.delete(Resource::Memory),
             Action::Search(search) => search.run(),
             Action::Concordance { text, scope, limit, json } => {
                 let Opened { project, from, to } = scope.open(false)?;

@@ -30,7 +30,7 @@ pub use glossary::{Glossary, Term, TermFaults, TermHit};
 pub use inflection::Inflector;
 pub use memory::{
     Change, Cover, Difference, Matcher, Posting, Repair, Unit, covering, differences, features, hash,
-    merge_changes, rarity, recency, shortlist, word_features,
+    merge_changes, rarity, recency, shortlist, source_key, word_features,
 };
 pub use negation::Negation;
 pub use privacy::{Pseudonymizer, Pseudonyms, Secret, SecretKind};

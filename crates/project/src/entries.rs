@@ -1,4 +1,4 @@
-//! Browsing, changing and deleting single entries of the memory and the glossary. No document changes by it.
+//! Browsing, changing and deleting single entries of the memory and the glossary. Nothing that a person wrote in a document changes by it.
 
 use std::collections::HashSet;
 

@@ -146,7 +146,7 @@ pub(crate) fn find_in_context(
     let Some(preceding) = project.with_store(|store| store.preceding(segment))? else { return Ok(None) };
     let matcher = Matcher::new(&segment.source.text, &pair.from);
     let found = in_all_files(project, |store, identity| {
-        store.matches_in_context(pair, &matcher, &preceding, identity)
+        store.matches_in_context(pair, &matcher, preceding, identity)
     })?;
     Ok(found
         .into_iter()

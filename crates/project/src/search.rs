@@ -12,6 +12,7 @@ use ts_rs::TS;
 
 use crate::error::Result;
 use crate::handle::Project;
+use crate::pretranslation::MatchKind;
 use crate::segments::Segment;
 use crate::{editing, segments};
 
@@ -31,6 +32,8 @@ pub enum Filter {
     Machine,
     /// The segments that the memory has filled, and no person has worked on.
     Match,
+    /// The matches from the memory that also followed the same sentence.
+    Context,
     /// The segments that are not confirmed.
     Unconfirmed,
     /// The confirmed segments.
@@ -115,7 +118,7 @@ pub fn select(project: &Project, document: DocumentId, selection: &Selection) ->
             Filter::All | Filter::Flagged => true,
             Filter::Untranslated => segment.status == Status::Untranslated,
             Filter::Machine => segment.status == Status::Machine && !is_from_memory,
-            Filter::Match => segment.status == Status::Machine && is_from_memory,
+            Filter::Match | Filter::Context => segment.status == Status::Machine && is_from_memory,
             Filter::Unconfirmed => segment.status != Status::Confirmed,
             Filter::Confirmed => segment.status == Status::Confirmed,
             Filter::Repeated => segment.key != 0 && repeats[&segment.key] > 1,
@@ -132,6 +135,11 @@ pub fn select(project: &Project, document: DocumentId, selection: &Selection) ->
         segments.sort_by(|a, b| score(a).total_cmp(&score(b)));
     }
     Ok(match selection.filter {
+        Filter::Context => segments::views(project, segments)?
+            .into_iter()
+            .filter(|segment| segment.match_kind == Some(MatchKind::Context))
+            .map(|segment| segment.number)
+            .collect(),
         Filter::Flagged => segments::views(project, segments)?
             .into_iter()
             .filter(|segment| !segment.warnings.is_empty())

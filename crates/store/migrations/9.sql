@@ -8,13 +8,13 @@ ALTER TABLE units ADD COLUMN author TEXT NOT NULL DEFAULT '';
 ALTER TABLE units ADD COLUMN changed_at TEXT NOT NULL DEFAULT '';
 ALTER TABLE terms ADD COLUMN author TEXT NOT NULL DEFAULT '';
 ALTER TABLE terms ADD COLUMN changed_at TEXT NOT NULL DEFAULT '';
--- The source of the segment before the unit's. It is empty at the start of a document, and NULL if it is not known.
-ALTER TABLE units ADD COLUMN preceding TEXT;
+-- The key of the segment before the unit's. It is 0 at the start of a document, and NULL if it is not known.
+ALTER TABLE units ADD COLUMN preceding INTEGER;
 
 UPDATE units SET
     changed_at = coalesce((SELECT max(made_at) FROM edits WHERE edits.segment = s.id), ''),
-    preceding = iif(s.position IS NULL, NULL, coalesce((SELECT source FROM segments
-        WHERE document = s.document AND position < s.position AND key <> 0 ORDER BY position DESC LIMIT 1), ''))
+    preceding = iif(s.position IS NULL, NULL, coalesce((SELECT key FROM segments
+        WHERE document = s.document AND position < s.position AND key <> 0 ORDER BY position DESC LIMIT 1), 0))
 FROM segments s
 WHERE units.segment = units.owner || ' ' || s.document || ' ' || s.id || ' ' || s.key AND units.key = s.key
     AND units.owner LIKE (SELECT value ->> '$' FROM facts WHERE name = 'identity') || '%';

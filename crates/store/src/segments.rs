@@ -1,10 +1,11 @@
 //! Segments, and reading them.
 
 use ids::{DocumentId, SegmentId};
+pub(crate) use knowledge::source_key as key_of;
 use rusqlite::{Connection, Params, Row};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
-use text::{Language, SegmentMetadata, TaggedText};
+use text::{SegmentMetadata, TaggedText};
 use ts_rs::TS;
 
 use crate::columns::{Json, json, parsed, tagged};
@@ -158,11 +159,6 @@ impl Store {
                        FROM segments WHERE document = ? AND position IS NOT NULL ORDER BY position)";
         self.connection.one("such document", sql, [document], |row| row.get(0))
     }
-}
-
-pub(crate) fn key_of(source: &str, language: &Language) -> i64 {
-    let form = text::matching_form(source, language);
-    if form.is_empty() { 0 } else { knowledge::hash(&form) }
 }
 
 pub(crate) fn get(connection: &Connection, id: SegmentId) -> Result<Segment> {

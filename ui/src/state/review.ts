@@ -9,6 +9,7 @@ export const FILTERS = {
   untranslated: { name: "Without a translation", filter: "untranslated" },
   machine: { name: "As the machine left them", filter: "machine" },
   match: { name: "Matches from the memory", filter: "match" },
+  context: { name: "Context matches", filter: "context" },
   confirmed: { name: "Confirmed", filter: "confirmed" },
   fair: { name: `Score under ${GOOD}`, below: GOOD },
   poor: { name: `Score under ${FAIR}`, below: FAIR },

@@ -15,7 +15,9 @@ const HEADER_ATTRIBUTES: [&str; 7] =
 /// The property that holds a unit's context.
 const CONTEXT: &str = "x-tarjuman-context";
 /// The property that holds the source before a unit's, as memoQ names it.
-const PRECEDING: &str = "x-context-pre";
+const PRECEDING_SOURCE: &str = "x-context-pre";
+/// The property that holds only a hash of that source, which may be of a segment that is not to be passed on.
+const PRECEDING_KEY: &str = "x-tarjuman-preceding";
 
 pub(super) fn read(content: &str, pair: &mut LanguagePair) -> Result<Collected<Unit>, Error> {
     let mut collected = Collected::new();
@@ -84,12 +86,16 @@ fn unit(element: &Element, pair: &mut LanguagePair) -> Result<Result<(Unit, u64)
     let author = ["changeid", "creationid"]
         .into_iter()
         .find_map(|name| chosen[1].attribute(name).or(element.attribute(name)));
+    let of_source = || {
+        let markup = property(PRECEDING_SOURCE)?;
+        let source = xml::parse(&markup).map_or(markup.clone(), |segment| segment.text());
+        Some(knowledge::source_key(&source, pair.from))
+    };
     let unit = Unit {
         context: property(CONTEXT).unwrap_or_default(),
         author: author.unwrap_or_default().into(),
         changed_at: iso_time(time),
-        preceding: property(PRECEDING)
-            .map(|markup| xml::parse(&markup).map_or(markup.clone(), |segment| segment.text())),
+        preceding: property(PRECEDING_KEY).and_then(|key| key.parse().ok()).or_else(of_source),
         ..Unit::new(source, target)
     };
     Ok(Ok((unit, time)))
@@ -122,9 +128,8 @@ pub(super) fn write(units: &[Unit], from: &Language, to: &Language) -> String {
             }
         }
         file += ">\n";
-        if let Some(preceding) = preceding {
-            let markup = format!("<seg>{}</seg>", escape(preceding));
-            writeln!(file, "      <prop type=\"{PRECEDING}\">{}</prop>", escape(&markup)).ok();
+        if let Some(key) = preceding {
+            writeln!(file, "      <prop type=\"{PRECEDING_KEY}\">{key}</prop>").ok();
         }
         if !context.is_empty() {
             writeln!(file, "      <prop type=\"{CONTEXT}\">{}</prop>", escape(context)).ok();

@@ -67,7 +67,6 @@ fn with_columns(
         sources: owned(sources),
         target: target.map(Into::into),
         sheets: owned(sheets),
-        sheets: Vec::new(),
     };
     let settings = ReadSettings::new(Format::Xlsx, &"en".parse().unwrap());
     Document::parse(file, &ReadSettings { columns, to: "de".parse().ok(), ..settings })

@@ -6,7 +6,7 @@ mod index;
 mod repair;
 
 use serde::Serialize;
-use text::TaggedText;
+use text::{Language, TaggedText};
 use ts_rs::TS;
 
 pub use self::coverage::{Cover, covering, rarity, recency, word_features};
@@ -29,8 +29,8 @@ pub struct Unit {
     pub author: String,
     /// When the translation was last changed, as in `2026-05-01T09:30:00Z`. It is empty if that is not known.
     pub changed_at: String,
-    /// The source of the segment before it, which is empty at a document's start. `None` if it is not known.
-    pub preceding: Option<String>,
+    /// The [`source_key`] of the segment before it, which is 0 at a document's start. `None` if it is not known.
+    pub preceding: Option<i64>,
 }
 
 impl Unit {
@@ -38,4 +38,10 @@ impl Unit {
     pub fn new(source: TaggedText, target: TaggedText) -> Self {
         Self { source, target, ..Self::default() }
     }
+}
+
+/// A hash of a source's matching form, which its repetitions share. It is 0 for a blank source.
+pub fn source_key(source: &str, language: &Language) -> i64 {
+    let form = text::matching_form(source, language);
+    if form.is_empty() { 0 } else { hash(&form) }
 }

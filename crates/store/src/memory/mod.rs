@@ -53,15 +53,15 @@ impl Store {
         confirmed.map(|segment| unit_of(&self.connection, segment, origin.clone())).collect()
     }
 
-    /// The source that comes before a segment, which is empty at a document's start. `None` for a hidden segment.
-    pub fn preceding(&self, segment: &Segment) -> Result<Option<String>> {
+    /// The key of the segment before this one, which is 0 at a document's start. `None` for a hidden segment.
+    pub fn preceding(&self, segment: &Segment) -> Result<Option<i64>> {
         preceding(&self.connection, segment)
     }
 }
 
-fn preceding(connection: &Connection, segment: &Segment) -> Result<Option<String>> {
+fn preceding(connection: &Connection, segment: &Segment) -> Result<Option<i64>> {
     let Some(position) = segment.position else { return Ok(None) };
-    let sql = "SELECT source FROM segments WHERE document = ? AND position < ? AND key <> 0 ORDER BY position DESC LIMIT 1";
+    let sql = "SELECT key FROM segments WHERE document = ? AND position < ? AND key <> 0 ORDER BY position DESC LIMIT 1";
     Ok(Some(connection.all(sql, (segment.document, position), |row| row.get(0))?.pop().unwrap_or_default()))
 }
 

@@ -66,12 +66,12 @@ impl Store {
         matches(&self.connection, self.visible, pair, matcher, min_score, identity)
     }
 
-    /// The exact matches that followed the source `preceding`, the newest first.
+    /// The exact matches that followed a source with the key `preceding`, the newest first.
     pub fn matches_in_context(
         &self,
         pair: &LanguagePair,
         matcher: &Matcher,
-        preceding: &str,
+        preceding: i64,
         identity: &str,
     ) -> Result<Vec<MemoryHit>> {
         let condition = "key = ? AND +pair IN (SELECT value FROM json_each(?)) AND preceding = ? ORDER BY id DESC LIMIT 200";
