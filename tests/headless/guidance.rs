@@ -37,7 +37,7 @@ fn a_correction_reaches_a_later_draft_and_undo_takes_it_back() {
     sandbox.output(["project", "edit", "p", "1", CORRECTED, "--confirm"]);
     let changed = sandbox.json(["project", "redraft", "p", "--json"]);
     let learned = targets(&sandbox);
-    assert!(learned[1].contains("l'écouvillon") && learned[1].contains("tube"), "{learned:?}");
+    assert!(learned[1].contains("l’écouvillon") && learned[1].contains("tube"), "{learned:?}");
     assert_eq!((changed.len(), &learned[2]), (1, &plain[2]));
     assert_eq!(changed[0]["learned"]["plain"]["text"], plain[1]);
     assert_eq!(changed[0]["learned"]["borrowings"][0]["number"], 1);
@@ -198,7 +198,7 @@ fn one_correction_gives_whole_words_in_unlike_sentences() {
     ];
     let drafts = drafts_after(&Sandbox::quick_with_t5(), &confirmed, &later);
     assert!(
-        drafts[..3].iter().all(|draft| draft.contains("l'écouvillon") || draft.contains("L'écouvillon")),
+        drafts[..3].iter().all(|draft| draft.contains("l’écouvillon") || draft.contains("L’écouvillon")),
         "{drafts:#?}"
     );
     assert!(!drafts[3].contains('�'), "{drafts:#?}");
@@ -317,7 +317,7 @@ fn a_term_comes_in_its_place_and_in_its_form() {
     let terms = "swab\técouvillon\nsample\tprélèvement\nshortness of breath\tessoufflement\n";
     sandbox.write("t.tsv", terms).output(args!["glossary", "import", "t.tsv", PAIR, "--project", "p"]);
     let cases = [
-        ("Do not touch the tip of the swab.", "de l'écouvillon"),
+        ("Do not touch the tip of the swab.", "de l’écouvillon"),
         ("The samples are sent to the laboratory.", "Les prélèvements sont"),
         ("If you have shortness of breath, call a doctor.", "Si vous avez"),
     ];

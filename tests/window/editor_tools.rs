@@ -28,7 +28,8 @@ fn right_click(window: &Window) {
 fn a_translator_mends_a_number_adds_a_term_undoes_a_merge_searches_and_zooms() {
     let home = TempDir::new().unwrap();
     let source = home.path().join("notice.html");
-    fs::write(&source, "<p>Call +44 20 7946 0958. Read <b>the</b> <a href=x>rules</a>.<p>Wait 12 days.").unwrap();
+    fs::write(&source, "<p>Call +44 20 7946 0958. Read <b>the</b> <a href=x>rules</a>.<p>Wait 12 days.")
+        .unwrap();
     let window = Window::open(home.path(), &[source.to_str().unwrap()]);
     window.click("dialog select[name=Into] option[value=fa-AF]");
     window.press_button("Open without models");

@@ -97,8 +97,9 @@ pub fn tidy_persian(
         return Err(Error::NotPersian(to.into()));
     }
     let is_persian = matches!(to.code(), "fa" | "prs" | "pes");
-    rewrite(project, document, only, |target| {
-        text::with_numbers_in_order(&if is_persian { text::tidy_persian(target) } else { target.clone() })
+    rewrite_segments(project, document, only, |store::Segment { source, target, .. }| {
+        let tidy = if is_persian { text::tidy_persian(target) } else { target.clone() };
+        text::with_numbers_in_order(&source.text, &tidy)
     })
 }
 
@@ -111,8 +112,18 @@ pub fn rewrite(
     only: Option<&[SegmentId]>,
     change: impl Fn(&TaggedText) -> TaggedText,
 ) -> Result<Vec<Segment>> {
+    rewrite_segments(project, document, only, |segment| change(&segment.target))
+}
+
+/// Like [`rewrite`], with a `change` that reads the whole segment.
+fn rewrite_segments(
+    project: &Project,
+    document: DocumentId,
+    only: Option<&[SegmentId]>,
+    change: impl Fn(&store::Segment) -> TaggedText,
+) -> Result<Vec<Segment>> {
     let edit = |segment: store::Segment| {
-        let target = change(&segment.target);
+        let target = change(&segment);
         if segment.is_locked || target == segment.target {
             return None;
         }

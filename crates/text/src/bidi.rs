@@ -40,8 +40,9 @@ pub fn without_direction_marks(text: &str) -> String {
 }
 
 /// The telephone numbers, account numbers and spaced thousands that a right-to-left paragraph would not show from
-/// left to right, by Unicode's bidirectional algorithm. The ranges count code points.
-pub fn reversed_numbers(text: &str) -> Vec<Range<usize>> {
+/// left to right, by Unicode's bidirectional algorithm. The ranges count code points. A number whose groups were
+/// typed in the reverse of the `source`'s order shows rightly, and is not among them.
+pub fn reversed_numbers(source: &str, text: &str) -> Vec<Range<usize>> {
     let mut numbers = grouped_numbers(text);
     if numbers.is_empty() {
         return numbers;
@@ -50,14 +51,27 @@ pub fn reversed_numbers(text: &str) -> Vec<Range<usize>> {
     let levels = ParagraphBidiInfo::new(text, Some(Level::rtl())).reordered_levels_per_char(0..text.len());
     // One character at a right-to-left level parts the others into runs, which are then laid out from the right.
     numbers.retain(|span| span.clone().any(|at| !is_direction_mark(letters[at]) && levels[at].is_rtl()));
+    let in_source = digit_groups(source);
+    let is_in_source = |groups: &[String]| in_source.windows(groups.len()).any(|run| run == groups);
+    numbers.retain(|span| {
+        let groups = digit_groups(&excerpt(text, span.clone()));
+        let backwards: Vec<String> = groups.iter().rev().cloned().collect();
+        is_in_source(&groups) || !is_in_source(&backwards)
+    });
     numbers
+}
+
+/// Each run of digits in a text, in ASCII.
+fn digit_groups(text: &str) -> Vec<String> {
+    let groups = text.split(|letter: char| !letter.is_numeric()).filter(|group| !group.is_empty());
+    groups.map(|group| group.chars().map(ascii_digit).collect()).collect()
 }
 
 /// A right-to-left text with the marks that keep each of its [`reversed_numbers`] in order. They are left-to-right
 /// marks, as more programs know those than isolates.
-pub fn with_numbers_in_order(text: &TaggedText) -> TaggedText {
+pub fn with_numbers_in_order(source: &str, text: &TaggedText) -> TaggedText {
     let mut changes = Vec::new();
-    for span in reversed_numbers(&text.text) {
+    for span in reversed_numbers(source, &text.text) {
         let mark = |at: usize| (at..at, LEFT_TO_RIGHT_MARK.to_string());
         // A program that takes a paragraph's direction from its first letter would take it from the mark.
         if !excerpt(&text.text, 0..span.start).contains(has_direction) {
@@ -127,7 +141,7 @@ mod tests {
     use super::*;
 
     fn reversed(text: &str) -> Vec<String> {
-        reversed_numbers(text).into_iter().map(|span| excerpt(text, span)).collect()
+        reversed_numbers("", text).into_iter().map(|span| excerpt(text, span)).collect()
     }
 
     /// The characters of a right-to-left paragraph as they stand from left to right.
@@ -167,8 +181,15 @@ mod tests {
     }
 
     #[test]
+    fn a_number_that_was_typed_backwards_to_show_rightly_is_left_alone() {
+        let typed = TaggedText::plain("اتصل على ١١١ ٥٥٥ ٠٨٠٠.");
+        assert_eq!(with_numbers_in_order("Call 0800 555 111.", &typed), typed);
+        assert_ne!(with_numbers_in_order("Call 111 555 0800.", &typed), typed);
+    }
+
+    #[test]
     fn a_text_that_begins_with_the_number_still_begins_from_the_right() {
-        let mended = with_numbers_in_order(&TaggedText::sketch("+44 20 7946 0958 <1>را</1> بگیرید"));
+        let mended = with_numbers_in_order("", &TaggedText::sketch("+44 20 7946 0958 <1>را</1> بگیرید"));
         assert_eq!(mended.to_markup(), "\u{200F}\u{200E}+44 20 7946 0958 <1>را</1> بگیرید");
     }
 
@@ -182,10 +203,10 @@ mod tests {
             after in "( یا| ok|\\.|\\)){0,3}",
         ) {
             let text = format!("{before}{number}{after}");
-            let mended = with_numbers_in_order(&TaggedText::plain(&text));
+            let mended = with_numbers_in_order("", &TaggedText::plain(&text));
             prop_assert!(shown(&mended.text).contains(&number));
             prop_assert_eq!(without_direction_marks(&mended.text), text);
-            prop_assert_eq!(with_numbers_in_order(&mended), mended);
+            prop_assert_eq!(with_numbers_in_order("", &mended), mended);
         }
     }
 }

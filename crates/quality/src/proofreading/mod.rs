@@ -44,7 +44,7 @@ pub fn proofread(source: &str, translation: &str, from: &Language, to: &Language
     if translation.trim().is_empty() {
         return Vec::new();
     }
-    let mut flags = Vec::from_iter(typography::reversed_numbers(translation, to));
+    let mut flags = Vec::from_iter(typography::reversed_numbers(source, translation, to));
     let source = &text::without_direction_marks(source);
     let translation = &text::without_direction_marks(translation);
     // Where the source has no code, backticks are a typist's quotation marks and apostrophes.

@@ -60,11 +60,11 @@ pub fn excuse_typography(flags: &mut Vec<Flag>, typography: &Typography) {
 }
 
 /// Flags a number such as "+44 20 7946 0958" whose groups a right-to-left language would show from the right.
-pub(super) fn reversed_numbers(translation: &str, language: &Language) -> Option<Flag> {
+pub(super) fn reversed_numbers(source: &str, translation: &str, language: &Language) -> Option<Flag> {
     if !translation.contains(char::is_numeric) || language.direction() != Direction::Rtl {
         return None;
     }
-    let spans = text::reversed_numbers(translation).into_iter().take(MAX_NUMBERS);
+    let spans = text::reversed_numbers(source, translation).into_iter().take(MAX_NUMBERS);
     let numbers = spans.map(|span| text::without_direction_marks(&text::excerpt(translation, span)));
     distinct(numbers).map(|numbers| Flag::ReversedNumbers { numbers })
 }

@@ -74,7 +74,7 @@ impl Typography {
             self.set_letters(&mut setting);
         }
         let set = setting.finish(translation);
-        if self.language.direction() == Direction::Rtl { with_numbers_in_order(&set) } else { set }
+        if self.language.direction() == Direction::Rtl { with_numbers_in_order(source, &set) } else { set }
     }
 
     /// Writes Swiss German without ß, and gives the Arabic script its own comma, semicolon and question mark.
