@@ -121,7 +121,7 @@ fn the_job_s_memory_has_only_its_own_segments_with_their_dates_and_authors() {
         sandbox
             .command(["project", "edit", "p", "2", "Öffne das Fenster.", "--confirm"])
             .env("USER", "tester")
-            .status()
+            .output()
             .unwrap()
             .success()
     );

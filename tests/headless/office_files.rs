@@ -22,7 +22,7 @@ fn a_folder_comes_back_as_the_same_tree() {
     ] {
         sandbox.write(name, content);
     }
-    let translate = ["translate", "in", "--from", "en", "--to", "de", "--arm", "server:house"];
+    let translate = ["translate", "in", "--from", "en", "--to", "de", "--arm", "house"];
     sandbox.fails(translate, &["a folder needs -o"]);
     sandbox.fails(args![translate, "-o", "in/app/de"], &["choose a folder outside it"]);
     let (_, messages) = sandbox.succeeds(args![translate, "-o", "out"]);
@@ -77,7 +77,12 @@ fn a_word_processor_s_pdf_has_the_words_of_its_document() {
     let sandbox = Sandbox::offline();
     let arabic = "ارتفع السعر إلى 25 دينارا (في عام 2024) عند شركة Nokia الكبيرة.";
     sandbox.write("letter.docx", fs::read(fixture_path("letter.docx")).unwrap());
-    sandbox.write("arabic.html", format!("<meta charset=utf-8><p dir=rtl>{arabic}</p>"));
+    sandbox.write(
+        "arabic.html",
+        format!(
+            "<html><head><meta charset=utf-8></head><body><h1>عنوان</h1><p dir=rtl>{arabic}</p></body></html>"
+        ),
+    );
     if !convert(&sandbox, "letter.docx", "pdf") || !convert(&sandbox, "arabic.html", "pdf") {
         return;
     }
@@ -85,7 +90,7 @@ fn a_word_processor_s_pdf_has_the_words_of_its_document() {
         sandbox.output(["project", "add", project, file, "--from", from, "--to", "de"]);
         column(&sandbox.json(["project", "segments", project, "--json"]), "source").join(" ")
     };
-    assert_eq!(sources("arabic", "converted/arabic.pdf", "ar"), arabic);
+    assert_eq!(sources("arabic", "converted/arabic.pdf", "ar"), format!("عنوان {arabic}"));
     let read = sources("pdf", "converted/letter.pdf", "en");
     assert!(read.contains("The garden is open every day."), "{read}");
     sandbox.fails(["project", "export", "pdf", "-o", "out.pdf"], &["end the name in .docx"]);

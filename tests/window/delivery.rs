@@ -25,17 +25,18 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
     let [folder, quote, review, memory, sent] =
         ["shop", "quote.csv", "review.xlf", "old.tsv", "sent"].map(|name| home.path().join(name));
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures");
-    for new in [&folder.join("slides"), &sent] {
+    for new in [&folder.join("slides"), &folder.join("pictures"), &sent] {
         fs::create_dir_all(new).unwrap();
     }
     fs::copy(fixtures.join("prices.xlsx"), folder.join("prices.xlsx")).unwrap();
     fs::copy(fixtures.join("welcome.pptx"), folder.join("slides/welcome.pptx")).unwrap();
-    fs::write(folder.join("logo.png"), "pixels").unwrap();
+    fs::write(folder.join("pictures/logo.png"), "pixels").unwrap();
     fs::write(&memory, "Product\tWare\nPrice\tPreiss\n").unwrap();
 
     let window = Window::open(home.path(), &[]);
     window.press_button("Open a folder");
-    window.answer_file_dialog("Open a folder to translate", &folder);
+    // The dot keeps the dialog from offering the subfolders.
+    window.answer_file_dialog("Open a folder to translate", &folder.join("."));
     window.click("dialog select[name=Into] option[value=de]");
     window.press_button("With a memory");
     window.answer_file_dialog("Import a memory", &memory);
@@ -119,11 +120,11 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
     window.press_button("Check and deliver");
     window.wait_for("dialog", "finding");
     window.press_button("Deliver anyway");
-    window.answer_file_dialog("Choose where the folder", &sent);
+    window.answer_file_dialog("Choose where the folder", &sent.join("."));
     window.wait_for(".job-steps [role=status]", "Delivered 2 translated files and 1 other file");
     assert_eq!(texts(&sent.join("shop.de/prices.xlsx"))[..3], ["Ware", "Preis", "Das Häuschen ist klein."]);
     assert_eq!(texts(&sent.join("shop.de/slides/welcome.pptx"))[1], "Das Heft ist neu.");
-    assert!(sent.join("shop.de/logo.png").exists());
+    assert!(sent.join("shop.de/pictures/logo.png").exists());
 
     // The card counts both files, and the project opens where the work stopped.
     window.keys(&[ESCAPE]);

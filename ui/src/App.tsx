@@ -68,7 +68,9 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "term-suggestions" && opened && <TermSuggestionsDialog />}
       {dialog?.kind === "job" && opened && <JobDialog opened={opened} />}
       {dialog?.kind === "quote" && opened && <QuoteDialog />}
-      {dialog?.kind === "entries" && opened && <EntriesDialog document={opened.document} resource={dialog.resource} />}
+      {dialog?.kind === "entries" && opened && (
+        <EntriesDialog document={opened.document} resource={dialog.resource} />
+      )}
       {dialog?.kind === "palette" && <Palette />}
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
       {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}

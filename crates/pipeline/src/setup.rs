@@ -133,7 +133,15 @@ impl Setup<'_> {
         pipeline.typography = Some(ChooseTypography {
             project: project.clone(),
             pair: self.scope.pair(),
-            is_software: matches!(self.document.format, Format::Po),
+            is_software: matches!(
+                self.document.format,
+                Format::Po
+                    | Format::Json
+                    | Format::Yaml
+                    | Format::Android
+                    | Format::Strings
+                    | Format::Stringsdict
+            ),
         });
         Ok(pipeline)
     }

@@ -9,6 +9,14 @@ export type Listener = (event: JobEvent) => void;
 
 /** The commands in src-tauri/src/commands. A failure rejects with a message for the user. */
 export const backend = {
+  alignDocuments: (source: T.FileToAlign, target: T.FileToAlign, byLines: boolean, events: (message: T.JobEvent) => void): Promise<T.DocumentAlignment> =>
+    invoke("align_documents", { source, target, byLines, events: new Channel(events) }),
+  saveAlignment: (alignment: T.DocumentAlignment, path: string, hasProject: boolean): Promise<void> =>
+    invoke("save_alignment", { alignment, path, hasProject }),
+  addAlignment: (alignment: T.DocumentAlignment, isPrivate: boolean): Promise<T.Imported> =>
+    invoke("add_alignment", { alignment, isPrivate }),
+  suggestTerms: (pair: [T.Language, T.Language], minCount: number): Promise<Array<T.TermSuggestion>> =>
+    invoke("suggest_terms", { pair, minCount }),
   findings: (document: T.DocumentId): Promise<Array<T.Finding>> =>
     invoke("findings", { document }),
   dismiss: (segment: T.SegmentId, message: string): Promise<T.Segment> =>
@@ -71,13 +79,40 @@ export const backend = {
     invoke("note_occurrences", { pair, concept, events: new Channel(events) }),
   trainCulture: (pair: [T.Language, T.Language], path: string | null, events: (message: T.JobEvent) => void): Promise<T.CultureTraining> =>
     invoke("train_culture", { pair, path, events: new Channel(events) }),
+  documents: (): Promise<Array<T.DocumentInfo>> =>
+    invoke("documents"),
+  lastEdited: (document: T.DocumentId): Promise<number | null> =>
+    invoke("last_edited", { document }),
+  pretranslate: (document: T.DocumentId): Promise<T.Pretranslated> =>
+    invoke("pretranslate", { document }),
+  changeAll: (document: T.DocumentId, numbers: Array<number>, action: T.BulkAction): Promise<T.BulkOutcome> =>
+    invoke("change_all", { document, numbers, action }),
+  documentPreview: (document: T.DocumentId, segment: number): Promise<Array<T.PreviewParagraph>> =>
+    invoke("document_preview", { document, segment }),
+  /** Prices the project, with new rates if any are given. Those are kept. */
+  quote: (newRates: T.Rates | null): Promise<T.Quote> =>
+    invoke("quote", { newRates }),
+  exportQuote: (rates: T.Rates, path: string): Promise<void> =>
+    invoke("export_quote", { rates, path }),
+  exportBilingual: (documents: Array<T.DocumentId>, format: T.BilingualFormat, path: string): Promise<void> =>
+    invoke("export_bilingual", { documents, format, path }),
+  importReview: (path: string): Promise<T.ReviewImport> =>
+    invoke("import_review", { path }),
+  reviewChanges: (): Promise<Array<T.ReviewChange>> =>
+    invoke("review_changes"),
+  acceptChanges: (changes: Array<number>): Promise<Array<T.Segment>> =>
+    invoke("accept_changes", { changes }),
+  rejectChanges: (changes: Array<number>): Promise<void> =>
+    invoke("reject_changes", { changes }),
+  deliver: (folder: string): Promise<T.Delivered> =>
+    invoke("deliver", { folder }),
   contents: (document: T.DocumentId): Promise<T.Contents> =>
     invoke("contents", { document }),
   save: (edit: T.Edit): Promise<T.Saved> =>
     invoke("save", { edit }),
-  undo: (document: T.DocumentId): Promise<Array<T.Segment>> =>
+  undo: (document: T.DocumentId): Promise<T.UndoOutcome> =>
     invoke("undo", { document }),
-  redo: (document: T.DocumentId): Promise<Array<T.Segment>> =>
+  redo: (document: T.DocumentId): Promise<T.UndoOutcome> =>
     invoke("redo", { document }),
   trace: (segment: T.SegmentId): Promise<T.Trace | null> =>
     invoke("trace", { segment }),
@@ -214,6 +249,12 @@ export const backend = {
     invoke("holdings", { resource, pair }),
   forget: (resource: T.Resource, pair: [T.Language, T.Language], name: string): Promise<void> =>
     invoke("forget", { resource, pair, name }),
+  listEntries: (resource: T.Resource, pair: [T.Language, T.Language], text: string, limit: number): Promise<Array<T.LocatedEntry>> =>
+    invoke("list_entries", { resource, pair, text, limit }),
+  reviseEntry: (resource: T.Resource, pair: [T.Language, T.Language], source: string, target: string, revision: T.EntryRevision): Promise<void> =>
+    invoke("revise_entry", { resource, pair, source, target, revision }),
+  deleteUnit: (pair: [T.Language, T.Language], source: string, target: string): Promise<void> =>
+    invoke("delete_unit", { pair, source, target }),
   searchTerms: (pair: [T.Language, T.Language], text: string): Promise<Array<T.Term>> =>
     invoke("search_terms", { pair, text }),
   addTerm: (pair: [T.Language, T.Language], term: T.Term, isPrivate: boolean): Promise<void> =>

@@ -39,6 +39,33 @@ word: string,
 translation: string, };
 
 /**
+ * Some sentences and their translation, as plain text. One side is empty for a sentence without a partner.
+ */
+export type AlignedRow = {
+/**
+ * The source sentences.
+ */
+sources: Array<string>,
+/**
+ * The translated sentences.
+ */
+targets: Array<string>,
+/**
+ * The estimated chance that the pair is right, from 0 to 1. `None` if there is no pair, or a person has changed
+ * or accepted it.
+ */
+confidence: number | null,
+/**
+ * Why the pair stays out of a memory until a person accepts it.
+ */
+doubt: AlignmentDoubt | null, };
+
+/**
+ * A reason to have a person look at a pair.
+ */
+export type AlignmentDoubt = "unsure" | "numbers" | "untranslated" | "rearranged";
+
+/**
  * The statistics of one annotator.
  */
 export type Annotator = {
@@ -346,6 +373,16 @@ segments: number,
 concepts: Array<string>, };
 
 /**
+ * A file that has a job's sources beside their translations.
+ */
+export type BilingualFormat = "review-docx" | "xliff" | "tmx";
+
+/**
+ * What a price is for.
+ */
+export type BilledUnit = "word" | "character";
+
+/**
  * Some words of a draft, and the earlier translation that they come from.
  */
 export type Borrowing = {
@@ -361,6 +398,24 @@ precedent: Precedent,
  * The number of its segment, if that is in the same document.
  */
 number: number | null, };
+
+/**
+ * What to do with many segments.
+ */
+export type BulkAction = "confirm" | "lock" | "unlock";
+
+/**
+ * What became of many segments.
+ */
+export type BulkOutcome = {
+/**
+ * The number of segments that have changed.
+ */
+changed: number,
+/**
+ * What was left as it is, and why.
+ */
+warnings: Array<string>, };
 
 /**
  * One arm's translation.
@@ -421,7 +476,7 @@ export type Charset = string;
 /**
  * The kind of a finding.
  */
-export type Check = "empty" | "tags" | "numbers" | "terms" | "inconsistent" | "length" | "spelling" | "tones" | "unconfirmed" | "conflict" | "units" | "omission" | "untranslated" | "punctuation" | "doubled" | "model";
+export type Check = "empty" | "tags" | "numbers" | "terms" | "inconsistent" | "length" | "spelling" | "tones" | "unconfirmed" | "conflict" | "units" | "omission" | "untranslated" | "punctuation" | "doubled" | "model" | "review";
 
 /**
  * A bandit's choice for one sentence, with its reason.
@@ -488,7 +543,7 @@ to: Language,
 holding: ImportedResource, };
 
 /**
- * The columns of a table to translate, each by its name in the header row or by its number from 1.
+ * The columns of a table to translate, each by its name in the header row, its number from 1, or in a workbook its letter.
  */
 export type Columns = {
 /**
@@ -498,7 +553,11 @@ sources: Array<string>,
 /**
  * The column for the translation of the one source. Without it, a translation replaces its source.
  */
-target: string | null, };
+target: string | null,
+/**
+ * The sheets of a workbook to translate, each by its name or its number. With none, all that are not hidden are.
+ */
+sheets: Array<string>, };
 
 /**
  * A unit of the memory that contains a searched text.
@@ -677,6 +736,23 @@ loss_after: number,
 is_in_use: boolean, };
 
 /**
+ * What was written of a whole project.
+ */
+export type Delivered = {
+/**
+ * Each translated file, by its path within the folder.
+ */
+documents: Array<[string, Exported]>,
+/**
+ * The number of files that were copied as they are.
+ */
+copied: number,
+/**
+ * What is missing or not translated, besides segments.
+ */
+warnings: Array<string>, };
+
+/**
  * The kind of processor that runs models.
  */
 export type Device = "auto" | "cpu" | "cuda" | "metal";
@@ -748,6 +824,35 @@ ratings: Array<[string, number, string]>,
  * The distance from the lowest rating to the highest, from 0 to 100.
  */
 gap: number, };
+
+/**
+ * A document and its translation, side by side.
+ */
+export type DocumentAlignment = {
+/**
+ * The source language.
+ */
+from: Language,
+/**
+ * The target language.
+ */
+to: Language,
+/**
+ * The name of the source's file.
+ */
+name: string,
+/**
+ * The files that were read, which no output may replace.
+ */
+inputs: Array<string>,
+/**
+ * The name of the sentence encoder that gave the confidences.
+ */
+encoder: string,
+/**
+ * Every sentence of both documents, in order.
+ */
+rows: Array<AlignedRow>, };
 
 /**
  * The id of a document in its project.
@@ -859,6 +964,10 @@ status: Status,
  */
 made_at: string,
 /**
+ * Who made the change. It is empty if that is not known.
+ */
+author: string,
+/**
  * Where the target came from. `None` if a person or a model wrote it.
  */
 filled_from: FilledFrom | null, };
@@ -913,6 +1022,27 @@ usage: string,
  * The first lines in which encodings differ.
  */
 lines: Array<string>, };
+
+/**
+ * What an entry is to be. A field that is `None` stays as it is.
+ */
+export type EntryRevision = {
+/**
+ * The source text.
+ */
+source: string | null,
+/**
+ * The translation, in which labels such as `<1>` stand for a unit's tags.
+ */
+target: string | null,
+/**
+ * A term's note.
+ */
+note: string | null,
+/**
+ * Whether a term's translation must not be used.
+ */
+is_forbidden: boolean | null, };
 
 /**
  * The kind of an error, from the MQM typology.
@@ -1017,6 +1147,11 @@ interval: Interval | null,
 difference: Difference | null, };
 
 /**
+ * One of the two files of an alignment.
+ */
+export type FileToAlign = { path: string, language: Language, encoding: Charset | null, };
+
+/**
  * Where a target came from, if neither a model nor a person wrote it in this project.
  */
 export type FilledFrom = "file" | "memory" | "repetition" | "merge";
@@ -1024,7 +1159,7 @@ export type FilledFrom = "file" | "memory" | "repetition" | "merge";
 /**
  * Which segments to show, by their state.
  */
-export type Filter = "all" | "untranslated" | "machine" | "unconfirmed" | "confirmed" | "flagged" | "repeated" | "commented" | "locked";
+export type Filter = "all" | "untranslated" | "machine" | "match" | "context" | "unconfirmed" | "confirmed" | "flagged" | "repeated" | "commented" | "locked";
 
 /**
  * A problem that a check has found in a segment.
@@ -1138,12 +1273,16 @@ words: Array<string>, } | { "kind": "broken_message",
 /**
  * What is wrong with the message's syntax.
  */
-cause: string, };
+cause: string, } | { "kind": "reversed_numbers",
+/**
+ * The numbers, as they were typed.
+ */
+numbers: Array<string>, };
 
 /**
  * A document's format, which decides how it is cut into segments.
  */
-export type Format = "text" | "lines" | "docx" | "xliff" | "po" | "srt" | "vtt" | "markdown" | "html" | "csv" | "tsv";
+export type Format = "text" | "lines" | "docx" | "xliff" | "po" | "srt" | "vtt" | "markdown" | "html" | "csv" | "tsv" | "xlsx" | "pptx" | "odt" | "ods" | "odp" | "pdf" | "idml" | "trados" | "json" | "yaml" | "android" | "strings" | "stringsdict";
 
 /**
  * A translation that was fused from several candidates.
@@ -1304,7 +1443,7 @@ is_removable: boolean, };
  */
 export type Intake = {
 /**
- * The files to translate.
+ * The files and folders to translate.
  */
 paths: Array<string>,
 /**
@@ -1377,7 +1516,7 @@ export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "down
 /**
  * What a job does. A front end cancels jobs by their kind.
  */
-export type JobKind = "translate" | "redraft" | "compare" | "complete" | "examine" | "tokens" | "contrast" | "occurrences" | "privacy" | "bias" | "warm_up" | "retrain" | "train_reward" | "train_notes" | "train_model" | "models" | "evaluate";
+export type JobKind = "translate" | "redraft" | "compare" | "complete" | "examine" | "tokens" | "contrast" | "occurrences" | "privacy" | "bias" | "warm_up" | "retrain" | "train_reward" | "train_notes" | "train_model" | "align" | "models" | "evaluate";
 
 /**
  * An annotator's judgement of one translation.
@@ -1549,7 +1688,7 @@ export type LanguageInfo = {
  */
 tag: Language,
 /**
- * The language's name.
+ * The language's name, with its region if the tag has one.
  */
 name: string,
 /**
@@ -1656,6 +1795,55 @@ name: string,
  * Why the library cannot be opened. `None` means that it is open.
  */
 problem: string | null, };
+
+/**
+ * An entry, with the file that has it.
+ */
+export type LocatedEntry = {
+/**
+ * The name of the library that has the entry. `None` for the project's own.
+ */
+library: string | null,
+/**
+ * Whether the project may change the entry.
+ */
+is_editable: boolean,
+/**
+ * The source text.
+ */
+source: string,
+/**
+ * The translation.
+ */
+target: string,
+/**
+ * The translation with a label for each tag.
+ */
+tagged: string,
+/**
+ * A term's note.
+ */
+note: string,
+/**
+ * Whether a term's translation must not be used.
+ */
+is_forbidden: boolean,
+/**
+ * The name of the file that the entry came from.
+ */
+origin: string,
+/**
+ * Whether the entry is a confirmed segment of the document `origin`.
+ */
+is_confirmed: boolean,
+/**
+ * Who last changed the entry. It is empty if that is not known.
+ */
+author: string,
+/**
+ * When the entry was last changed, in UTC. It is empty if that is not known.
+ */
+changed_at: string, };
 
 /**
  * What the log can be filtered by.
@@ -1782,6 +1970,16 @@ start: number,
 end: number, };
 
 /**
+ * A class of segments that is billed at one weight.
+ */
+export type MatchBand = "locked" | "context" | "repetitions" | "100" | "95" | "85" | "75" | "60" | "new";
+
+/**
+ * How well the match fits that a segment was filled with.
+ */
+export type MatchKind = "exact" | "context";
+
+/**
  * How well the built-in estimate agreed with people's scores, for one encoder and language pair.
  */
 export type Measured = {
@@ -1842,7 +2040,11 @@ repaired: TaggedText | null,
 /**
  * Whether `repaired` still has a difference that the translator must mend, or a name or a term to check.
  */
-is_partly_repaired: boolean, };
+is_partly_repaired: boolean,
+/**
+ * Whether the unit is an exact match that also followed the same sentence.
+ */
+is_in_context: boolean, };
 
 /**
  * A word that is probably written wrongly.
@@ -2207,12 +2409,67 @@ added_models: Array<AddedModel>,
 /**
  * Who last gave labels in the window, and of which kind.
  */
-assignment: Assignment, };
+assignment: Assignment,
+/**
+ * The name that signs the user's work.
+ */
+author: string | null,
+/**
+ * The size of the segments' text, in percent. `None` means 100.
+ */
+text_zoom: number | null, };
 
 /**
  * A set of hyperparameters.
  */
 export type Preset = "default" | "paper";
+
+/**
+ * What a pre-translation has done.
+ */
+export type Pretranslated = {
+/**
+ * The number of segments that were filled.
+ */
+matches: number,
+/**
+ * How many of those have a context match.
+ */
+context_matches: number,
+/**
+ * What the user should check.
+ */
+warnings: Array<string>, };
+
+/**
+ * A paragraph of a preview.
+ */
+export type PreviewParagraph = {
+/**
+ * Where the paragraph stands.
+ */
+place: SegmentPlace,
+/**
+ * The paragraph's segments.
+ */
+segments: Array<PreviewSegment>, };
+
+/**
+ * A segment as the translated document has it.
+ */
+export type PreviewSegment = {
+/**
+ * The segment's number.
+ */
+number: number,
+/**
+ * The translation, or the source if there is none.
+ */
+text: TaggedText,
+/**
+ * Whether `text` is a translation.
+ */
+is_translated: boolean, };
 
 /**
  * What pseudonymisation would hide in a document.
@@ -2257,7 +2514,7 @@ chrf: number,
 is_poor: boolean, };
 
 /**
- * A text to search for. It is found whatever Unicode form and keyboard it was typed with.
+ * What to search for. A plain text is found whatever Unicode form and keyboard it was typed with.
  */
 export type Query = {
 /**
@@ -2275,7 +2532,106 @@ minds_case: boolean,
 /**
  * Whether a match may not start or end inside a word.
  */
-is_whole_word: boolean, };
+is_whole_word: boolean,
+/**
+ * Whether the text is a regular expression, whose groups a replacement may name as `$1`.
+ */
+is_regex: boolean, };
+
+/**
+ * What a project costs.
+ */
+export type Quote = {
+/**
+ * A line for each band.
+ */
+lines: Array<QuoteLine>,
+/**
+ * The name and the text of each file.
+ */
+files: Array<[string, Volume]>,
+/**
+ * All the text.
+ */
+volume: Volume,
+/**
+ * The sum of the lines' weighted words or characters.
+ */
+weighted: number,
+/**
+ * The sum of the lines' amounts.
+ */
+subtotal: number,
+/**
+ * That sum, or the minimum charge if it is more.
+ */
+total: number,
+/**
+ * The rates that were used.
+ */
+rates: Rates, };
+
+/**
+ * One band of a quote.
+ */
+export type QuoteLine = {
+/**
+ * The band.
+ */
+band: MatchBand,
+/**
+ * The band's name.
+ */
+name: string,
+/**
+ * The percentage of the price that the band costs.
+ */
+weight: number,
+/**
+ * The band's words or characters times its weight.
+ */
+weighted: number,
+/**
+ * What the band costs, to the hundredth.
+ */
+amount: number,
+/**
+ * The number of segments.
+ */
+segments: number,
+/**
+ * The number of words.
+ */
+words: number,
+/**
+ * The number of characters, with spaces.
+ */
+characters: number, };
+
+/**
+ * A client's rates. Projects and clients store them: add fields only with a default.
+ */
+export type Rates = {
+/**
+ * The currency, as the quote names it.
+ */
+currency: string,
+/**
+ * What the price is for.
+ */
+unit: BilledUnit,
+/**
+ * The price of one new word or character.
+ */
+price: number,
+/**
+ * The least that a job costs.
+ */
+minimum: number,
+/**
+ * The percentage of the price for each band that does not have its usual one.
+ */
+weights: { [key in MatchBand]?: number }, };
 
 /**
  * Why a bandit chose its arm.
@@ -2352,6 +2708,68 @@ estimate: number | null,
  * How the segment was picked for labelling.
  */
 draw: Draw, };
+
+/**
+ * A reviewer's change that is neither accepted nor rejected. Its texts have a label for each tag.
+ */
+export type ReviewChange = {
+/**
+ * The change's id.
+ */
+id: number,
+/**
+ * The segment's document.
+ */
+document: DocumentId,
+/**
+ * The segment's number in its document.
+ */
+segment: number,
+/**
+ * The reviewer's name.
+ */
+reviewer: string,
+/**
+ * The source text.
+ */
+source: string,
+/**
+ * The translation as it is now.
+ */
+current: string,
+/**
+ * The reviewer's translation.
+ */
+suggested: string,
+/**
+ * The way from the one to the other.
+ */
+differences: Array<WordDifference>,
+/**
+ * The comments on the segment, each after its author's name.
+ */
+comments: Array<string>,
+/**
+ * Why the change needs a look of its own, and is not accepted with all the others.
+ */
+caution: string | null, };
+
+/**
+ * What a reviewer's file has brought.
+ */
+export type ReviewImport = {
+/**
+ * The number of new changes.
+ */
+changes: number,
+/**
+ * The number of new comments.
+ */
+comments: number,
+/**
+ * What could not be taken in.
+ */
+warnings: Array<string>, };
 
 /**
  * The report of training the reward model on confirmed segments. Each accuracy is the share of pairs of
@@ -2524,7 +2942,11 @@ comments: number,
 /**
  * The memory's part in the draft, for as long as no person has touched it.
  */
-learned: Learned | null, };
+learned: Learned | null,
+/**
+ * The kind of match that the target is, for as long as no person has touched it.
+ */
+match_kind: MatchKind | null, };
 
 /**
  * A person's comment on a segment.
@@ -2541,7 +2963,11 @@ text: string,
 /**
  * When the comment was made, in UTC.
  */
-made_at: string, };
+made_at: string,
+/**
+ * Who wrote the comment. It is empty if that is not known.
+ */
+author: string, };
 
 /**
  * The id of a segment in its project. Unlike the segment's number, it stays when the document changes.
@@ -2575,7 +3001,41 @@ most_letters: number | null,
 /**
  * How long a subtitle shows. For a sentence in several cues, this is the time of the first.
  */
-milliseconds: number | null, };
+milliseconds: number | null,
+/**
+ * Where the segment stands in its document.
+ */
+place?: SegmentPlace, };
+
+/**
+ * Where a segment stands in its document. Projects store it: add fields only with a default.
+ */
+export type SegmentPlace = {
+/**
+ * What the segment is a part of.
+ */
+role: SegmentRole,
+/**
+ * The number of the slide, from 1.
+ */
+slide: number | null,
+/**
+ * The name of the sheet, in a workbook.
+ */
+sheet: string | null,
+/**
+ * The cell's address, such as `B2`, in a workbook.
+ */
+cell: string | null,
+/**
+ * A number that the segments of one table row share.
+ */
+row: number | null, };
+
+/**
+ * The part of a document that a segment belongs to.
+ */
+export type SegmentRole = "body" | "heading" | "list_item" | "cell" | "footnote" | "margin" | "comment" | "notes" | "chart" | "text_box" | "label" | "master";
 
 /**
  * Which segments to show, and in what order.
@@ -2790,7 +3250,11 @@ export type Startup = { launch: Launch, preferences: Preferences, languages: Arr
 /**
  * What `auto` comes to, as in "CPU, int8".
  */
-best_backend: string, defaults: Settings, usual_memory_mb: number, remote_servers: Array<[string, string]>, };
+best_backend: string, defaults: Settings, usual_memory_mb: number, remote_servers: Array<[string, string]>,
+/**
+ * The name that signs the user's work.
+ */
+author: string, };
 
 /**
  * A document's counts, by how well the memory matches its segments.
@@ -2861,6 +3325,23 @@ arms: { [key in string]: number },
  * `judge`, `tag` and `store`.
  */
 seconds: { [key in string]: number }, };
+
+/**
+ * A term's translation, and the memory's evidence for it.
+ */
+export type SupportedTranslation = {
+/**
+ * The translated term.
+ */
+target: string,
+/**
+ * The number of units that have both the term and this translation.
+ */
+agreeing_units: number,
+/**
+ * The number of units that have the term.
+ */
+units: number, };
 
 /**
  * Formatting that belongs to the file and takes up no room in the text.
@@ -2957,6 +3438,31 @@ target: string,
  * The numbers of the segments whose plain drafts lacked them.
  */
 segments: Array<number>, };
+
+/**
+ * A word or a phrase that may deserve a place in the glossary.
+ */
+export type TermSuggestion = {
+/**
+ * The term, in the plainest form that the job has.
+ */
+source: string,
+/**
+ * The number of different segments that have it, in any form.
+ */
+count: number,
+/**
+ * One of those segments.
+ */
+example: string,
+/**
+ * The term's place in the example.
+ */
+span: TextSpan,
+/**
+ * The translation that the memory supports, if it supports one.
+ */
+translation: SupportedTranslation | null, };
 
 /**
  * A range of code points in a text.
@@ -3269,6 +3775,15 @@ done: number,
 left: number, };
 
 /**
+ * What an undo or a redo has done.
+ */
+export type UndoOutcome = { changed: Array<Segment>,
+/**
+ * The number of the document's segments, which a split or a merge changes.
+ */
+count: number, };
+
+/**
  * A cultural note that was retrieved for a segment, and how it was used.
  */
 export type UsedNote = {
@@ -3347,6 +3862,23 @@ path: string,
  * The document that it may be a version of.
  */
 document: DocumentInfo, };
+
+/**
+ * An amount of source text.
+ */
+export type Volume = {
+/**
+ * The number of segments.
+ */
+segments: number,
+/**
+ * The number of words.
+ */
+words: number,
+/**
+ * The number of characters, with spaces.
+ */
+characters: number, };
 
 /**
  * One piece of a word diff.

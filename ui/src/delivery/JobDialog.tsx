@@ -107,7 +107,9 @@ export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
           <Confirmation
             text={`The check has ${flagged.map(({ document, findings }) => `${count(findings, "finding")} in ${document.name}`).join(", ")}.`}
           >
-            <button onClick={() => runInBackground(showFindings(flagged[0]?.document.id ?? 0))}>Show them</button>
+            <button onClick={() => runInBackground(showFindings(flagged[0]?.document.id ?? 0))}>
+              Show them
+            </button>
             <button onClick={deliverAnyway}>Deliver anyway</button>
           </Confirmation>
         )}

@@ -24,7 +24,8 @@ function inRows(paragraphs: PreviewParagraph[]): PreviewParagraph[][] {
   const rows: PreviewParagraph[][] = [];
   for (const paragraph of paragraphs) {
     const last = rows.at(-1);
-    if (last && paragraph.place.row !== null && last[0]?.place.row === paragraph.place.row) last.push(paragraph);
+    if (last && paragraph.place.row !== null && last[0]?.place.row === paragraph.place.row)
+      last.push(paragraph);
     else rows.push([paragraph]);
   }
   return rows;
@@ -59,7 +60,12 @@ export function PreviewPanel({ document }: { document: DocumentInfo }): JSX.Elem
                 <p key={segments[0]?.number} className="text" data-role={place.role}>
                   {ASIDES.includes(place.role) && <bdi className="badge">{roleOf(place)}</bdi>}
                   {segments.map((segment) => (
-                    <Sentence key={segment.number} segment={segment} document={document} isCurrent={segment.number === current} />
+                    <Sentence
+                      key={segment.number}
+                      segment={segment}
+                      document={document}
+                      isCurrent={segment.number === current}
+                    />
                   ))}
                 </p>
               ))}

@@ -16,7 +16,11 @@ function figure(number: number, decimals = 0): string {
 
 export function QuoteDialog(): JSX.Element {
   const [rates, setRates] = useState<Rates | null>(null);
-  const { value: quote, error, isStale } = useQuery(useCallback(() => afterSaving(() => backend.quote(rates)), [rates]));
+  const {
+    value: quote,
+    error,
+    isStale,
+  } = useQuery(useCallback(() => afterSaving(() => backend.quote(rates)), [rates]));
   const { isBusy, outcome, run } = useAsyncAction();
   const current = rates ?? quote?.rates;
   const exportQuote = async (used: Rates): Promise<string[]> => {
@@ -42,7 +46,11 @@ export function QuoteDialog(): JSX.Element {
         <span className="hint">
           All files are counted. The rates are kept for this project, and for its client’s next job.
         </span>
-        <button className="primary" disabled={!quote || isStale || isBusy} onClick={() => quote && run(() => exportQuote(quote.rates))}>
+        <button
+          className="primary"
+          disabled={!quote || isStale || isBusy}
+          onClick={() => quote && run(() => exportQuote(quote.rates))}
+        >
           Export the quote
         </button>
       </footer>
@@ -64,18 +72,30 @@ function RateFields({ rates, onChange }: RatesProps): JSX.Element {
       </label>
       <label>
         For each
-        <select value={rates.unit} onChange={({ target }) => onChange({ ...rates, unit: target.value as BilledUnit })}>
+        <select
+          value={rates.unit}
+          onChange={({ target }) => onChange({ ...rates, unit: target.value as BilledUnit })}
+        >
           <option value="word">Word</option>
           <option value="character">Character</option>
         </select>
       </label>
       <label>
         Currency
-        <input name="currency" dir="auto" value={rates.currency} onChange={({ target }) => onChange({ ...rates, currency: target.value })} />
+        <input
+          name="currency"
+          dir="auto"
+          value={rates.currency}
+          onChange={({ target }) => onChange({ ...rates, currency: target.value })}
+        />
       </label>
       <label>
         Minimum charge
-        <NumberField name="minimum" value={rates.minimum} onChange={(minimum) => onChange({ ...rates, minimum })} />
+        <NumberField
+          name="minimum"
+          value={rates.minimum}
+          onChange={(minimum) => onChange({ ...rates, minimum })}
+        />
       </label>
     </div>
   );
@@ -83,7 +103,15 @@ function RateFields({ rates, onChange }: RatesProps): JSX.Element {
 
 function Bands({ quote, rates, onChange }: RatesProps & { quote: Quote }): JSX.Element {
   const { lines, volume, weighted, subtotal, total } = quote;
-  const names = ["Band", "Segments", "Words", "Characters", "Weight, %", `Weighted ${rates.unit}s`, `Amount ${rates.currency}`];
+  const names = [
+    "Band",
+    "Segments",
+    "Words",
+    "Characters",
+    "Weight, %",
+    `Weighted ${rates.unit}s`,
+    `Amount ${rates.currency}`,
+  ];
   return (
     <table className="figures">
       <thead>
@@ -104,7 +132,9 @@ function Bands({ quote, rates, onChange }: RatesProps & { quote: Quote }): JSX.E
               <NumberField
                 name={`Weight of ${line.name}`}
                 value={line.weight}
-                onChange={(weight) => onChange({ ...rates, weights: { ...rates.weights, [line.band]: weight } })}
+                onChange={(weight) =>
+                  onChange({ ...rates, weights: { ...rates.weights, [line.band]: weight } })
+                }
               />
             </td>
             <td>{figure(line.weighted, 1)}</td>
@@ -126,7 +156,15 @@ function Bands({ quote, rates, onChange }: RatesProps & { quote: Quote }): JSX.E
 }
 
 /** A number from 0, with a decimal point or comma. "1,500" could be either of two, and is not taken. */
-function NumberField({ name, value, onChange }: { name: string; value: number; onChange: (value: number) => void }): JSX.Element {
+function NumberField({
+  name,
+  value,
+  onChange,
+}: {
+  name: string;
+  value: number;
+  onChange: (value: number) => void;
+}): JSX.Element {
   const [problem, setProblem] = useState("");
   const read = (typed: string): void => {
     const isValid = /^\d{0,9}([.,]\d*)?$/.test(typed) && !/^[1-9]\d{0,2},\d{3}$/.test(typed);

@@ -56,7 +56,8 @@ interface Props {
 
 function ChangeLine({ change, document, namesFile }: Props): JSX.Element {
   const { id, segment, reviewer, source, differences, comments, caution } = change;
-  const show = (): void => runInBackground(visit({ document: document.id, number: segment }).then(showReview));
+  const show = (): void =>
+    runInBackground(visit({ document: document.id, number: segment }).then(showReview));
   return (
     <div className="line change" tabIndex={-1}>
       <div>

@@ -63,7 +63,9 @@ export async function changeShown(action: BulkAction): Promise<void> {
   const { opened, rows } = useWorkspace.getState();
   if (!opened) return;
   const numbers = rows.map((index) => index + 1);
-  const { changed, warnings } = await afterSaving(() => backend.changeAll(opened.document.id, numbers, action));
+  const { changed, warnings } = await afterSaving(() =>
+    backend.changeAll(opened.document.id, numbers, action),
+  );
   await afterSaving(reload);
   notify("success", `${BULK_VERBS[action]} ${count(changed, "segment")}`);
   warnings.forEach((warning) => notify("warning", warning));
@@ -94,12 +96,17 @@ export async function takeReviewBack(): Promise<void> {
   const { changes, comments, warnings } = await afterSaving(() => backend.importReview(path));
   await afterSaving(reload);
   showReview();
-  notify("success", `${fileName(path)} has ${count(changes, "new change")} and ${count(comments, "new comment")}`);
+  notify(
+    "success",
+    `${fileName(path)} has ${count(changes, "new change")} and ${count(comments, "new comment")}`,
+  );
   warnings.forEach((warning) => notify("warning", warning));
 }
 
 export async function settleChanges(changes: number[], verdict: "accept" | "reject"): Promise<void> {
-  await afterSaving<unknown>(() => (verdict === "accept" ? backend.acceptChanges(changes) : backend.rejectChanges(changes)));
+  await afterSaving<unknown>(() =>
+    verdict === "accept" ? backend.acceptChanges(changes) : backend.rejectChanges(changes),
+  );
   await afterSaving(reload);
   if (verdict === "accept") void redraft("nearby");
 }

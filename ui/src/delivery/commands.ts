@@ -24,7 +24,11 @@ export const JOB_COMMANDS: Command[] = [
   { does: "Lock all segments that are shown", run: () => runInBackground(changeShown("lock")) },
   { does: "Unlock all segments that are shown", run: () => runInBackground(changeShown("unlock")) },
   { keys: "Ctrl+Shift+R", does: "The reviewer’s changes", run: showReview },
-  { keys: "Ctrl+Shift+M", does: "Browse the memory", run: inProject({ kind: "entries", resource: "memory" }) },
+  {
+    keys: "Ctrl+Shift+M",
+    does: "Browse the memory",
+    run: inProject({ kind: "entries", resource: "memory" }),
+  },
   { does: "Browse the terms", run: inProject({ kind: "entries", resource: "glossary" }) },
   { does: "Align a document with its old translation", run: () => showDialog({ kind: "alignment" }) },
 ];

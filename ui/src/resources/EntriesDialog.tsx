@@ -27,10 +27,16 @@ export function EntriesDialog({ resource, document }: Props): JSX.Element {
   const [text, setText] = useState("");
   const [limit, setLimit] = useState(PAGE);
   const changes = useWorkspace((workspace) => workspace.noteChanges);
-  const load = useCallback(() => backend.listEntries(resource, pairOf(document), text, limit), [resource, document, text, limit]);
+  const load = useCallback(
+    () => backend.listEntries(resource, pairOf(document), text, limit),
+    [resource, document, text, limit],
+  );
   const { value: entries, error } = useQuery(load, changes);
   return (
-    <Modal title={`${resource === "memory" ? "Memory" : "Terms"} for ${document.from.name} → ${document.to.name}`} isWide>
+    <Modal
+      title={`${resource === "memory" ? "Memory" : "Terms"} for ${document.from.name} → ${document.to.name}`}
+      isWide
+    >
       <div className="body entries">
         <input
           data-first
@@ -43,7 +49,12 @@ export function EntriesDialog({ resource, document }: Props): JSX.Element {
         {error !== undefined && <Problem message={error} />}
         {entries?.length === 0 && <p className="hint">There is no such entry.</p>}
         {entries?.map((entry) => (
-          <EntryRow key={`${entry.source}\n${entry.target}`} entry={entry} resource={resource} document={document} />
+          <EntryRow
+            key={`${entry.source}\n${entry.target}`}
+            entry={entry}
+            resource={resource}
+            document={document}
+          />
         ))}
         {entries?.length === limit && <button onClick={() => setLimit(limit + 4 * PAGE)}>Show more</button>}
       </div>
@@ -68,7 +79,9 @@ function EntryRow({ entry, resource, document }: Props & { entry: LocatedEntry }
     });
   const remove = (): void =>
     change((pair) =>
-      resource === "memory" ? backend.deleteUnit(pair, source, target) : backend.removeTerm(pair, { source, target, note, is_forbidden }),
+      resource === "memory"
+        ? backend.deleteUnit(pair, source, target)
+        : backend.removeTerm(pair, { source, target, note, is_forbidden }),
     );
   const date = changed_at && new Date(changed_at).toLocaleDateString("en-GB", { dateStyle: "medium" });
   return (
@@ -78,7 +91,9 @@ function EntryRow({ entry, resource, document }: Props & { entry: LocatedEntry }
           entry={entry}
           resource={resource}
           document={document}
-          onSave={(revision) => change((pair) => backend.reviseEntry(resource, pair, source, target, revision))}
+          onSave={(revision) =>
+            change((pair) => backend.reviseEntry(resource, pair, source, target, revision))
+          }
           onCancel={() => setMode("show")}
         />
       ) : (

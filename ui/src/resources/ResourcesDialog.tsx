@@ -36,7 +36,9 @@ export function ResourcesDialog({ document }: { document: DocumentInfo }): JSX.E
         </ResourceFiles>
         <ResourceFiles resource="glossary" document={document}>
           <div className="inline">
-            <button onClick={() => showDialog({ kind: "entries", resource: "glossary" })}>Browse and edit the terms</button>
+            <button onClick={() => showDialog({ kind: "entries", resource: "glossary" })}>
+              Browse and edit the terms
+            </button>
             <button onClick={() => showDialog({ kind: "term-suggestions" })}>Suggest terms</button>
           </div>
           <TermList document={document} />

@@ -78,7 +78,9 @@ export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Eleme
     await choosePrivacy(initial, settings);
     if (!translates) return pretranslate(true);
     const earlier = joinsProject ? (opened?.documents ?? []).map(({ id }) => id) : [];
-    queueDocuments((useWorkspace.getState().opened?.documents ?? []).filter(({ id }) => !earlier.includes(id)));
+    queueDocuments(
+      (useWorkspace.getState().opened?.documents ?? []).filter(({ id }) => !earlier.includes(id)),
+    );
     startTranslating({ ...settings, arms: choice.arms });
   };
   const open = (answered: Intake, translates: boolean): void => {

@@ -42,7 +42,9 @@ export function FileFields({
           Sheets to translate
           <input
             placeholder="All that are not hidden, or their names with commas"
-            onChange={({ target }) => onChange({ ...source, columns: { ...columns, sheets: listed(target.value) } })}
+            onChange={({ target }) =>
+              onChange({ ...source, columns: { ...columns, sheets: listed(target.value) } })
+            }
           />
         </label>
       )}

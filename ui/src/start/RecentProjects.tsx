@@ -40,7 +40,8 @@ export function RecentProjects(): JSX.Element {
 
 function Card({ project: { path, documents, client, problem } }: { project: RecentProject }): JSX.Element {
   const document = documents.at(-1);
-  const sum = (field: "segments" | "translated" | "confirmed"): number => documents.reduce((all, one) => all + one[field], 0);
+  const sum = (field: "segments" | "translated" | "confirmed"): number =>
+    documents.reduce((all, one) => all + one[field], 0);
   const others = documents.length > 1 ? ` and ${count(documents.length - 1, "other")}` : "";
   return (
     <button className="card" title={path} onClick={() => runInBackground(openProject(path))}>

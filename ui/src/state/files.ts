@@ -4,7 +4,15 @@ import { open, save } from "@tauri-apps/plugin-dialog";
 import { flushSync } from "react-dom";
 
 import { backend } from "../backend/commands";
-import type { Backup, DocumentInfo, Format, Intake, Opened, Segment, VersionQuestion } from "../backend/types";
+import type {
+  Backup,
+  DocumentInfo,
+  Format,
+  Intake,
+  Opened,
+  Segment,
+  VersionQuestion,
+} from "../backend/types";
 import { focusEditor } from "../editor/handle";
 import { count, fileName } from "../parts/wording";
 import { BATCH_EXTENSION } from "./annotation";
@@ -107,7 +115,14 @@ export async function showOtherDocument(choose: (index: number) => number): Prom
   const { job, settings } = useWorkspace.getState();
   await showDocument(() => Promise.resolve({ ...opened, document }));
   // Drafting all files goes on, and the one that is shown comes first.
-  if (job && job.kind !== "stopping" && settings && opened.documents.some(({ id }) => isQueued(id)) && isInSamePair(document, opened.document)) void translate(settings);
+  if (
+    job &&
+    job.kind !== "stopping" &&
+    settings &&
+    opened.documents.some(({ id }) => isQueued(id)) &&
+    isInSamePair(document, opened.document)
+  )
+    void translate(settings);
 }
 
 /** Asks for the file that is the open document's new version. */
@@ -210,7 +225,10 @@ export async function exportDocument(): Promise<void> {
   const document = useWorkspace.getState().opened?.document;
   if (!document) return;
   const extension = OUTPUT_EXTENSIONS[document.format] ?? "$1";
-  const defaultPath = (document.path ?? `${document.name}.txt`).replace(/(\.[^./\\]*)?$/, `.${document.to.tag}${extension}`);
+  const defaultPath = (document.path ?? `${document.name}.txt`).replace(
+    /(\.[^./\\]*)?$/,
+    `.${document.to.tag}${extension}`,
+  );
   const path = await save({ title: "Export the translation", defaultPath });
   if (path === null) return;
   await saveOrFail();

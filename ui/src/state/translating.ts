@@ -44,7 +44,9 @@ export async function translate(settings: Settings, again = false): Promise<void
     const summary = await backend.translate(document, request, cursor, storeDrafts, listen);
     if (!summary.is_cancelled) queue.documents = queue.documents.filter((other) => other !== document);
     // The lines of a `file:` model are those of one document.
-    const next = settings.arms.some((arm) => arm.startsWith("file:")) ? undefined : queue.documents.find(isQueued);
+    const next = settings.arms.some((arm) => arm.startsWith("file:"))
+      ? undefined
+      : queue.documents.find(isQueued);
     return summary.is_cancelled || running !== job || next === undefined ? summary : draft(next, false);
   };
   const ending = await draft(workspace.opened.document.id, again).then(

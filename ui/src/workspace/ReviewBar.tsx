@@ -47,10 +47,17 @@ export function ReviewBar(): JSX.Element {
       )}
       {shown < all && shown > 0 && (
         <>
-          <button className="quiet" title="Confirm the segments that are shown" onClick={() => runInBackground(changeShown("confirm"))}>
+          <button
+            className="quiet"
+            title="Confirm the segments that are shown"
+            onClick={() => runInBackground(changeShown("confirm"))}
+          >
             Confirm these
           </button>
-          <button className="quiet" onClick={() => runInBackground(changeShown(filter === "locked" ? "unlock" : "lock"))}>
+          <button
+            className="quiet"
+            onClick={() => runInBackground(changeShown(filter === "locked" ? "unlock" : "lock"))}
+          >
             {filter === "locked" ? "Unlock these" : "Lock these"}
           </button>
         </>
@@ -75,7 +82,11 @@ export function ReviewBar(): JSX.Element {
       <button className="quiet" title="F5" onClick={togglePreview}>
         <Eye /> Preview
       </button>
-      <button className="quiet" title="Quote, review and delivery (Ctrl+Shift+E)" onClick={() => showDialog({ kind: "job" })}>
+      <button
+        className="quiet"
+        title="Quote, review and delivery (Ctrl+Shift+E)"
+        onClick={() => showDialog({ kind: "job" })}
+      >
         <Briefcase /> Job
       </button>
     </div>

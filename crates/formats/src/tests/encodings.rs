@@ -73,7 +73,8 @@ fn only_a_name_that_promises_text_is_read_as_text() {
     for name in ["README", "a.TXT", "news.en", "test.src", "Notes 1.2", "To Mr. Okoro"] {
         assert_eq!(format(name), Some(Format::Text), "{name}");
     }
-    for name in ["a.yml", "a.ass", "a.mdx", "a.ts", "a.rst", "a.tex", "a.properties", "a.strings", "a.yml.j2"]
+    for name in
+        ["a.toml", "a.ass", "a.mdx", "a.ts", "a.rst", "a.tex", "a.properties", "a.xcstrings", "a.yml.j2"]
     {
         assert_eq!(format(name), None, "{name}");
     }

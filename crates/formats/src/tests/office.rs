@@ -110,6 +110,7 @@ fn slides_are_read_as_they_are_shown_and_turned_for_arabic() {
         "{slide}"
     );
     assert!(part(&output, "p/a.xml").contains("<a:tblPr rtl=\"1\"/>"));
+    assert!(slide.contains("<a:pPr rtl=\"1\" algn=\"r\"/>"), "{slide}");
 }
 
 #[test]
@@ -125,6 +126,7 @@ fn open_document_keeps_its_notes_and_bookmarks_and_is_turned() {
     );
     assert!(content.contains("<text:note-body><text:p>دوبار</text:p>"), "{content}");
     let styles = part(&output, "styles.xml");
+    assert!(styles.contains("fo:text-align=\"end\""), "{styles}");
     assert!(
         styles.contains("style:writing-mode=\"rl-tb\"") && styles.contains("style:font-size-complex=\"9pt\""),
         "{styles}"

@@ -91,7 +91,7 @@ fn bad_files_are_refused_with_their_cause() {
     assert!(matches!(read(b"PK\x03\x04\0\0", Format::Text), Err(Error::Binary)));
     assert!(matches!(read(b"Fine.\ncaf\xE9", Format::Text), Err(Error::WrongEncoding { line: 2, .. })));
     assert!(matches!(read("a\n".repeat(MAX_SEGMENTS + 1), Format::Lines), Err(Error::TooManySegments)));
-    assert!(matches!(Format::of(Path::new("Report.PDF")), Err(Error::Unsupported(_))));
+    assert!(matches!(Format::of(Path::new("Report.DOC")), Err(Error::Unsupported(_))));
     let endless = Document::read(std::io::repeat(b'a'), Format::Text, &"en".parse().unwrap());
     assert!(matches!(endless, Err(Error::TooLarge)));
 }

@@ -63,11 +63,7 @@ fn with_columns(
     sheets: &[&str],
 ) -> Result<Document, Error> {
     let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
-    let columns = Columns {
-        sources: owned(sources),
-        target: target.map(Into::into),
-        sheets: owned(sheets),
-    };
+    let columns = Columns { sources: owned(sources), target: target.map(Into::into), sheets: owned(sheets) };
     let settings = ReadSettings::new(Format::Xlsx, &"en".parse().unwrap());
     Document::parse(file, &ReadSettings { columns, to: "de".parse().ok(), ..settings })
 }

@@ -10,7 +10,13 @@ use crate::inline::scripts::Level;
 use crate::template::Template;
 use crate::xml::{self, Element, with_attribute};
 
-pub(super) fn read(builder: &mut Builder, template: &mut Template, paragraph: &Element) -> Result<(), Error> {
+/// Reads a paragraph. With `is_left_aligned`, nothing around it gives it an alignment.
+pub(super) fn read(
+    builder: &mut Builder,
+    template: &mut Template,
+    paragraph: &Element,
+    is_left_aligned: bool,
+) -> Result<(), Error> {
     let prefix = paragraph.prefix;
     if paragraph.child("r").is_none() {
         return Ok(());
@@ -28,9 +34,15 @@ pub(super) fn read(builder: &mut Builder, template: &mut Template, paragraph: &E
     let pieces = paragraph.elements().filter(|child| !matches!(child.name, "pPr" | "endParaRPr")).map(piece);
     let end = format!("</{prefix}t></{prefix}r>");
     let (runs, inlines) = FlatRuns::read(pieces.collect(), end, &builder.options.from, xml::escape);
+    let side = (is_left_aligned && builder.direction() == Some(Direction::Rtl)).then_some("r");
     let properties = match (paragraph.child("pPr"), direction_flag(builder)) {
-        (Some(own), _) => template.get(own.outer.clone()),
-        (None, Some(flag)) => format!("<{prefix}pPr rtl=\"{flag}\"/>"),
+        (Some(own), _) => {
+            if own.attribute("algn").is_none() {
+                template.set_attribute(own, "algn", side);
+            }
+            template.get(own.outer.clone())
+        }
+        (None, Some(flag)) => with_attribute(&format!("<{prefix}pPr rtl=\"{flag}\"/>"), "algn", side),
         (None, None) => String::new(),
     };
     let start = paragraph.start_tag() + &properties;

@@ -25,17 +25,19 @@ impl Graphics<'_, '_, '_> {
         if !self.begin(element)? {
             return Ok(());
         }
+        // A master's placeholders, such as "Click to edit", never show on a slide.
+        let is_prompt = self.builder.place.role == Role::Master && placeholder(element).is_some();
         let outer = match (element.name, placeholder(element)) {
             ("tr", _) => Some(self.builder.enter_row()),
             (_, Some("title" | "ctrTitle")) => Some(self.builder.enter(Role::Heading)),
             (_, Some("ftr" | "hdr" | "dt")) => Some(self.builder.enter(Role::Margin)),
             _ => None,
         };
-        // A master's "Click to edit" never shows on a slide.
-        let is_prompt = self.builder.place.role == Role::Master && placeholder(element).is_some();
         for child in element.elements() {
             if is_prompt {
                 self.set_directions(child);
+            } else if child.name == "txBody" && is_left_aligned(element, child) {
+                self.visit_left_aligned(child)?;
             } else {
                 self.visit(child)?;
             }
@@ -80,7 +82,17 @@ impl Graphics<'_, '_, '_> {
 
     /// Reads an element whose children have been read.
     pub fn end(&mut self, element: &Element) -> Result<(), Error> {
-        if element.name == "p" { drawing::read(self.builder, self.template, element) } else { Ok(()) }
+        if element.name == "p" { drawing::read(self.builder, self.template, element, false) } else { Ok(()) }
+    }
+
+    fn visit_left_aligned(&mut self, body: &Element) -> Result<(), Error> {
+        for child in body.elements() {
+            child.elements().try_for_each(|inner| self.visit(inner))?;
+            if child.name == "p" {
+                drawing::read(self.builder, self.template, child, true)?;
+            }
+        }
+        Ok(())
     }
 
     fn set_directions(&mut self, element: &Element) {
@@ -93,6 +105,12 @@ impl Graphics<'_, '_, '_> {
 fn has_direction(element: &Element) -> bool {
     matches!(element.name, "pPr" | "tblPr")
         || element.name.starts_with("lvl") && element.name.ends_with("pPr")
+}
+
+/// Whether a shape's or a cell's text is on the left for want of any other alignment.
+fn is_left_aligned(owner: &Element, body: &Element) -> bool {
+    let has_own = body.child("lstStyle").is_some_and(|style| style.markup().contains("algn="));
+    matches!(owner.name, "sp" | "tc") && placeholder(owner).is_none() && !has_own
 }
 
 /// The type of the placeholder that a shape is.

@@ -94,6 +94,7 @@ impl Walker<'_, '_, '_> {
                 self.builder.enter(Role::Label);
                 self.values.read_content(self.builder, self.template, element)?;
             }
+            ("text:", "list-level-style-number" | "outline-level-style") => self.read_list_label(element)?,
             ("table:", "table-cell") if !is_text_cell(element) => {
                 return element.all("annotation").try_for_each(|comment| self.visit(comment, root));
             }
@@ -144,6 +145,18 @@ impl Walker<'_, '_, '_> {
         }
         self.builder.place.sheet = None;
         book.all("content-validations").try_for_each(|hints| self.visit(hints, root))
+    }
+
+    /// Reads the words around a list's number, as in "Chapter 1".
+    fn read_list_label(&mut self, level: &Element) -> Result<(), Error> {
+        for name in ["num-prefix", "num-suffix"] {
+            self.values.read_attribute(self.builder, self.template, level, name)?;
+        }
+        // LibreOffice keeps the label a second time, and would prefer that.
+        if self.template.get(level.head()) != level.raw_start_tag() {
+            self.template.set_attribute(level, "loext:num-list-format", None);
+        }
+        Ok(())
     }
 
     /// Finishes a cell whose segments begin at the slot `first`.

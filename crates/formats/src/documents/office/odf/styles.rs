@@ -5,7 +5,7 @@ use text::{Direction, Language};
 use crate::documents::office::Builder;
 use crate::documents::scripts::is_complex;
 use crate::template::Template;
-use crate::xml::Element;
+use crate::xml::{Element, with_attribute};
 
 /// The properties that say how text looks, each with its counterpart for complex scripts.
 const LOOK: [(&str, &str); 3] = [
@@ -21,6 +21,8 @@ pub(super) fn adapt(builder: &Builder, template: &mut Template, root: &Element) 
     let lists = root.elements().filter(|child| child.name.ends_with("styles"));
     for style in lists.flat_map(Element::elements) {
         let is_default = style.name == "default-style";
+        // Cells align by what they hold, and every other style takes its alignment from the default.
+        let is_root = is_default && style.attribute("family") != Some("table-cell");
         for properties in style.elements() {
             let own_mode = properties.attribute("writing-mode");
             match properties.name {
@@ -33,19 +35,39 @@ pub(super) fn adapt(builder: &Builder, template: &mut Template, root: &Element) 
                 | "page-layout-properties"
                 | "section-properties" => {
                     template.set_attribute(properties, "style:writing-mode", mode);
+                    if let Some(side) = alignment(
+                        builder,
+                        properties.attribute("text-align"),
+                        is_root && properties.name == "paragraph-properties",
+                    ) {
+                        template.set_attribute(properties, "fo:text-align", Some(side));
+                    }
                 }
                 _ => {}
             }
         }
-        let has_paragraphs =
-            matches!(style.attribute("family"), Some("paragraph" | "graphic" | "presentation"));
+        let has_paragraphs = matches!(
+            style.attribute("family"),
+            Some("paragraph" | "graphic" | "presentation" | "table-cell")
+        );
         if let Some(mode) = mode.filter(|_| has_paragraphs && style.child("paragraph-properties").is_none())
             && style.attribute("parent-style-name").is_none()
             && !style.inner.is_empty()
         {
             let at = style.child("text-properties").map_or(style.inner.end, |next| next.outer.start);
-            template.replace(at..at, format!("<style:paragraph-properties style:writing-mode=\"{mode}\"/>"));
+            let tag = format!("<style:paragraph-properties style:writing-mode=\"{mode}\"/>");
+            template
+                .replace(at..at, with_attribute(&tag, "fo:text-align", alignment(builder, None, is_root)));
         }
+    }
+}
+
+/// The mirror image of an alignment, if it has one. LibreOffice takes `start` for left in either direction.
+fn alignment(builder: &Builder, own: Option<&str>, is_root: bool) -> Option<&'static str> {
+    match own.or(is_root.then_some("start")).filter(|_| builder.is_mirrored())? {
+        "start" | "left" if builder.direction() == Some(Direction::Rtl) => Some("end"),
+        "end" | "right" => Some("start"),
+        _ => None,
     }
 }
 

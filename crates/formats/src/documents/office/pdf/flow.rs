@@ -54,15 +54,15 @@ pub(super) fn of_pages(pages: impl Iterator<Item = Vec<Paragraph>>) -> Vec<FlowP
     flow
 }
 
-/// Whether a paragraph is the rest of the `last`, in the next column or on the next page.
+/// Whether a paragraph is the rest of the `last`, as at the top of the next column or page.
 fn runs_on(last: &Paragraph, next: &Paragraph) -> bool {
     let (end, start) = (last.last(), next.first());
     let is_long = last.lines.len() > 1 || end.text.split(' ').count() > 5;
-    start.baseline < end.baseline - end.size
-        && (end.size - start.size).abs() < 0.1 * end.size
+    let is_in_next_column = start.baseline < end.baseline - end.size;
+    (end.size - start.size).abs() < 0.1 * end.size
         && !ends_sentence(&end.text)
         && !is_list_label(start.text.split(' ').next().unwrap_or_default())
-        && (last.is_full || is_long && start.text.starts_with(char::is_lowercase))
+        && (last.is_full && is_in_next_column || is_long && start.text.starts_with(char::is_lowercase))
 }
 
 fn without_digits(paragraph: &Paragraph) -> String {
@@ -117,7 +117,11 @@ impl Words {
                 }
             }
             None if text.ends_with('\u{AD}') => _ = text.pop(),
-            None if text.is_empty() => {}
+            // A dash that clings to its word, as in "13-", has no space after it.
+            None if text.is_empty()
+                || text
+                    .strip_suffix(['-', '–', '/'])
+                    .is_some_and(|rest| rest.ends_with(char::is_alphanumeric)) => {}
             None => text.push(' '),
         }
         *text += line;

@@ -15,6 +15,10 @@ const SPACE: f64 = 0.15;
 const MAX_GAP: f64 = 1.1;
 /// The same after a space, which justified text stretches.
 const MAX_GAP_AFTER_SPACE: f64 = 2.5;
+/// The widest gap between the pieces of a line that are not drawn in turn.
+const TOUCHING: f64 = 0.6;
+/// How far the baselines of such pieces may differ.
+const SAME_ROW: f64 = 0.25;
 /// How far a glyph may stand above or below its line.
 const MAX_SHIFT: f64 = 0.7;
 
@@ -36,34 +40,99 @@ pub(super) fn is_mark(letter: char) -> bool {
     !letter.is_ascii() && MARK.is_match(letter.encode_utf8(&mut [0; 4]))
 }
 
+/// Whether a character is a vowel point of Arabic or Hebrew. Those may be drawn before their letter or after it.
+fn is_rtl_mark(letter: char) -> bool {
+    ('\u{590}'..'\u{900}').contains(&letter) && is_mark(letter)
+}
+
 fn is_rtl(letter: char) -> bool {
     matches!(bidi_class(letter), BidiClass::R | BidiClass::AL)
 }
 
-pub(super) fn of_glyphs(glyphs: Vec<Glyph>, direction: Direction) -> Vec<Line> {
-    // Each line's glyphs, and a glyph as wide as all of them.
-    let mut groups: Vec<(Vec<Glyph>, Glyph)> = Vec::new();
-    for glyph in glyphs {
-        match groups.last_mut() {
-            Some((own, _)) if own.iter().rev().take(2).any(|last| is_overprint(last, &glyph)) => {}
-            Some((own, whole)) if continues(own, whole, &glyph) => {
-                whole.left = whole.left.min(glyph.left);
-                whole.right = whole.right.max(glyph.right);
-                if glyph.size > whole.size * 1.1 && glyph.size < whole.size * 2.0 {
-                    (whole.size, whole.baseline) = (glyph.size, glyph.baseline);
-                }
-                own.push(glyph);
+/// Glyphs that stand in a row, and a glyph that is as wide as all of them.
+struct Stretch {
+    glyphs: Vec<Glyph>,
+    whole: Glyph,
+    order: usize,
+}
+
+impl Stretch {
+    fn extend(&mut self, glyphs: impl IntoIterator<Item = Glyph>) {
+        for glyph in glyphs {
+            let whole = &mut self.whole;
+            whole.left = whole.left.min(glyph.left);
+            whole.right = whole.right.max(glyph.right);
+            if glyph.size > whole.size * 1.1 && glyph.size < whole.size * 2.0 {
+                (whole.size, whole.baseline) = (glyph.size, glyph.baseline);
             }
-            _ if glyph.text.trim().is_empty() => {}
-            _ => groups.push((vec![glyph.clone()], glyph)),
+            self.glyphs.push(glyph);
         }
     }
-    let line = |(order, (glyphs, whole)): (usize, (Vec<Glyph>, Glyph))| {
+}
+
+pub(super) fn of_glyphs(glyphs: Vec<Glyph>, direction: Direction) -> Vec<Line> {
+    let line = |Stretch { glyphs, whole, order }| {
         let text = text_of(glyphs, &whole, direction);
         let Glyph { left, right, baseline, size, angle, .. } = whole;
         Line { text, left, right, baseline, size, angle, order }
     };
-    groups.into_iter().enumerate().map(line).filter(|line| !line.text.is_empty()).collect()
+    joined(as_drawn(glyphs)).into_iter().map(line).filter(|line| !line.text.is_empty()).collect()
+}
+
+/// The stretches of glyphs that are drawn one after the other.
+fn as_drawn(glyphs: Vec<Glyph>) -> Vec<Stretch> {
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for glyph in glyphs {
+        match stretches.last_mut() {
+            Some(last) if last.glyphs.iter().rev().take(2).any(|own| is_overprint(own, &glyph)) => {}
+            Some(last) if continues(&last.glyphs, &last.whole, &glyph) => match last.glyphs.last_mut() {
+                Some(letter) if glyph.text.starts_with(is_mark) && !glyph.text.starts_with(is_rtl_mark) => {
+                    letter.text += &glyph.text;
+                    letter.right = letter.right.max(glyph.right);
+                    last.whole.right = last.whole.right.max(glyph.right);
+                }
+                _ => last.extend([glyph]),
+            },
+            _ => {
+                stretches.push(Stretch { glyphs: vec![glyph.clone()], whole: glyph, order: stretches.len() })
+            }
+        }
+    }
+    stretches
+}
+
+/// Joins the stretches that touch. A line in several fonts or directions is drawn piece by piece, in any order.
+fn joined(mut stretches: Vec<Stretch>) -> Vec<Stretch> {
+    stretches.sort_by(|a, b| {
+        a.whole.angle.cmp(&b.whole.angle).then(a.whole.baseline.total_cmp(&b.whole.baseline))
+    });
+    let mut rows: Vec<Vec<Stretch>> = Vec::new();
+    for stretch in stretches {
+        let Glyph { angle, baseline, size, .. } = stretch.whole;
+        match rows.last_mut() {
+            Some(row)
+                if row[0].whole.angle == angle && baseline - row[0].whole.baseline < SAME_ROW * size =>
+            {
+                row.push(stretch)
+            }
+            _ => rows.push(vec![stretch]),
+        }
+    }
+    let mut joined: Vec<Stretch> = Vec::new();
+    for mut row in rows {
+        row.sort_by(|a, b| a.whole.left.total_cmp(&b.whole.left));
+        let first = joined.len();
+        for stretch in row {
+            match joined[first..].last_mut() {
+                Some(last) if stretch.whole.left - last.whole.right < TOUCHING * last.whole.size => {
+                    last.order = last.order.min(stretch.order);
+                    last.extend(stretch.glyphs);
+                }
+                _ => joined.push(stretch),
+            }
+        }
+    }
+    joined
 }
 
 /// Whether a glyph is drawn a second time, as false bold or as a shadow is.
@@ -84,13 +153,9 @@ fn continues(line: &[Glyph], whole: &Glyph, next: &Glyph) -> bool {
     let max_gap = if follows_space || is_label { MAX_GAP_AFTER_SPACE } else { MAX_GAP };
     let max_shift = if next.text.starts_with(is_mark) { 2.0 * MAX_SHIFT } else { MAX_SHIFT };
     let gap = (next.left - whole.right).max(whole.left - next.right);
-    // A line with right-to-left words is drawn piece by piece, and the next piece may begin at its far end.
-    let has_rtl =
-        || next.text.contains(is_rtl) || line.iter().rev().take(40).any(|glyph| glyph.text.contains(is_rtl));
-    let is_drawn_backwards = next.right < whole.left && has_rtl();
     whole.angle == next.angle
         && (whole.baseline - next.baseline).abs() < max_shift * size
-        && (gap < max_gap * size || is_drawn_backwards)
+        && gap < max_gap * size
 }
 
 fn text_of(mut glyphs: Vec<Glyph>, whole: &Glyph, direction: Direction) -> String {
@@ -103,12 +168,9 @@ fn text_of(mut glyphs: Vec<Glyph>, whole: &Glyph, direction: Direction) -> Strin
         }
     }
     let has_rtl = glyphs.iter().any(|glyph| glyph.text.contains(is_rtl));
-    if has_rtl {
-        glyphs = from_left_to_right(glyphs);
-    }
     let mut pieces: Vec<String> = Vec::new();
     let mut right = f64::INFINITY;
-    for glyph in glyphs {
+    for glyph in from_left_to_right(glyphs) {
         if glyph.left - right > SPACE * whole.size && !glyph.text.starts_with(is_mark) {
             pieces.push(" ".into());
         }
@@ -137,12 +199,12 @@ fn cleaned(text: &str) -> String {
 /// Sorts glyphs by their place, and adds each mark to the letter that it stands on.
 fn from_left_to_right(glyphs: Vec<Glyph>) -> Vec<Glyph> {
     let (marks, mut letters): (Vec<Glyph>, Vec<Glyph>) =
-        glyphs.into_iter().partition(|glyph| glyph.text.starts_with(is_mark));
+        glyphs.into_iter().partition(|glyph| glyph.text.starts_with(is_rtl_mark));
     letters.sort_by(|a, b| (a.left + a.right).total_cmp(&(b.left + b.right)));
     for mark in marks {
-        let index =
-            letters.partition_point(|letter| letter.left <= mark.left + 0.1 * mark.size).saturating_sub(1);
-        if let Some(letter) = letters.get_mut(index) {
+        let next = letters.partition_point(|letter| letter.left <= mark.left + 0.1 * mark.size);
+        let mut near = letters.iter_mut().skip(next.saturating_sub(1)).take(2);
+        if let Some(letter) = near.find(|letter| !letter.text.trim().is_empty()) {
             letter.text += &mark.text;
         }
     }

@@ -10,7 +10,7 @@ use super::lines::{self, Line};
 use super::order;
 
 /// The widest step from one baseline to the next in a paragraph of single and of double spacing.
-const MAX_STEP: f64 = 1.55;
+const MAX_STEP: f64 = 1.65;
 const MAX_DOUBLE_STEP: f64 = 2.6;
 /// A column that is narrower than this may as well be a list of short lines.
 const MIN_COLUMN: f64 = 12.0;
@@ -100,8 +100,7 @@ fn follows(block: &[Line], line: &Line) -> bool {
         _ => MAX_STEP,
     };
     let is_mid_sentence = !ends_sentence(&last.text)
-        && (line.text.starts_with(char::is_lowercase)
-            || last.right - last.left > 2.5 * MIN_COLUMN * line.size);
+        && (line.text.starts_with(char::is_lowercase) || last.right - last.left > MIN_COLUMN * line.size);
     (last.size - line.size).abs() < 0.1 * line.size
         && step > 0.5
         && (step < max_step || is_mid_sentence && step < MAX_DOUBLE_STEP)

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use text::{Place, Role};
+use text::{Direction, Place, Role};
 
 use self::sheet::SheetReader;
 use self::strings::SharedStrings;
@@ -28,7 +28,7 @@ use crate::document_format::{Container, DocumentFormat};
 use crate::encoding::Encoding;
 use crate::error::Error;
 use crate::filling::Filler;
-use crate::options::ReadOptions;
+use crate::options::{Columns, ReadOptions};
 use crate::template::Template;
 use crate::xml::{self, Element};
 
@@ -58,6 +58,7 @@ impl DocumentFormat for Xlsx {
         let chosen = choice::sheets(&mut builder, &book.sheets)?;
         let mut templates: Vec<Template> = contents.iter().map(|content| Template::new(content)).collect();
         let mut attachments = Attachments::default();
+        let mut has_partial_sheet = false;
         let mut missing_columns = Vec::new();
         for (index, sheet) in book.sheets.clone().iter().enumerate() {
             let root = xml::parse(&contents[index]).map_err(|cause| cause.in_part(&sheet.part))?;
@@ -77,7 +78,7 @@ impl DocumentFormat for Xlsx {
             };
             match reader.read(&root) {
                 Ok(true) => attachments.read(&mut book, &mut builder, &sheet.part)?,
-                Ok(false) => {}
+                Ok(false) => has_partial_sheet = true,
                 Err(missing @ Error::MissingColumn(_)) => missing_columns.push((sheet.name.clone(), missing)),
                 Err(other) => return Err(other),
             }
@@ -97,6 +98,14 @@ impl DocumentFormat for Xlsx {
         parts.extend(book.strings_part.clone().zip(strings.finish(&strings_content, &mut templates)));
         for ((sheet, content), template) in book.sheets.iter().zip(&contents).zip(templates) {
             parts.extend(Some((sheet.part.clone(), template.finish())).filter(|(_, new)| new != content));
+        }
+        if builder.direction() == Some(Direction::Rtl)
+            && options.columns == Columns::default()
+            && !has_partial_sheet
+        {
+            for styles in book.package.of_types(&["spreadsheetml.styles+xml"]) {
+                parts.extend(book.package.archive.scan(&styles, read_from_right)?);
+            }
         }
         // A formula that shows a cell's text has that text stored, and Excel does not work it out again by itself.
         if builder.to().is_some() && contents.iter().any(|content| content.contains(" t=\"str\"")) {
@@ -123,6 +132,24 @@ fn formulas(book: &mut Workbook, sheets: &[String]) -> Result<Formulas, Error> {
         formulas.add(&quick_xml::escape::unescape(&found[1]).unwrap_or_default());
     }
     Ok(formulas)
+}
+
+/// Gives every cell a right-to-left reading order. Without it, a sentence's full stop may show at its beginning.
+fn read_from_right(template: &mut Template, styles: &Element) -> Result<(), Error> {
+    for format in styles.all("cellXfs").flat_map(|formats| formats.all("xf")) {
+        if let Some(alignment) = format.child("alignment") {
+            template.set_attribute(alignment, "readingOrder", Some("2"));
+            template.set_attribute(format, "applyAlignment", Some("1"));
+        } else {
+            let start = xml::with_attribute(&format.start_tag(), "applyAlignment", Some("1"));
+            let rest = template.get(format.inner.clone()) + &format.end_tag();
+            template.replace(
+                format.outer.clone(),
+                format!("{start}<{}alignment readingOrder=\"2\"/>{rest}", format.prefix),
+            );
+        }
+    }
+    Ok(())
 }
 
 fn recalculate_on_load(template: &mut Template, workbook: &Element) -> Result<(), Error> {
