@@ -123,6 +123,7 @@ fn the_job_s_memory_has_only_its_own_segments_with_their_dates_and_authors() {
             .env("USER", "tester")
             .output()
             .unwrap()
+            .status
             .success()
     );
     let memory = sandbox.output(["project", "export", "p", "--as", "tmx"]);
