@@ -35,8 +35,7 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
 
     let window = Window::open(home.path(), &[]);
     window.press_button("Open a folder");
-    // The dot keeps the dialog from offering the subfolders.
-    window.answer_file_dialog("Open a folder to translate", &folder.join("."));
+    window.answer_folder_dialog("Open a folder to translate", &folder);
     window.click("dialog select[name=Into] option[value=de]");
     window.press_button("With a memory");
     window.answer_file_dialog("Import a memory", &memory);
@@ -44,6 +43,7 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
     window.press_button("Open without models");
     window.wait_for(&row(1, " [aria-label='Exact match']"), "");
     window.wait_for(&row(2, " .place"), "Cell B1");
+    window.wait_for(".inspector header", "Exact match");
 
     // A wrong entry is mended where it came from.
     window.keys(&[CONTROL, SHIFT, "m"]);
@@ -61,7 +61,7 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
 
     open_job(&window);
     window.press_button("Make a quote");
-    window.write_into("[aria-label=rate]", "0,5");
+    window.write_into("[aria-label=Rate]", "0,5");
     window.wait_for(".quote .total", "12.80");
     window.screenshot("delivery-quote");
     window.press_button("Export the quote");
@@ -93,7 +93,7 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
     )
     .unwrap();
     window.press_button("Take the review back");
-    window.answer_file_dialog("Open the reviewer", &review);
+    window.answer_file_dialog("Open the reviewer.*", &review);
     window.wait_for(".change ins", "Häuschen");
     window.wait_for(".change", "It is thin.");
     window.screenshot("delivery-review");
@@ -120,7 +120,7 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
     window.press_button("Check and deliver");
     window.wait_for("dialog", "finding");
     window.press_button("Deliver anyway");
-    window.answer_file_dialog("Choose where the folder", &sent.join("."));
+    window.answer_folder_dialog("Choose where the folder .* goes", &sent);
     window.wait_for(".job-steps [role=status]", "Delivered 2 translated files and 1 other file");
     assert_eq!(texts(&sent.join("shop.de/prices.xlsx"))[..3], ["Ware", "Preis", "Das Häuschen ist klein."]);
     assert_eq!(texts(&sent.join("shop.de/slides/welcome.pptx"))[1], "Das Heft ist neu.");

@@ -203,10 +203,19 @@ impl Window {
         eventually("the file dialog to close", || {
             xdotool(&["windowfocus", "--sync", &dialog, "sleep", "0.5", "key", "ctrl+a"]);
             xdotool(&["type", path.to_str().unwrap()]);
-            xdotool(&["sleep", "0.5", "key", "Return", "sleep", "1"]);
+            // Delete takes away what the dialog offers to complete the path with.
+            xdotool(&["sleep", "0.5", "key", "Delete", "sleep", "0.2", "key", "Return", "sleep", "1"]);
             find_window(title).is_none().then_some(())
         });
         self.focus();
+    }
+
+    /// GTK's dialog takes no typed folder while it lists the recent ones, so it is sent home first.
+    pub fn answer_folder_dialog(&self, title: &str, path: &Path) {
+        let dialog = eventually(title, || find_window(title));
+        xdotool(&["windowfocus", "--sync", &dialog, "sleep", "1", "key", "alt+Home", "sleep", "1"]);
+        xdotool(&["key", "ctrl+l"]);
+        self.answer_file_dialog(title, path);
     }
 
     /// Pictures the screen in light and in dark, and has axe-core check both.

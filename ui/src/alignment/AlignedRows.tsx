@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { type JSX, type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
 
 import type { AlignedRow, AlignmentDoubt, LanguageInfo } from "../backend/types";
+import { t } from "../messages";
 import { isDoubtful, isPair, rewrite, type Side } from "./rows";
 import { correct, type Review, select } from "./state";
 
@@ -11,10 +12,10 @@ const CONTEXT_PIXELS = 120;
 const STEPS: Partial<Record<string, number>> = { ArrowUp: -1, ArrowDown: 1 };
 
 const DOUBTS: Record<AlignmentDoubt, string> = {
-  unsure: "Doubtful",
-  numbers: "The numbers differ",
-  untranslated: "Not translated",
-  rearranged: "Accept it if it is right",
+  unsure: t("Doubtful"),
+  numbers: t("The numbers differ"),
+  untranslated: t("Not translated"),
+  rearranged: t("Accept it if it is right"),
 };
 
 /** The rows of an alignment. The sentences of the current one can be edited. */
@@ -42,13 +43,15 @@ export function AlignedRows({ review: { alignment, from, to, current } }: { revi
         <span />
         <span>{from.name}</span>
         <span>{to.name}</span>
-        <span title={`How likely each pair is to be right, going by the model ${encoder}`}>Confidence</span>
+        <span title={t("How likely each pair is to be right, going by the model {encoder}", { encoder })}>
+          {t("Confidence")}
+        </span>
       </div>
       <div
         className="aligned-scroller"
         ref={scroller}
         role="group"
-        aria-label="Pairs"
+        aria-label={t("Pairs")}
         tabIndex={0}
         data-first
         onKeyDown={step}
@@ -83,12 +86,12 @@ export function AlignedRows({ review: { alignment, from, to, current } }: { revi
 }
 
 function Verdict({ row }: { row: AlignedRow }): JSX.Element {
-  if (!isPair(row)) return <span className="hint">No partner</span>;
+  if (!isPair(row)) return <span className="hint">{t("No partner")}</span>;
   return (
     <span className="verdict">
       {row.confidence !== null && <span>{Math.floor(100 * row.confidence)}%</span>}
       {row.doubt !== null && <strong>{DOUBTS[row.doubt]}</strong>}
-      {row.doubt === null && row.confidence === null && <span>Checked</span>}
+      {row.doubt === null && row.confidence === null && <span>{t("Checked")}</span>}
     </span>
   );
 }
@@ -143,8 +146,8 @@ function SentenceField({ side, index, text, language }: SentenceFieldProps): JSX
     <textarea
       ref={field}
       className="text"
-      aria-label={`${language.name}, sentence ${index + 1}`}
-      title="Enter cuts the sentence in two"
+      aria-label={t("{language}, sentence {number}", { language: language.name, number: index + 1 })}
+      title={t("Enter cuts the sentence in two")}
       lang={language.tag}
       dir={language.direction}
       spellCheck={false}

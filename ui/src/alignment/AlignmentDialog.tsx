@@ -1,5 +1,6 @@
 import type { JSX } from "react";
 
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { AlignmentForm } from "./AlignmentForm";
 import { AlignmentReview } from "./AlignmentReview";
@@ -9,11 +10,11 @@ import { useAlignment } from "./state";
 export function AlignmentDialog(): JSX.Element {
   const review = useAlignment((state) => state.review);
   return review ? (
-    <Modal key="review" title={`Check the pairs of ${review.alignment.name}`} isWide>
+    <Modal key="review" title={t("Check the pairs of {name}", { name: review.alignment.name })} isWide>
       <AlignmentReview review={review} />
     </Modal>
   ) : (
-    <Modal key="form" title="Align a document with its old translation">
+    <Modal key="form" title={t("Align a document with its old translation")}>
       <AlignmentForm />
     </Modal>
   );

@@ -3,6 +3,7 @@ import { type JSX, useEffect, useState } from "react";
 
 import { backend } from "../backend/commands";
 import type { FileToAlign } from "../backend/types";
+import { t } from "../messages";
 import { useJob } from "../parts/useJob";
 import { fileName } from "../parts/wording";
 import { EncodingField } from "../setup/EncodingField";
@@ -43,23 +44,29 @@ export function AlignmentForm(): JSX.Element {
     >
       <div className="body">
         <p className="hint">
-          The sentences of both files are paired by their meaning. You can correct the pairs before they go
-          into a memory. The files need not have the same format.
+          {t(
+            "The sentences of both files are paired by their meaning. You can correct the pairs before they go into a memory. The files need not have the same format.",
+          )}
         </p>
         <div className="columns">
-          <FileChoice title="Choose the document" label="From" file={source} onChange={setSource} />
-          <FileChoice title="Choose its translation" label="Into" file={target} onChange={setTarget} />
+          <FileChoice title={t("Choose the document")} label={t("From")} file={source} onChange={setSource} />
+          <FileChoice
+            title={t("Choose its translation")}
+            label={t("Into")}
+            file={target}
+            onChange={setTarget}
+          />
         </div>
         <label className="check">
           <input type="checkbox" checked={byLines} onChange={({ target }) => setByLines(target.checked)} />
-          These are text files with one sentence on each line
+          {t("These are text files with one sentence on each line")}
         </label>
         {status}
       </div>
       <footer>
-        <span className="hint">Neither file is changed.</span>
+        <span className="hint">{t("Neither file is changed.")}</span>
         <button className="primary" disabled={isBusy || !isComplete}>
-          Align
+          {t("Align")}
         </button>
       </footer>
     </form>

@@ -2,10 +2,11 @@ import { save } from "@tauri-apps/plugin-dialog";
 import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
+import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
 import { Warnings } from "../parts/Problem";
 import { useAsyncAction } from "../parts/useAsyncAction";
-import { count, fileName } from "../parts/wording";
+import { fileName } from "../parts/wording";
 import { changeResources } from "../state/resources";
 import { useWorkspace } from "../state/workspace";
 import { AlignedRows } from "./AlignedRows";
@@ -23,25 +24,33 @@ export function AlignmentReview({ review }: { review: Review }): JSX.Element {
   const [isLeaving, setIsLeaving] = useState(false);
   const sound = rows.filter(isSound).length;
   const doubtful = rows.filter(isDoubtful).length;
-  const leftOut = doubtful > 0 ? `, and left out ${count(doubtful, "doubtful one")}` : "";
+  const lone = rows.filter(isLone).length;
   const saveFile = async (): Promise<string[]> => {
     const defaultPath = `${alignment.name.replace(/\.[^.]*$/, "")}.${from.tag}-${to.tag}.tmx`;
-    const path = await save({ title: "Save the memory", defaultPath });
+    const path = await save({ title: t("Save the memory"), defaultPath });
     if (path === null) return [];
     await backend.saveAlignment(alignment, path, opened !== null);
     markSaved(rows);
     const isTable = /\.(csv|tsv|tab|txt)$/i.test(path);
     return isTable
-      ? [`Saved every row in ${fileName(path)}, with the doubtful pairs marked`]
-      : [`Saved ${count(sound, "pair")} in ${fileName(path)}${leftOut}`];
+      ? [t("Saved every row in {file}, with the doubtful pairs marked", { file: fileName(path) })]
+      : [
+          t(
+            "Saved {sound, plural, one {# pair} other {# pairs}} in {file}{doubtful, plural, =0 {} one {, and left out # doubtful one} other {, and left out # doubtful ones}}",
+            { sound, file: fileName(path), doubtful },
+          ),
+        ];
   };
   const addToMemory = async (): Promise<string[]> => {
     const { added, known, warnings } = await changeResources(() =>
       backend.addAlignment(alignment, isPrivate),
     );
     markSaved(rows);
-    const summary = `Added ${count(added, "pair")} to the memory for ${from.name} into ${to.name}${leftOut}`;
-    return [known > 0 ? `${summary}; ${known} known already` : summary, ...warnings];
+    const summary = t(
+      "Added {added, plural, one {# pair} other {# pairs}} to the memory for {from} into {to}{doubtful, plural, =0 {} one {, and left out # doubtful one} other {, and left out # doubtful ones}}{known, plural, =0 {} other {; # known already}}",
+      { added, from: from.name, to: to.name, doubtful, known },
+    );
+    return [summary, ...warnings];
   };
   return (
     <>
@@ -51,24 +60,28 @@ export function AlignmentReview({ review }: { review: Review }): JSX.Element {
         <AlignedRows review={review} />
         {outcome}
         {isLeaving && (
-          <Confirmation text="Your corrections have not been saved, and will be lost.">
-            <button onClick={() => setIsLeaving(false)}>Keep them</button>
-            <button onClick={endReview}>Discard them</button>
+          <Confirmation text={t("Your corrections have not been saved, and will be lost.")}>
+            <button onClick={() => setIsLeaving(false)}>{t("Keep them")}</button>
+            <button onClick={endReview}>{t("Discard them")}</button>
           </Confirmation>
         )}
       </div>
       <footer>
         <span className="hint">
-          {count(sound, "sound pair")} will be kept. Left out: {doubtful.toLocaleString("en")} doubtful, and{" "}
-          {rows.filter(isLone).length.toLocaleString("en")} without a partner.
+          {t(
+            "{sound, plural, one {# sound pair} other {# sound pairs}} will be kept. Left out: {doubtful, number} doubtful, and {lone, number} without a partner.",
+            { sound, doubtful, lone },
+          )}
         </span>
-        <button onClick={() => (rows === savedRows ? endReview() : setIsLeaving(true))}>Other files</button>
+        <button onClick={() => (rows === savedRows ? endReview() : setIsLeaving(true))}>
+          {t("Other files")}
+        </button>
         <button
           className={opened ? undefined : "primary"}
           disabled={isBusy || sound === 0}
           onClick={() => run(saveFile)}
         >
-          Save as TMX
+          {t("Save as TMX")}
         </button>
         {opened && !opened.is_read_only && (
           <>
@@ -78,10 +91,10 @@ export function AlignmentReview({ review }: { review: Review }): JSX.Element {
                 checked={isPrivate}
                 onChange={({ target }) => setIsPrivate(target.checked)}
               />
-              Only for this project
+              {t("Only for this project")}
             </label>
             <button className="primary" disabled={isBusy || sound === 0} onClick={() => run(addToMemory)}>
-              Add to the memory
+              {t("Add to the memory")}
             </button>
           </>
         )}

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, Check, type LucideIcon, Merge, Split, Undo2, Unlink
 import type { JSX } from "react";
 
 import type { AlignedRow } from "../backend/types";
+import { t } from "../messages";
 import {
   accept,
   type Correction,
@@ -24,31 +25,36 @@ interface Action {
 }
 
 const ACTIONS: Action[] = [
-  { label: "Accept", about: "Take this pair as sound", icon: Check, correction: accept },
-  { label: "Join", about: "Join this row and the next", icon: Merge, correction: join },
-  { label: "Split", about: "Split this row after its first sentences", icon: Split, correction: split },
-  { label: "Unlink", about: "Unlink the two sides, which leaves them out", icon: Unlink, correction: unlink },
+  { label: t("Accept"), about: t("Take this pair as sound"), icon: Check, correction: accept },
+  { label: t("Join"), about: t("Join this row and the next"), icon: Merge, correction: join },
+  { label: t("Split"), about: t("Split this row after its first sentences"), icon: Split, correction: split },
   {
-    label: "Source",
-    about: "Source: shift its first sentence up",
+    label: t("Unlink"),
+    about: t("Unlink the two sides, which leaves them out"),
+    icon: Unlink,
+    correction: unlink,
+  },
+  {
+    label: t("Source"),
+    about: t("Source: shift its first sentence up"),
     icon: ArrowUp,
     correction: shiftUp("sources"),
   },
   {
-    label: "Source",
-    about: "Source: shift its last sentence down",
+    label: t("Source"),
+    about: t("Source: shift its last sentence down"),
     icon: ArrowDown,
     correction: shiftDown("sources"),
   },
   {
-    label: "Target",
-    about: "Target: shift its first sentence up",
+    label: t("Target"),
+    about: t("Target: shift its first sentence up"),
     icon: ArrowUp,
     correction: shiftUp("targets"),
   },
   {
-    label: "Target",
-    about: "Target: shift its last sentence down",
+    label: t("Target"),
+    about: t("Target: shift its last sentence down"),
     icon: ArrowDown,
     correction: shiftDown("targets"),
   },
@@ -65,15 +71,15 @@ export function CorrectionBar({ review: { alignment, current, history } }: { rev
     );
   };
   return (
-    <div className="corrections-bar" role="group" aria-label="Corrections">
-      {goTo("Next doubtful", isDoubtful)}
-      {goTo("Next without a partner", isLone)}
+    <div className="corrections-bar" role="group" aria-label={t("Corrections")}>
+      {goTo(t("Next doubtful"), isDoubtful)}
+      {goTo(t("Next without a partner"), isLone)}
       <span className="gap" />
       {ACTIONS.map(({ label, about, icon: Icon, correction }) => (
         <button
           key={about}
           title={about}
-          aria-label={about.startsWith(label) ? about : undefined}
+          aria-label={Icon === ArrowUp || Icon === ArrowDown ? about : undefined}
           disabled={correction(alignment.rows, current) === null}
           onClick={() => correct(correction)}
         >
@@ -83,7 +89,7 @@ export function CorrectionBar({ review: { alignment, current, history } }: { rev
       ))}
       <button disabled={history.length === 0} onClick={undo}>
         <Undo2 />
-        Undo
+        {t("Undo")}
       </button>
     </div>
   );

@@ -2,9 +2,9 @@ import { type JSX, useRef, useState } from "react";
 
 import { backend } from "../backend/commands";
 import type { DocumentInfo, TermSuggestion } from "../backend/types";
+import { t } from "../messages";
 import { Marked } from "../parts/Marked";
 import { Problem } from "../parts/Problem";
-import { count } from "../parts/wording";
 import { changeResources } from "../state/resources";
 
 interface Props {
@@ -46,7 +46,7 @@ export function SuggestedTerm({ suggestion, document: { from, to }, isPrivate }:
     >
       <input
         name="source"
-        aria-label={`Term in ${from.name}`}
+        aria-label={t("Term in {language}", { language: from.name })}
         lang={from.tag}
         dir={from.direction}
         readOnly={!isOpen}
@@ -55,7 +55,7 @@ export function SuggestedTerm({ suggestion, document: { from, to }, isPrivate }:
       />
       <input
         name="target"
-        aria-label={`${suggestion.source} in ${to.name}`}
+        aria-label={t("{term} in {language}", { term: suggestion.source, language: to.name })}
         placeholder={to.name}
         lang={to.tag}
         dir={to.direction}
@@ -64,13 +64,16 @@ export function SuggestedTerm({ suggestion, document: { from, to }, isPrivate }:
         onChange={({ target }) => setTarget(target.value)}
       />
       <button disabled={!isOpen || source.trim() === "" || target.trim() === ""}>
-        {stage === "added" ? "Added" : "Add"}
+        {stage === "added" ? t("Added") : t("Add")}
       </button>
       <Marked text={suggestion.example} language={from} spans={[suggestion.span]} />
       <p className="hint">
-        In {count(suggestion.count, "segment")}.
+        {t("In {n, plural, one {# segment} other {# segments}}.", { n: suggestion.count })}{" "}
         {translation?.target === target &&
-          ` The memory has this translation in ${translation.agreeing_units} of ${count(translation.units, "unit")}.`}
+          t(
+            "The memory has this translation in {agreeing, number} of {units, plural, one {# unit} other {# units}}.",
+            { agreeing: translation.agreeing_units, units: translation.units },
+          )}
       </p>
       {error !== undefined && <Problem message={error} />}
     </form>

@@ -3,6 +3,7 @@ import { type JSX, useCallback, useState } from "react";
 import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
 import { useWorkspace } from "../state/workspace";
@@ -25,16 +26,16 @@ export function TermSuggestionsDialog(): JSX.Element | null {
   const { value: suggestions, error, isStale } = useQuery(load);
   if (!document) return null;
   return (
-    <Modal title="Terms in this job" isWide>
+    <Modal title={t("Terms in this job")} isWide>
       <div className="body suggested-terms">
         <div className="inline">
-          <p className="hint">These recur in the job, and are not in the glossary yet.</p>
+          <p className="hint">{t("These recur in the job, and are not in the glossary yet.")}</p>
           <label className="check">
-            In at least
+            {t("In at least")}
             <select value={minCount} onChange={({ target }) => setMinCount(Number(target.value))}>
               {MIN_COUNTS.map((count) => (
                 <option key={count} value={count}>
-                  {count} segments
+                  {t("{n, plural, one {# segment} other {# segments}}", { n: count })}
                 </option>
               ))}
             </select>
@@ -43,10 +44,12 @@ export function TermSuggestionsDialog(): JSX.Element | null {
         {error !== undefined && <Problem message={error} />}
         {isStale && (
           <p className="hint" role="status">
-            Looking for terms…
+            {t("Looking for terms…")}
           </p>
         )}
-        {!isStale && suggestions?.length === 0 && <p>No new term is in {minCount} or more segments.</p>}
+        {!isStale && suggestions?.length === 0 && (
+          <p>{t("No new term is in {n, number} or more segments.", { n: minCount })}</p>
+        )}
         <div>
           {suggestions?.map((suggestion) => (
             <SuggestedTerm
@@ -60,7 +63,9 @@ export function TermSuggestionsDialog(): JSX.Element | null {
       </div>
       <footer>
         <span className="hint">
-          Give the dictionary forms. A translation from the memory is a guess, so check it before you add it.
+          {t(
+            "Give the dictionary forms. A translation from the memory is a guess, so check it before you add it.",
+          )}
         </span>
         <label className="check">
           <input
@@ -68,7 +73,7 @@ export function TermSuggestionsDialog(): JSX.Element | null {
             checked={isPrivate}
             onChange={({ target }) => setIsPrivate(target.checked)}
           />
-          Only for this project
+          {t("Only for this project")}
         </label>
       </footer>
     </Modal>

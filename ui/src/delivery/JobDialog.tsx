@@ -5,10 +5,10 @@ import { type JSX, type ReactNode, useState } from "react";
 import { backend } from "../backend/commands";
 import type { DocumentInfo, Opened } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
 import { Modal } from "../parts/Modal";
 import { useAsyncAction } from "../parts/useAsyncAction";
-import { count } from "../parts/wording";
 import { changePreferences, showDialog, useStartup } from "../state/app";
 import { afterSaving } from "../state/editing";
 import { showOtherDocument } from "../state/files";
@@ -29,6 +29,13 @@ async function flaggedFiles(): Promise<Flagged[]> {
     if (findings > 0) flagged.push({ document, findings });
   }
   return flagged;
+}
+
+function describeFlagged({ document, findings }: Flagged): string {
+  return t("{findings, plural, one {# finding} other {# findings}} in {file}", {
+    findings,
+    file: document.name,
+  });
 }
 
 export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
@@ -59,7 +66,7 @@ export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
     else showDialog({ kind: "settings" });
   };
   return (
-    <Modal title="The job">
+    <Modal title={t("The job")}>
       <div className="body job-steps">
         <ul className="job-files">
           {documents.map(({ id, name, segments, translated, confirmed }) => (
@@ -68,49 +75,56 @@ export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
                 <bdi>{name}</bdi>
               </button>
               <span className="hint">
-                {count(segments, "segment")}, {translated} translated, {confirmed} confirmed
+                {t(
+                  "{segments, plural, one {# segment} other {# segments}}, {translated, number} translated, {confirmed, number} confirmed",
+                  { segments, translated, confirmed },
+                )}
               </span>
             </li>
           ))}
         </ul>
-        <Step name="Prepare">
-          <button onClick={() => showDialog({ kind: "quote" })}>Make a quote</button>
-          <button onClick={() => showDialog({ kind: "term-suggestions" })}>Suggest terms</button>
+        <Step name={t("Prepare")}>
+          <button onClick={() => showDialog({ kind: "quote" })}>{t("Make a quote")}</button>
+          <button onClick={() => showDialog({ kind: "term-suggestions" })}>{t("Suggest terms")}</button>
         </Step>
-        <Step name="Translate">
+        <Step name={t("Translate")}>
           <button disabled={isBusy} onClick={() => run(async () => (await fillFromMemory()).messages)}>
-            Fill from the memory
+            {t("Fill from the memory")}
           </button>
-          <button onClick={translateAll}>Draft all files</button>
+          <button onClick={translateAll}>{t("Draft all files")}</button>
         </Step>
-        <Step name="Review">
+        <Step name={t("Review")}>
           <button disabled={isBusy} onClick={() => run(() => exportBilingual("review-docx"))}>
-            Export a Word table
+            {t("Export a Word table")}
           </button>
           <button disabled={isBusy} onClick={() => run(() => exportBilingual("xliff"))}>
-            Export XLIFF
+            {t("Export XLIFF")}
           </button>
           <button disabled={isBusy} onClick={() => run(() => takeReviewBack().then(() => []))}>
-            Take the review back
+            {t("Take the review back")}
           </button>
-          {open.length > 0 && <button onClick={showReview}>Show {count(open.length, "open change")}</button>}
+          {open.length > 0 && (
+            <button onClick={showReview}>
+              {t("Show {n, plural, one {# open change} other {# open changes}}", { n: open.length })}
+            </button>
+          )}
         </Step>
-        <Step name="Deliver">
+        <Step name={t("Deliver")}>
           <button className="primary" disabled={isBusy} onClick={() => run(checkAndDeliver)}>
-            Check and deliver all files
+            {t("Check and deliver all files")}
           </button>
           <button disabled={isBusy} onClick={() => run(() => exportBilingual("tmx"))}>
-            Export the job’s TMX
+            {t("Export the job’s TMX")}
           </button>
         </Step>
         {flagged[0] && (
           <Confirmation
-            text={`The check has ${flagged.map(({ document, findings }) => `${count(findings, "finding")} in ${document.name}`).join(", ")}.`}
+            text={t("The check has {findings}.", { findings: flagged.map(describeFlagged).join(", ") })}
           >
             <button onClick={() => runInBackground(showFindings(flagged[0]?.document.id ?? 0))}>
-              Show them
+              {t("Show them")}
             </button>
-            <button onClick={deliverAnyway}>Deliver anyway</button>
+            <button onClick={deliverAnyway}>{t("Deliver anyway")}</button>
           </Confirmation>
         )}
         {outcome}
@@ -133,7 +147,7 @@ function AuthorField(): JSX.Element {
   const { author, preferences } = useStartup();
   return (
     <label>
-      Your name, which signs your translations, comments and quotes
+      {t("Your name, which signs your translations, comments and quotes")}
       <input
         dir="auto"
         name="author"

@@ -7,6 +7,7 @@ import type { DocumentInfo, PreviewParagraph, PreviewSegment, TaggedText } from 
 import { useQuery } from "../backend/useQuery";
 import { meaningOf } from "../editor/tagMeanings";
 import { pieces, toEditable } from "../editor/tags";
+import { t } from "../messages";
 import { Panel } from "../panels/Panel";
 import { Problem } from "../parts/Problem";
 import { visit } from "../state/files";
@@ -16,8 +17,8 @@ import { pageOf, roleOf } from "./places";
 
 /** The roles whose paragraphs stand apart from the running text, and so are named. */
 const ASIDES = ["footnote", "margin", "comment", "notes", "chart", "text_box", "label", "master"];
-/** The kinds of tags whose look the preview has. */
-const LOOKS = ["bold", "italic", "underline", "link"];
+/** The tags whose look the preview has, by their signs. */
+const LOOKS = { B: "bold", I: "italic", U: "underline", "↗": "link" };
 
 /** Groups the paragraphs of each table row. Any other paragraph is a group of its own. */
 function inRows(paragraphs: PreviewParagraph[]): PreviewParagraph[][] {
@@ -45,7 +46,10 @@ export function PreviewPanel({ document }: { document: DocumentInfo }): JSX.Elem
   const rows = inRows(paragraphs ?? []);
   const pages = rows.map(([first]) => (first ? pageOf(first.place) : ""));
   return (
-    <Panel title="Preview" tools={<span className="hint space">Grey text has no translation yet.</span>}>
+    <Panel
+      title={t("Preview")}
+      tools={<span className="hint space">{t("Grey text has no translation yet.")}</span>}
+    >
       {error !== undefined && <Problem message={error} />}
       <div ref={page} className="preview" lang={document.to.tag} dir={document.to.direction} tabIndex={0}>
         {rows.map((row, index) => (
@@ -109,10 +113,12 @@ function Sentence({ segment, document, isCurrent }: Props): JSX.Element {
 function formatted(content: TaggedText): JSX.Element[] {
   const open: string[] = [];
   return pieces(toEditable(content), content.tags, []).flatMap(({ from, text, tag }) => {
-    if (tag?.kind === "open") open.push(meaningOf(tag.markup)?.name.toLowerCase() ?? "");
+    if (tag?.kind === "open") open.push(meaningOf(tag.markup)?.sign ?? "");
     if (tag?.kind === "close") open.pop();
     if (tag) return tag.kind === "line_break" && tag.markup.trim() !== "" ? [<br key={from} />] : [];
-    const looks = LOOKS.filter((look) => open.some((name) => name.includes(look)));
+    const looks = Object.entries(LOOKS).flatMap(([sign, look]) =>
+      open.join("").includes(sign) ? [look] : [],
+    );
     return [
       <span key={from} data-look={looks.join(" ")}>
         {text}

@@ -4,6 +4,7 @@ import { type JSX, useCallback, useState } from "react";
 import { backend } from "../backend/commands";
 import type { BilledUnit, Quote, Rates } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { interfaceLanguage, t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
 import { useAsyncAction } from "../parts/useAsyncAction";
@@ -11,7 +12,10 @@ import { afterSaving } from "../state/editing";
 import { jobName } from "./actions";
 
 function figure(number: number, decimals = 0): string {
-  return number.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  return number.toLocaleString(interfaceLanguage(), {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+  });
 }
 
 export function QuoteDialog(): JSX.Element {
@@ -25,33 +29,39 @@ export function QuoteDialog(): JSX.Element {
   const current = rates ?? quote?.rates;
   const exportQuote = async (used: Rates): Promise<string[]> => {
     const filters = [
-      { name: "Word document", extensions: ["docx"] },
-      { name: "Table", extensions: ["csv"] },
+      { name: t("Word document"), extensions: ["docx"] },
+      { name: t("Table"), extensions: ["csv"] },
     ];
-    const path = await save({ title: "Export the quote", defaultPath: `${jobName()}.quote.docx`, filters });
+    const path = await save({
+      title: t("Export the quote"),
+      defaultPath: `${jobName()}.quote.docx`,
+      filters,
+    });
     if (path === null) return [];
     await backend.exportQuote(used, path);
-    return [`Exported to ${path}`];
+    return [t("Exported to {path}", { path })];
   };
   return (
-    <Modal title="Quote" isWide>
+    <Modal title={t("Quote")} isWide>
       <div className="body quote">
         {error !== undefined && <Problem message={error} />}
-        {!quote && error === undefined && <p className="hint">Looking each segment up in the memory…</p>}
+        {!quote && error === undefined && (
+          <p className="hint">{t("Looking each segment up in the memory…")}</p>
+        )}
         {current && <RateFields rates={current} onChange={setRates} />}
         {quote && current && <Bands quote={quote} rates={current} onChange={setRates} />}
         {outcome}
       </div>
       <footer>
         <span className="hint">
-          All files are counted. The rates are kept for this project, and for its client’s next job.
+          {t("All files are counted. The rates are kept for this project, and for its client’s next job.")}
         </span>
         <button
           className="primary"
           disabled={!quote || isStale || isBusy}
           onClick={() => quote && run(() => exportQuote(quote.rates))}
         >
-          Export the quote
+          {t("Export the quote")}
         </button>
       </footer>
     </Modal>
@@ -67,21 +77,25 @@ function RateFields({ rates, onChange }: RatesProps): JSX.Element {
   return (
     <div className="rates">
       <label>
-        Rate
-        <NumberField name="rate" value={rates.price} onChange={(price) => onChange({ ...rates, price })} />
+        {t("Rate")}
+        <NumberField
+          name={t("Rate")}
+          value={rates.price}
+          onChange={(price) => onChange({ ...rates, price })}
+        />
       </label>
       <label>
-        For each
+        {t("For each")}
         <select
           value={rates.unit}
           onChange={({ target }) => onChange({ ...rates, unit: target.value as BilledUnit })}
         >
-          <option value="word">Word</option>
-          <option value="character">Character</option>
+          <option value="word">{t("Word")}</option>
+          <option value="character">{t("Character")}</option>
         </select>
       </label>
       <label>
-        Currency
+        {t("Currency")}
         <input
           name="currency"
           dir="auto"
@@ -90,9 +104,9 @@ function RateFields({ rates, onChange }: RatesProps): JSX.Element {
         />
       </label>
       <label>
-        Minimum charge
+        {t("Minimum charge")}
         <NumberField
-          name="minimum"
+          name={t("Minimum charge")}
           value={rates.minimum}
           onChange={(minimum) => onChange({ ...rates, minimum })}
         />
@@ -104,13 +118,13 @@ function RateFields({ rates, onChange }: RatesProps): JSX.Element {
 function Bands({ quote, rates, onChange }: RatesProps & { quote: Quote }): JSX.Element {
   const { lines, volume, weighted, subtotal, total } = quote;
   const names = [
-    "Band",
-    "Segments",
-    "Words",
-    "Characters",
-    "Weight, %",
-    `Weighted ${rates.unit}s`,
-    `Amount ${rates.currency}`,
+    t("Band"),
+    t("Segments"),
+    t("Words"),
+    t("Characters"),
+    t("Weight, %"),
+    rates.unit === "word" ? t("Weighted words") : t("Weighted characters"),
+    t("Amount {currency}", { currency: rates.currency }),
   ];
   return (
     <table className="figures">
@@ -130,7 +144,7 @@ function Bands({ quote, rates, onChange }: RatesProps & { quote: Quote }): JSX.E
             <td>{figure(line.characters)}</td>
             <td>
               <NumberField
-                name={`Weight of ${line.name}`}
+                name={t("Weight of {band}", { band: line.name })}
                 value={line.weight}
                 onChange={(weight) =>
                   onChange({ ...rates, weights: { ...rates.weights, [line.band]: weight } })
@@ -142,7 +156,7 @@ function Bands({ quote, rates, onChange }: RatesProps & { quote: Quote }): JSX.E
           </tr>
         ))}
         <tr className="total">
-          <th>{total > subtotal ? "Total, at the minimum charge" : "Total"}</th>
+          <th>{total > subtotal ? t("Total, at the minimum charge") : t("Total")}</th>
           <td>{figure(volume.segments)}</td>
           <td>{figure(volume.words)}</td>
           <td>{figure(volume.characters)}</td>
@@ -168,7 +182,7 @@ function NumberField({
   const [problem, setProblem] = useState("");
   const read = (typed: string): void => {
     const isValid = /^\d{0,9}([.,]\d*)?$/.test(typed) && !/^[1-9]\d{0,2},\d{3}$/.test(typed);
-    setProblem(isValid ? "" : "Write a number such as 0.12 or 1500");
+    setProblem(isValid ? "" : t("Write a number such as 0.12 or 1500"));
     if (isValid) onChange(Number(`0${typed.replace(",", ".")}`));
   };
   return (

@@ -3,9 +3,9 @@ import type { JSX } from "react";
 import { backend } from "../backend/commands";
 import type { DocumentInfo, Opened, ReviewChange } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Panel } from "../panels/Panel";
 import { Problem, Warnings } from "../parts/Problem";
-import { count } from "../parts/wording";
 import { visit } from "../state/files";
 import { runInBackground } from "../state/notices";
 import { useWorkspace } from "../state/workspace";
@@ -21,21 +21,25 @@ export function ReviewPanel({ opened }: { opened: Opened }): JSX.Element {
   const plain = (changes ?? []).filter(({ caution }) => caution === null).map(({ id }) => id);
   const tools = (
     <>
-      <span className="hint space">{changes && count(changes.length, "open change")}</span>
-      <button onClick={() => runInBackground(takeReviewBack())}>Take a review back</button>
+      <span className="hint space">
+        {changes && t("{n, plural, one {# open change} other {# open changes}}", { n: changes.length })}
+      </span>
+      <button onClick={() => runInBackground(takeReviewBack())}>{t("Take a review back")}</button>
       <button
         disabled={plain.length === 0}
-        title="All but those with a warning"
+        title={t("All but those with a warning")}
         onClick={() => runInBackground(settleChanges(plain, "accept"))}
       >
-        Accept {plain.length === changes?.length ? "all" : `the ${plain.length} without a warning`}
+        {plain.length === changes?.length
+          ? t("Accept all")
+          : t("Accept the {n, number} without a warning", { n: plain.length })}
       </button>
     </>
   );
   return (
-    <Panel title="The reviewer’s changes" tools={tools}>
+    <Panel title={t("The reviewer’s changes")} tools={tools}>
       {error !== undefined && <Problem message={error} />}
-      {changes?.length === 0 && <p className="hint">No change is waiting for your verdict.</p>}
+      {changes?.length === 0 && <p className="hint">{t("No change is waiting for your verdict.")}</p>}
       {changes?.slice(0, MAX_LISTED).map((change) => (
         <ChangeLine
           key={change.id}
@@ -61,8 +65,8 @@ function ChangeLine({ change, document, namesFile }: Props): JSX.Element {
   return (
     <div className="line change" tabIndex={-1}>
       <div>
-        <button className="quiet" title="Go to the segment" onClick={show}>
-          Segment {segment}
+        <button className="quiet" title={t("Go to the segment")} onClick={show}>
+          {t("Segment {number}", { number: segment })}
         </button>
         {namesFile && <bdi className="hint">{document.name}</bdi>}
         <bdi className="hint">{reviewer}</bdi>
@@ -85,8 +89,8 @@ function ChangeLine({ change, document, namesFile }: Props): JSX.Element {
         <Warnings warnings={caution === null ? [] : [caution]} />
       </div>
       <div className="inline">
-        <button onClick={() => runInBackground(settleChanges([id], "accept"))}>Accept</button>
-        <button onClick={() => runInBackground(settleChanges([id], "reject"))}>Reject</button>
+        <button onClick={() => runInBackground(settleChanges([id], "accept"))}>{t("Accept")}</button>
+        <button onClick={() => runInBackground(settleChanges([id], "reject"))}>{t("Reject")}</button>
       </div>
     </div>
   );

@@ -4,7 +4,8 @@ import { open, save } from "@tauri-apps/plugin-dialog";
 
 import { backend } from "../backend/commands";
 import type { BilingualFormat, BulkAction } from "../backend/types";
-import { count, fileName } from "../parts/wording";
+import { t } from "../messages";
+import { fileName } from "../parts/wording";
 import { showDialog } from "../state/app";
 import { afterSaving } from "../state/editing";
 import { redraft } from "../state/learning";
@@ -12,11 +13,15 @@ import { reload } from "../state/loading";
 import { notify } from "../state/notices";
 import { useWorkspace } from "../state/workspace";
 
-const BULK_VERBS: Record<BulkAction, string> = { confirm: "Confirmed", lock: "Locked", unlock: "Unlocked" };
+const BULK_REPORTS: Record<BulkAction, (n: number) => string> = {
+  confirm: (n) => t("Confirmed {n, plural, one {# segment} other {# segments}}", { n }),
+  lock: (n) => t("Locked {n, plural, one {# segment} other {# segments}}", { n }),
+  unlock: (n) => t("Unlocked {n, plural, one {# segment} other {# segments}}", { n }),
+};
 const BILINGUAL_NAMES: Record<BilingualFormat, { title: string; ending: string }> = {
-  "review-docx": { title: "Export for review", ending: "review.docx" },
-  xliff: { title: "Export for review", ending: "review.xlf" },
-  tmx: { title: "Export the job’s memory", ending: "tmx" },
+  "review-docx": { title: t("Export for review"), ending: "review.docx" },
+  xliff: { title: t("Export for review"), ending: "review.xlf" },
+  tmx: { title: t("Export the job’s memory"), ending: "tmx" },
 };
 
 /** The name of the open project without its extension, such as `letter.de`. */
@@ -42,11 +47,14 @@ export async function fillFromMemory(): Promise<{ matches: number; messages: str
     const done = await backend.pretranslate(id);
     matches += done.matches;
     inContext += done.context_matches;
-    warnings.push(...done.warnings.map((warning) => `In ${name}, ${warning}`));
+    warnings.push(...done.warnings.map((warning) => t("In {name}, {warning}", { name, warning })));
   }
-  if (matches === 0) return { matches, messages: ["The memory has no exact match for an empty segment"] };
+  if (matches === 0) return { matches, messages: [t("The memory has no exact match for an empty segment")] };
   await afterSaving(reload);
-  const summary = `Filled ${count(matches, "segment")} from the memory, ${inContext} of them with a context match`;
+  const summary = t(
+    "Filled {matches, plural, one {# segment} other {# segments}} from the memory, {inContext, number} of them with a context match",
+    { matches, inContext },
+  );
   return { matches, messages: [summary, ...warnings] };
 }
 
@@ -67,7 +75,7 @@ export async function changeShown(action: BulkAction): Promise<void> {
     backend.changeAll(opened.document.id, numbers, action),
   );
   await afterSaving(reload);
-  notify("success", `${BULK_VERBS[action]} ${count(changed, "segment")}`);
+  notify("success", BULK_REPORTS[action](changed));
   warnings.forEach((warning) => notify("warning", warning));
   if (action === "confirm") void redraft("nearby");
 }
@@ -82,23 +90,26 @@ export async function exportBilingual(format: BilingualFormat): Promise<string[]
     .filter(({ from, to }) => from.tag === current.from.tag && to.tag === current.to.tag)
     .map(({ id }) => id);
   await backend.exportBilingual(documents, format, path);
-  return [`Exported ${count(documents.length, "file")} to ${path}`];
+  return [t("Exported {n, plural, one {# file} other {# files}} to {path}", { n: documents.length, path })];
 }
 
 /** Asks for the reviewer's file, and shows its changes. */
 export async function takeReviewBack(): Promise<void> {
   const filters = [
-    { name: "Reviews", extensions: ["docx", "xlf", "xliff", "xml"] },
-    { name: "All files", extensions: ["*"] },
+    { name: t("Reviews"), extensions: ["docx", "xlf", "xliff", "xml"] },
+    { name: t("All files"), extensions: ["*"] },
   ];
-  const path = await open({ title: "Open the reviewer’s file", filters });
+  const path = await open({ title: t("Open the reviewer’s file"), filters });
   if (path === null) return;
   const { changes, comments, warnings } = await afterSaving(() => backend.importReview(path));
   await afterSaving(reload);
   showReview();
   notify(
     "success",
-    `${fileName(path)} has ${count(changes, "new change")} and ${count(comments, "new comment")}`,
+    t(
+      "{file} has {changes, plural, one {# new change} other {# new changes}} and {comments, plural, one {# new comment} other {# new comments}}",
+      { file: fileName(path), changes, comments },
+    ),
   );
   warnings.forEach((warning) => notify("warning", warning));
 }
@@ -113,14 +124,22 @@ export async function settleChanges(changes: number[], verdict: "accept" | "reje
 
 /** Writes all files into a new folder, within one that the user chooses. */
 export async function deliver(): Promise<string[]> {
-  const parent = await open({ title: `Choose where the folder ${jobName()} goes`, directory: true });
+  const parent = await open({
+    title: t("Choose where the folder {name} goes", { name: jobName() }),
+    directory: true,
+  });
   if (parent === null) return [];
   const folder = `${parent}${parent.includes("\\") ? "\\" : "/"}${jobName()}`;
   const { documents, copied, warnings } = await afterSaving(() => backend.deliver(folder));
-  const others = copied > 0 ? ` and ${count(copied, "other file")}` : "";
+
   return [
-    `Delivered ${count(documents.length, "translated file")}${others} to ${folder}`,
-    ...documents.flatMap(([name, exported]) => exported.warnings.map((warning) => `In ${name}, ${warning}`)),
+    t(
+      "Delivered {n, plural, one {# translated file} other {# translated files}}{copied, plural, =0 {} one { and # other file} other { and # other files}} to {folder}",
+      { n: documents.length, copied, folder },
+    ),
+    ...documents.flatMap(([name, exported]) =>
+      exported.warnings.map((warning) => t("In {name}, {warning}", { name, warning })),
+    ),
     ...warnings,
   ];
 }

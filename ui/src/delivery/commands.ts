@@ -1,6 +1,7 @@
 // The commands that concern a whole job, from its quote to its delivery.
 
 import type { Command } from "../commands";
+import { t } from "../messages";
 import { type Dialog, showDialog } from "../state/app";
 import { chooseFolder } from "../state/files";
 import { runInBackground } from "../state/notices";
@@ -14,21 +15,25 @@ function inProject(dialog: Dialog): () => void {
 }
 
 export const JOB_COMMANDS: Command[] = [
-  { does: "Open a folder as a new job", run: () => runInBackground(chooseFolder()) },
-  { keys: "Ctrl+Shift+E", does: "The job: its files, review and delivery", run: inProject({ kind: "job" }) },
-  { keys: "Ctrl+Shift+Q", does: "Quote", run: inProject({ kind: "quote" }) },
-  { does: "Suggest terms for this job", run: inProject({ kind: "term-suggestions" }) },
-  { does: "Pre-translate from the memory", run: () => runInBackground(pretranslate()) },
-  { keys: "F5", does: "Show or hide the preview", run: togglePreview, isGlobal: true },
-  { does: "Confirm all segments that are shown", run: () => runInBackground(changeShown("confirm")) },
-  { does: "Lock all segments that are shown", run: () => runInBackground(changeShown("lock")) },
-  { does: "Unlock all segments that are shown", run: () => runInBackground(changeShown("unlock")) },
-  { keys: "Ctrl+Shift+R", does: "The reviewer’s changes", run: showReview },
+  { does: t("Open a folder as a new job"), run: () => runInBackground(chooseFolder()) },
+  {
+    keys: "Ctrl+Shift+E",
+    does: t("The job: its files, review and delivery"),
+    run: inProject({ kind: "job" }),
+  },
+  { keys: "Ctrl+Shift+Q", does: t("Quote"), run: inProject({ kind: "quote" }) },
+  { does: t("Suggest terms for this job"), run: inProject({ kind: "term-suggestions" }) },
+  { does: t("Pre-translate from the memory"), run: () => runInBackground(pretranslate()) },
+  { keys: "F5", does: t("Show or hide the preview"), run: togglePreview, isGlobal: true },
+  { does: t("Confirm all segments that are shown"), run: () => runInBackground(changeShown("confirm")) },
+  { does: t("Lock all segments that are shown"), run: () => runInBackground(changeShown("lock")) },
+  { does: t("Unlock all segments that are shown"), run: () => runInBackground(changeShown("unlock")) },
+  { keys: "Ctrl+Shift+R", does: t("The reviewer’s changes"), run: showReview },
   {
     keys: "Ctrl+Shift+M",
-    does: "Browse the memory",
+    does: t("Browse the memory"),
     run: inProject({ kind: "entries", resource: "memory" }),
   },
-  { does: "Browse the terms", run: inProject({ kind: "entries", resource: "glossary" }) },
-  { does: "Align a document with its old translation", run: () => showDialog({ kind: "alignment" }) },
+  { does: t("Browse the terms"), run: inProject({ kind: "entries", resource: "glossary" }) },
+  { does: t("Align a document with its old translation"), run: () => showDialog({ kind: "alignment" }) },
 ];

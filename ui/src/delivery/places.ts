@@ -1,25 +1,26 @@
 // What a segment is a part of, in words.
 
 import type { SegmentPlace, SegmentRole } from "../backend/types";
+import { t } from "../messages";
 
 const ROLES: Record<SegmentRole, string> = {
   body: "",
-  heading: "Heading",
-  list_item: "List item",
-  cell: "Cell",
-  footnote: "Footnote",
-  margin: "Header or footer",
-  comment: "Comment",
-  notes: "Speaker’s notes",
-  chart: "Chart",
-  text_box: "Text box",
-  label: "Label or alt text",
-  master: "Slide master",
+  heading: t("Heading"),
+  list_item: t("List item"),
+  cell: t("Cell"),
+  footnote: t("Footnote"),
+  margin: t("Header or footer"),
+  comment: t("Comment"),
+  notes: t("Speaker’s notes"),
+  chart: t("Chart"),
+  text_box: t("Text box"),
+  label: t("Label or alt text"),
+  master: t("Slide master"),
 };
 
 /** The slide or the sheet that a segment is on, or an empty string. */
 export function pageOf({ slide, sheet }: SegmentPlace): string {
-  return slide === null ? (sheet ?? "") : `Slide ${slide}`;
+  return slide === null ? (sheet ?? "") : t("Slide {slide}", { slide });
 }
 
 export function roleOf({ role, cell }: SegmentPlace): string {

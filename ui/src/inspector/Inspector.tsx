@@ -4,7 +4,7 @@ import type { JSX } from "react";
 import type { DocumentInfo } from "../backend/types";
 import { PolicyEstimates } from "../ensemble/PolicyEstimates";
 import { Problem, Warnings } from "../parts/Problem";
-import { followsDqn, STATUSES } from "../parts/wording";
+import { followsDqn, MATCHES, STATUSES } from "../parts/wording";
 import { Candidates } from "./Candidates";
 import { ChoicePanel } from "./ChoicePanel";
 import { Comments } from "./Comments";
@@ -24,7 +24,9 @@ export function Inspector({ document }: { document: DocumentInfo }): JSX.Element
           <header>
             <h2>Segment {value.segment.number}</h2>
             <span className="badge" data-status={value.segment.status}>
-              {STATUSES[value.segment.status]}
+              {value.segment.match_kind === null
+                ? STATUSES[value.segment.status]
+                : MATCHES[value.segment.match_kind].status}
             </span>
           </header>
           <Comments segment={value.segment} />

@@ -7,6 +7,7 @@ import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import type { DocumentInfo, EntryRevision, LocatedEntry } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { interfaceLanguage, t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
 import { IconButton } from "../parts/IconButton";
 import { Modal } from "../parts/Modal";
@@ -32,22 +33,25 @@ export function EntriesDialog({ resource, document }: Props): JSX.Element {
     [resource, document, text, limit],
   );
   const { value: entries, error } = useQuery(load, changes);
+  const pair = { from: document.from.name, to: document.to.name };
   return (
     <Modal
-      title={`${resource === "memory" ? "Memory" : "Terms"} for ${document.from.name} → ${document.to.name}`}
+      title={
+        resource === "memory" ? t("Memory for {from} into {to}", pair) : t("Terms for {from} into {to}", pair)
+      }
       isWide
     >
       <div className="body entries">
         <input
           data-first
-          aria-label="Search"
-          placeholder="Words in either language, or the whole name of a file or an author"
+          aria-label={t("Search")}
+          placeholder={t("Words in either language, or the whole name of a file or an author")}
           dir="auto"
           value={text}
           onChange={({ target }) => setText(target.value)}
         />
         {error !== undefined && <Problem message={error} />}
-        {entries?.length === 0 && <p className="hint">There is no such entry.</p>}
+        {entries?.length === 0 && <p className="hint">{t("There is no such entry.")}</p>}
         {entries?.map((entry) => (
           <EntryRow
             key={`${entry.source}\n${entry.target}`}
@@ -56,11 +60,15 @@ export function EntriesDialog({ resource, document }: Props): JSX.Element {
             document={document}
           />
         ))}
-        {entries?.length === limit && <button onClick={() => setLimit(limit + 4 * PAGE)}>Show more</button>}
+        {entries?.length === limit && (
+          <button onClick={() => setLimit(limit + 4 * PAGE)}>{t("Show more")}</button>
+        )}
       </div>
       <footer>
         <span className="hint">
-          A change holds in the client’s library too. It never changes what you have written in a document.
+          {t(
+            "A change holds in the client’s library too. It never changes what you have written in a document.",
+          )}
         </span>
       </footer>
     </Modal>
@@ -83,7 +91,8 @@ function EntryRow({ entry, resource, document }: Props & { entry: LocatedEntry }
         ? backend.deleteUnit(pair, source, target)
         : backend.removeTerm(pair, { source, target, note, is_forbidden }),
     );
-  const date = changed_at && new Date(changed_at).toLocaleDateString("en-GB", { dateStyle: "medium" });
+  const date =
+    changed_at && new Date(changed_at).toLocaleDateString(interfaceLanguage(), { dateStyle: "medium" });
   return (
     <article className="entry">
       {mode === "edit" ? (
@@ -101,28 +110,28 @@ function EntryRow({ entry, resource, document }: Props & { entry: LocatedEntry }
           <SegmentText content={{ text: source, tags: [] }} language={document.from} />
           <div>
             <SegmentText content={{ text: target, tags: [] }} language={document.to} />
-            {is_forbidden && <span className="forbidden">Forbidden </span>}
+            {is_forbidden && <span className="forbidden">{t("Forbidden")} </span>}
             <bdi className="hint">{note}</bdi>
           </div>
           <div className="origin hint">
             <bdi>{origin}</bdi>
-            {library !== null && <bdi>in {library}</bdi>}
+            {library !== null && <bdi>{t("in {library}", { library })}</bdi>}
             <bdi>{[author, date].filter((part) => part !== "").join(", ")}</bdi>
           </div>
           {is_editable ? (
             <div className="inline">
-              <IconButton icon={Pencil} label="Edit" onClick={() => setMode("edit")} />
-              <IconButton icon={Trash2} label="Delete" onClick={() => setMode("delete")} />
+              <IconButton icon={Pencil} label={t("Edit")} onClick={() => setMode("edit")} />
+              <IconButton icon={Trash2} label={t("Delete")} onClick={() => setMode("delete")} />
             </div>
           ) : (
-            <span className="hint">Read-only</span>
+            <span className="hint">{t("Read-only")}</span>
           )}
         </div>
       )}
       {mode === "delete" && (
-        <Confirmation text="This deletes the entry here and in the libraries that other projects use.">
-          <button onClick={() => setMode("show")}>Keep it</button>
-          <button onClick={remove}>Delete it</button>
+        <Confirmation text={t("This deletes the entry here and in the libraries that other projects use.")}>
+          <button onClick={() => setMode("show")}>{t("Keep it")}</button>
+          <button onClick={remove}>{t("Delete it")}</button>
         </Confirmation>
       )}
       {outcome}
@@ -141,7 +150,7 @@ function EntryForm({ entry, resource, document, onSave, onCancel }: FormProps): 
   const [revision, setRevision] = useState({ source, target, note, is_forbidden });
   const side = (name: "source" | "target", { tag, direction }: DocumentInfo["from"]): JSX.Element => (
     <textarea
-      aria-label={name === "source" ? "Source" : "Translation"}
+      aria-label={name === "source" ? t("Source") : t("Translation")}
       autoFocus={name === "target"}
       lang={tag}
       dir={direction}
@@ -158,8 +167,8 @@ function EntryForm({ entry, resource, document, onSave, onCancel }: FormProps): 
         {resource === "glossary" && (
           <>
             <input
-              aria-label="Note"
-              placeholder="Note"
+              aria-label={t("Note")}
+              placeholder={t("Note")}
               dir="auto"
               value={revision.note}
               onChange={(event) => setRevision({ ...revision, note: event.target.value })}
@@ -170,16 +179,16 @@ function EntryForm({ entry, resource, document, onSave, onCancel }: FormProps): 
                 checked={revision.is_forbidden}
                 onChange={(event) => setRevision({ ...revision, is_forbidden: event.target.checked })}
               />
-              Forbidden
+              {t("Forbidden")}
             </label>
           </>
         )}
       </div>
       <div className="inline">
         <button className="primary" onClick={() => onSave(revision)}>
-          Save
+          {t("Save")}
         </button>
-        <button onClick={onCancel}>Cancel</button>
+        <button onClick={onCancel}>{t("Cancel")}</button>
       </div>
     </div>
   );

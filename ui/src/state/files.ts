@@ -14,7 +14,8 @@ import type {
   VersionQuestion,
 } from "../backend/types";
 import { focusEditor } from "../editor/handle";
-import { count, fileName } from "../parts/wording";
+import { t } from "../messages";
+import { fileName } from "../parts/wording";
 import { BATCH_EXTENSION } from "./annotation";
 import { refreshStartup, showDialog, useApp } from "./app";
 import { afterSaving, goTo, saveAll } from "./editing";
@@ -42,7 +43,7 @@ export const PLAIN_INTAKE: Omit<Intake, "paths" | "from" | "to"> = {
 };
 
 async function saveOrFail(): Promise<void> {
-  if (!(await saveAll())) throw new Error("your last edit is not saved yet");
+  if (!(await saveAll())) throw new Error(t("your last edit is not saved yet"));
 }
 
 /** Shows the document that `find` gives, at the next segment to review from where the work stopped. */
@@ -129,7 +130,7 @@ export async function showOtherDocument(choose: (index: number) => number): Prom
 export async function importAgain(): Promise<void> {
   const document = useWorkspace.getState().opened?.document;
   if (!document) return;
-  const path = await open({ title: "Choose the changed source", defaultPath: document.path ?? undefined });
+  const path = await open({ title: t("Choose the changed source"), defaultPath: document.path ?? undefined });
   if (path === null) return;
   await backend.checkSource(path);
   showDialog({ kind: "file", paths: [path], joins: true, replaces: document.id });
@@ -138,12 +139,15 @@ export async function importAgain(): Promise<void> {
 export async function removeDocument(): Promise<void> {
   const { opened } = useWorkspace.getState();
   if (!opened) return;
-  if (opened.documents.length < 2) throw new Error("a project's only file cannot be taken out of it");
+  if (opened.documents.length < 2) throw new Error(t("a project’s only file cannot be taken out of it"));
   const documents = await afterSaving(() => backend.removeDocument(opened.document.id));
   await showDocument(() =>
     Promise.resolve({ ...opened, documents, document: documents[0] ?? opened.document }),
   );
-  notify("success", `${opened.document.name} is out of the project. Adding it again brings its work back.`);
+  notify(
+    "success",
+    t("{name} is out of the project. Adding it again brings its work back.", { name: opened.document.name }),
+  );
 }
 
 /** Opens a project, or offers its backups if it cannot be opened. */
@@ -172,7 +176,9 @@ export async function restoreBackup(path: string, backup: Backup): Promise<void>
   const kept = await backend.restore(path, backup.path);
   notify(
     "success",
-    `Restored ${fileName(path)}${kept === null ? "" : `. The file that it replaced is ${kept}`}`,
+    kept === null
+      ? t("Restored {file}", { file: fileName(path) })
+      : t("Restored {file}. The file that it replaced is {kept}", { file: fileName(path), kept }),
   );
   showDialog(null);
   if (next !== undefined) await openProject(next);
@@ -185,21 +191,21 @@ export async function openSample(): Promise<void> {
 }
 
 export async function chooseFile(joins = false): Promise<void> {
-  const paths = await open({ title: "Open a file to translate", multiple: true });
+  const paths = await open({ title: t("Open a file to translate"), multiple: true });
   await openPaths(paths ?? [], joins && useWorkspace.getState().opened !== null);
 }
 
 export async function chooseFolder(): Promise<void> {
-  const path = await open({ title: "Open a folder to translate", directory: true });
+  const path = await open({ title: t("Open a folder to translate"), directory: true });
   if (path !== null) await openPaths([path]);
 }
 
 export async function chooseProject(): Promise<void> {
   const filters = [
-    { name: "Tarjuman projects and batches", extensions: [PROJECT_EXTENSION, BATCH_EXTENSION] },
-    { name: "All files", extensions: ["*"] },
+    { name: t("Tarjuman projects and batches"), extensions: [PROJECT_EXTENSION, BATCH_EXTENSION] },
+    { name: t("All files"), extensions: ["*"] },
   ];
-  const path = await open({ title: "Open a project", filters });
+  const path = await open({ title: t("Open a project"), filters });
   if (path !== null) await (path.endsWith(`.${BATCH_EXTENSION}`) ? openPaths([path]) : openProject(path));
 }
 
@@ -229,14 +235,17 @@ export async function exportDocument(): Promise<void> {
     /(\.[^./\\]*)?$/,
     `.${document.to.tag}${extension}`,
   );
-  const path = await save({ title: "Export the translation", defaultPath });
+  const path = await save({ title: t("Export the translation"), defaultPath });
   if (path === null) return;
   await saveOrFail();
   const { warnings, findings } = await backend.export(document.id, path);
-  const left = findings.length > 0 ? `, with ${count(findings.length, "finding")} in its translations` : "";
+  const summary = t(
+    "Exported to {path}{n, plural, =0 {} one {, with # finding in its translations} other {, with # findings in its translations}}",
+    { path, n: findings.length },
+  );
   dismissAll();
-  if (warnings.length === 0) notify("success", `Exported to ${path}${left}`);
-  warnings.forEach((warning) => notify("warning", `Exported to ${path}, but ${warning}`));
+  if (warnings.length === 0) notify("success", summary);
+  warnings.forEach((warning) => notify("warning", t("Exported to {path}, but {warning}", { path, warning })));
 }
 
 /** Goes to a segment of any of the project's documents. */
