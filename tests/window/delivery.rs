@@ -47,16 +47,16 @@ fn a_folder_is_quoted_translated_reviewed_and_delivered() {
 
     // A wrong entry is mended where it came from.
     window.keys(&[CONTROL, SHIFT, "m"]);
-    window.wait_for(".entry", "old.tsv");
+    window.wait_for(".resource-entry", "old.tsv");
     window.write("preiss");
-    window.wait_until("return document.querySelectorAll('.entry').length === 1");
-    window.click(".entry [aria-label=Edit]");
-    window.wait_for(".entry textarea:focus", "");
+    window.wait_until("return document.querySelectorAll('.resource-entry').length === 1");
+    window.click(".resource-entry [aria-label=Edit]");
+    window.wait_for(".resource-entry textarea:focus", "");
     window.keys(&[CONTROL, "a"]);
     window.write("Preis");
     window.screenshot("delivery-memory");
     window.press_button("Save");
-    window.wait_for(".entries", "There is no such entry");
+    window.wait_for(".resource-entries", "There is no such entry");
     window.keys(&[ESCAPE]);
 
     open_job(&window);

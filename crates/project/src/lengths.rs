@@ -60,6 +60,7 @@ pub(crate) fn excesses(segment: &Segment, document: &[Segment]) -> Vec<String> {
     if let Some(limit) = segment.metadata.max_letters {
         measures.push((segment.target.text.chars().count(), limit as usize, "characters", String::new()));
     }
+    let is_seen = |&letter: &char| letter != '\u{200C}' && !text::is_direction_mark(letter);
     for (index, cue) in cues.iter().enumerate() {
         let place = if cues.len() > 1 {
             format!(" in its cue {} of {}", index + 1, cues.len())
@@ -68,7 +69,7 @@ pub(crate) fn excesses(segment: &Segment, document: &[Segment]) -> Vec<String> {
         };
         let lines: Vec<usize> = text::without_marks(&cue.text)
             .lines()
-            .map(|line| line.trim().chars().filter(|&letter| letter != '\u{200C}').count())
+            .map(|line| line.trim().chars().filter(is_seen).count())
             .filter(|&letters| letters > 0)
             .collect();
         let longest = lines.iter().copied().max().unwrap_or(0);

@@ -41,7 +41,7 @@ export function EntriesDialog({ resource, document }: Props): JSX.Element {
       }
       isWide
     >
-      <div className="body entries">
+      <div className="body resource-entries">
         <input
           data-first
           aria-label={t("Search")}
@@ -94,7 +94,7 @@ function EntryRow({ entry, resource, document }: Props & { entry: LocatedEntry }
   const date =
     changed_at && new Date(changed_at).toLocaleDateString(interfaceLanguage(), { dateStyle: "medium" });
   return (
-    <article className="entry">
+    <article className="resource-entry">
       {mode === "edit" ? (
         <EntryForm
           entry={entry}
@@ -113,7 +113,7 @@ function EntryRow({ entry, resource, document }: Props & { entry: LocatedEntry }
             {is_forbidden && <span className="forbidden">{t("Forbidden")} </span>}
             <bdi className="hint">{note}</bdi>
           </div>
-          <div className="origin hint">
+          <div className="provenance hint">
             <bdi>{origin}</bdi>
             {library !== null && <bdi>{t("in {library}", { library })}</bdi>}
             <bdi>{[author, date].filter((part) => part !== "").join(", ")}</bdi>
