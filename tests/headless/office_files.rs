@@ -77,12 +77,9 @@ fn a_word_processor_s_pdf_has_the_words_of_its_document() {
     let sandbox = Sandbox::offline();
     let arabic = "ارتفع السعر إلى 25 دينارا (في عام 2024) عند شركة Nokia الكبيرة.";
     sandbox.write("letter.docx", fs::read(fixture_path("letter.docx")).unwrap());
-    sandbox.write(
-        "arabic.html",
-        format!(
-            "<html><head><meta charset=utf-8></head><body><h1>عنوان</h1><p dir=rtl>{arabic}</p></body></html>"
-        ),
-    );
+    // LibreOffice leaves a page's first paragraph out of the PDF, so that one is blank.
+    let page = format!("<html><meta charset=utf-8><p>&nbsp;</p><h1>عنوان</h1><p dir=rtl>{arabic}</p></html>");
+    sandbox.write("arabic.html", page);
     if !convert(&sandbox, "letter.docx", "pdf") || !convert(&sandbox, "arabic.html", "pdf") {
         return;
     }
