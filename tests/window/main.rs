@@ -110,6 +110,12 @@ fn the_sample_shows_the_choice_and_a_second_candidate() {
         window.keys(&[ESCAPE]);
     }
     window.press_function_key(1);
+    window.wait_for(".guide-text h1", "Start here");
+    window.click(".guide-link");
+    window.wait_for(".guide-text h1", "Your first job");
+    window.screenshot("guide");
+    window.click(".guide-pages [name=keys]");
+    window.wait_for(".guide-keys", "Ctrl+Enter");
     window.screenshot("keys");
 }
 

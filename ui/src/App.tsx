@@ -7,6 +7,7 @@ import { JobDialog } from "./delivery/JobDialog";
 import { QuoteDialog } from "./delivery/QuoteDialog";
 import { PrivacyDialog } from "./guards/PrivacyDialog";
 import { SafetyDialog } from "./guards/SafetyDialog";
+import { GuideDialog } from "./guide/GuideDialog";
 import { CommentDialog } from "./inspector/Comments";
 import { NoteDialog } from "./linguist/NoteDialog";
 import { NotesDialog } from "./linguist/NotesDialog";
@@ -44,6 +45,7 @@ export function App(): JSX.Element | null {
           sheet={sheet}
           document={"document" in sheet ? opened?.document : undefined}
         />
+        <GuideDialog />
         <Notices />
       </>
     );
@@ -76,6 +78,7 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}
       {dialog?.kind === "shortcuts" && <ShortcutsDialog />}
       {dialog?.kind === "models" && <ModelsPage />}
+      <GuideDialog />
       <Notices />
     </>
   );

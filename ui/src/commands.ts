@@ -7,6 +7,8 @@ import { JOB_COMMANDS } from "./delivery/commands";
 import { LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK } from "./editor/direction";
 import { insertMark, insertNextTag, insertNextTerm, isolateSelection, selected } from "./editor/handle";
 import { takeSelections } from "./editor/selections";
+import { openGuide } from "./guide/state";
+import { t } from "./messages";
 import { openAnnotation } from "./state/annotation";
 import { type Dialog, showDialog, useApp } from "./state/app";
 import { confirm, goToRow, review, saveAll, step, undoOrRedo } from "./state/editing";
@@ -225,7 +227,8 @@ const PROJECT: Command[] = [
   { does: "Backups: restore an earlier state of the project", run: showBackups },
   { does: "Close the project", run: () => runInBackground(closeProject()) },
   { keys: "Ctrl+S", does: "Save now (every pause in typing saves too)", run: () => void saveAll() },
-  { keys: "F1", does: "Show these keys", run: () => showDialog({ kind: "shortcuts" }), isGlobal: true },
+  { keys: "F1", does: t("Help: open the guide"), run: openGuide, isGlobal: true },
+  { does: t("Show the keys"), run: () => showDialog({ kind: "shortcuts" }) },
   { keys: "Ctrl+Q", does: "Quit", run: () => runInBackground(getCurrentWindow().close()), isGlobal: true },
 ];
 

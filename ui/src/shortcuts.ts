@@ -1,6 +1,7 @@
 // The window's keys.
 
 import { COMMANDS } from "./commands";
+import { useGuide } from "./guide/state";
 import { useApp } from "./state/app";
 
 /** The keys for zooming. Many layouts have the plus sign over the equals sign, so Shift does not count for these. */
@@ -23,7 +24,9 @@ export function listenForShortcuts(): void {
       useApp.getState().dialog !== null || (event.target instanceof HTMLInputElement && !isGlobal);
     // The annotator's desk has keys of its own.
     const isAnnotating = useApp.getState().sheet !== null && keysOf(event) !== "Ctrl+Q";
-    if (!run || event.isComposing || isInForm || isAnnotating) return;
+    // The guide opens from anywhere, and no key reaches the work behind it.
+    const isBlocked = keysOf(event) !== "F1" && (isInForm || isAnnotating || useGuide.getState().isOpen);
+    if (!run || event.isComposing || isBlocked) return;
     event.preventDefault();
     event.stopPropagation();
     run(Number(event.code.at(-1)));

@@ -32,6 +32,20 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
     Ok(headless.and(window)?)
 }
 
+/// The screenshots of the window's tests that the manual shows.
+const MANUAL_PICTURES: &[&str] = &[
+    "delivery-job",
+    "delivery-review",
+    "first-start",
+    "job-check",
+    "job-match",
+    "learning",
+    "linguist",
+    "privacy",
+    "side-by-side",
+    "spans",
+];
+
 pub fn screenshots(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
     setup::front_end(shell)?;
@@ -39,7 +53,7 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
     keep_out_of_home(shell);
     let tests = with_display(shell).args(["test", "--workspace", "--locked", "--test", "window"]);
     cargo(tests).env("GDK_SCALE", "2").run()?;
-    for name in ["side-by-side", "job-match", "linguist", "spans"] {
+    for name in MANUAL_PICTURES {
         let taken = format!("target/tmp/screenshots/{name}-light.png");
         let kept = format!("docs/images/{name}.png");
         cmd!(shell, "convert {taken} -resize 1366x +dither -colors 128 -strip {kept}").run()?;

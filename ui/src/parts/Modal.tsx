@@ -7,10 +7,17 @@ import { IconButton } from "./IconButton";
 interface Props {
   title: string;
   isWide?: boolean;
+  /** Closes a dialog that is not the app's current one. */
+  onClose?: () => void;
   children: ReactNode;
 }
 
-export function Modal({ title, isWide = false, children }: Props): JSX.Element {
+export function Modal({
+  title,
+  isWide = false,
+  onClose = () => showDialog(null),
+  children,
+}: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -24,11 +31,11 @@ export function Modal({ title, isWide = false, children }: Props): JSX.Element {
       className={isWide ? "wide" : undefined}
       tabIndex={-1}
       aria-label={title}
-      onCancel={() => showDialog(null)}
+      onCancel={onClose}
     >
       <header>
         <h2>{title}</h2>
-        <IconButton icon={X} label="Close" keys="Esc" onClick={() => showDialog(null)} />
+        <IconButton icon={X} label="Close" keys="Esc" onClick={onClose} />
       </header>
       {children}
     </dialog>

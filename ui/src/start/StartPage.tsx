@@ -1,7 +1,9 @@
-import { BookOpen, Boxes, Columns2, FilePlus2, FolderOpen, FolderTree } from "lucide-react";
+import { BookOpen, Boxes, CircleHelp, Columns2, FilePlus2, FolderOpen, FolderTree } from "lucide-react";
 import type { JSX } from "react";
 
 import icon from "../../../assets/icons/icon.svg";
+import { openGuide } from "../guide/state";
+import { t } from "../messages";
 import { ModelJob } from "../models/parts";
 import { ThemeButton } from "../parts/ThemeButton";
 import { showDialog, useApp, useStartup } from "../state/app";
@@ -42,6 +44,9 @@ export function StartPage(): JSX.Element {
           </button>
           <button onClick={() => showDialog({ kind: "models" })}>
             <Boxes /> Models
+          </button>
+          <button name="guide" title="F1" onClick={openGuide}>
+            <CircleHelp /> {t("Guide")}
           </button>
         </nav>
         <p className="hint">You can also drop a file or a folder anywhere on this window.</p>

@@ -7,24 +7,32 @@ export function ShortcutsDialog(): JSX.Element {
   return (
     <Modal title="Keys" isWide>
       <div className="body key-groups" tabIndex={0}>
-        {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
-          <section key={group}>
-            <h3>{group}</h3>
-            <dl className="shortcuts">
-              {commands
-                .filter(({ keys }) => keys)
-                .map(({ keys, does }) => (
-                  <Fragment key={keys}>
-                    <dt>
-                      <kbd>{keys}</kbd>
-                    </dt>
-                    <dd>{does}</dd>
-                  </Fragment>
-                ))}
-            </dl>
-          </section>
-        ))}
+        <KeyList />
       </div>
     </Modal>
+  );
+}
+
+export function KeyList(): JSX.Element {
+  return (
+    <>
+      {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
+        <section key={group}>
+          <h3>{group}</h3>
+          <dl className="shortcuts">
+            {commands
+              .filter(({ keys }) => keys)
+              .map(({ keys, does }) => (
+                <Fragment key={keys}>
+                  <dt>
+                    <kbd>{keys}</kbd>
+                  </dt>
+                  <dd>{does}</dd>
+                </Fragment>
+              ))}
+          </dl>
+        </section>
+      ))}
+    </>
   );
 }
