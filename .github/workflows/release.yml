@@ -1,4 +1,4 @@
-# Only the Linux packages have been built and installed. See docs/install.md.
+# Only the Linux packages have been built and installed. See docs/guide/install.md.
 name: Release
 
 on:

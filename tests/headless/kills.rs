@@ -1,4 +1,4 @@
-//! Two hundred kills at random moments. `docs/reliability.md` has what each test shows.
+//! Two hundred kills at random moments. `docs/evaluation/reliability.md` has what each test shows.
 
 #![cfg(unix)]
 

@@ -176,7 +176,7 @@ fn a_project_of_format_6_opens_with_its_resources_labels_and_training() {
     assert_eq!(column(&sandbox.json(["labels", "export", "--project", "p"]), "annotator"), ["test", "test"]);
     assert!(sandbox.output(["project", "charts", "p"]).contains("training a,Loss"));
     let file = rusqlite::Connection::open(sandbox.path("p")).unwrap();
-    let manual = include_str!("../../docs/schema.md");
+    let manual = include_str!("../../docs/reference/schema.md");
     for example in manual.split("```sql").skip(1) {
         file.prepare(example.split(';').next().unwrap()).unwrap();
     }

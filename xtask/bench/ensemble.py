@@ -1,4 +1,4 @@
-"""What a new user gets from the default settings: the figures of docs/ensemble.md."""
+"""What a new user gets from the default settings: the figures of docs/evaluation/ensemble.md."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""What labels teach: the figures of docs/annotators.md."""
+"""What labels teach: the figures of docs/evaluation/labels.md."""
 
 import os
 import random

@@ -1,4 +1,7 @@
-"""The figures of docs/scores.md. The encoder is the one that the program chooses, or TARJUMAN_ENCODER's."""
+"""The figures of docs/evaluation/scores.md.
+
+The encoder is the one that the program chooses, or TARJUMAN_ENCODER's.
+"""
 
 import csv
 import json

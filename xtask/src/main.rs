@@ -47,7 +47,7 @@ enum Task {
         #[arg(long, default_value_t = 60)]
         seconds: u32,
     },
-    /// Measures speed, memory and BLEU beside the peers; see docs/performance.md
+    /// Measures speed, memory and BLEU beside the peers; see docs/evaluation/performance.md
     Bench {
         /// Some of: speed, speed-base, bleu, start, encoder, shapes, gguf, firefox, busy, job, stats, pipeline,
         /// desktop, live, reading, beam, marks, metrics, qe, damage, detect, reward, qe-cost,
@@ -56,7 +56,7 @@ enum Task {
         /// or check, gpu, redrafts, saves or window alone [default: all but those five]
         parts: Vec<String>,
     },
-    /// Replays every policy on the public pools; see docs/ensemble.md
+    /// Replays every policy on the public pools; see docs/evaluation/ensemble.md
     Eval {
         /// Flags for `tarjuman evaluate`
         #[arg(allow_hyphen_values = true)]

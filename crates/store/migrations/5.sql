@@ -1,4 +1,4 @@
--- People's labels. docs/schema.md describes them.
+-- People's labels. docs/reference/schema.md describes them.
 
 CREATE TABLE labels (
     id INTEGER PRIMARY KEY,
