@@ -86,6 +86,42 @@ fn a_reviewer_s_changes_are_accepted_or_rejected_and_teach_the_memory() {
 }
 
 #[test]
+fn a_change_that_breaks_a_placeholder_or_a_number_is_not_accepted_with_the_rest() {
+    let sandbox = Sandbox::offline();
+    add(&sandbox, "p", "a.txt", "Hello, {name}! Wait 30 days. Thank you.");
+    confirm(&sandbox, "p", &["Hallo, {name}!", "Warte 30 Tage.", "Danke."]);
+    let sent = sandbox.output(["project", "export", "p", "--as", "xliff"]);
+    let back = sent.replace("Hallo, {name}", "Hallo, {Name}").replace("30 Tage", "13 Tage");
+    sandbox.write("back.xlf", back.replace("Danke", "Vielen Dank"));
+    let open = sandbox.json(["project", "review", "p", "back.xlf", "--accept", "all", "--json"]);
+    assert_eq!(
+        column(&open, "caution"),
+        ["the reviewer has deleted or changed a placeholder", "the reviewer has changed a number"]
+    );
+}
+
+#[test]
+fn one_source_with_two_translations_is_found_across_files() {
+    let sandbox = Sandbox::offline();
+    for (name, translation) in [("a.txt", "Danke."), ("b.txt", "Vielen Dank.")] {
+        add(&sandbox, "p", name, "Thank you.");
+        sandbox.output(["project", "edit", "p", "1", translation, "--confirm", "--document", name]);
+    }
+    let checked = sandbox.run_with(["project", "check", "p", "--document", "b.txt"], "");
+    let findings = String::from_utf8_lossy(&checked.stdout);
+    assert!(findings.contains("segment 1 of a.txt has the same source"), "{findings}");
+}
+
+#[test]
+fn a_quote_counts_neither_a_plural_s_syntax_nor_the_forms_that_the_target_adds() {
+    let sandbox = Sandbox::offline();
+    sandbox
+        .write("en.json", r#"{"cart": "{count, plural, one {You have # item.} other {You have # items.}}"}"#);
+    sandbox.output(["project", "add", "p", "en.json", "--from", "en", "--to", "ar"]);
+    assert_eq!(sandbox.json(["project", "quote", "p", "--json"])[0]["volume"]["words"], 6);
+}
+
+#[test]
 fn an_xliff_goes_out_with_states_and_comments_and_fits_only_its_own_job() {
     let sandbox = Sandbox::offline();
     add(&sandbox, "p", "a.txt", "Close the door. Open the window.");

@@ -47,6 +47,17 @@ fn a_correction_reaches_a_later_draft_and_undo_takes_it_back() {
 }
 
 #[test]
+fn a_draft_that_a_reviewer_was_sent_is_not_redrafted() {
+    let sandbox = Sandbox::quick_with_t5();
+    translated(&sandbox, JOB, &args![T5, "--project", "p"]);
+    let sent = targets(&sandbox);
+    sandbox.output(["project", "export", "p", "--as", "review-docx", "-o", "review.docx"]);
+    sandbox.output(["project", "edit", "p", "1", CORRECTED, "--confirm"]);
+    sandbox.output(["project", "redraft", "p"]);
+    assert_eq!(targets(&sandbox)[1..], sent[1..]);
+}
+
+#[test]
 fn what_a_person_wrote_is_never_redrafted() {
     let sandbox = Sandbox::quick_with_t5();
     translated(&sandbox, JOB, &args![T5, "--project", "p"]);

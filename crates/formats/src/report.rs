@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::word_file::{ALIGNED_RIGHT, BOLD, HEADING, WordFile, line, paragraph, run};
 
 /// The percentage of a table's width that its first column takes.
-const FIRST_COLUMN: u32 = 22;
+const FIRST_COLUMN: u32 = 16;
 
 /// A report. Its table has names in its first column, figures in the others, and totals in its last row.
 pub struct Report {

@@ -63,10 +63,13 @@ pub(crate) fn source_hash(segment: &Segment, to: &Language) -> String {
     hash(&format!("{to} {}", segment.source.text))
 }
 
-/// Builds the file for some documents in memory.
+/// Builds the file for some documents in memory. The drafts in a reviewer's file are not redrafted from then on.
 pub fn render(project: &Project, documents: &[DocumentId], format: BilingualFormat) -> Result<Vec<u8>> {
     if format == BilingualFormat::Tmx {
         return memory(project, documents).map(String::into_bytes);
+    }
+    if !project.is_read_only() {
+        project.with_store(|store| store.mark_sent_for_review(documents))?;
     }
     let documents = documents.iter().map(|&id| review_document(project, id)).collect::<Result<Vec<_>>>()?;
     if format == BilingualFormat::Xliff {

@@ -37,7 +37,12 @@ pub fn findings(project: &Project, document: DocumentId) -> Result<Vec<Finding>>
     let pair = project.scope(document)?.pair();
     let segments = project.stored_segments(document)?;
     let glossary = terms::glossary(project, &pair)?;
+    let earlier = project.with_store(|store| store.earlier_repetitions(document))?;
+    let names: HashMap<DocumentId, String> = project.document_names()?.into_iter().collect();
     let mut first_by_source = HashMap::new();
+    for segment in &earlier {
+        first_by_source.entry((segment.key, &segment.metadata.context)).or_insert(segment);
+    }
     let mut unedited = UneditedMatches::default();
     let suggestions = project.with_store(|store| store.suggestions())?;
     let reviewed: HashSet<_> = suggestions.into_iter().map(|suggestion| suggestion.content.segment).collect();
@@ -66,9 +71,11 @@ pub fn findings(project: &Project, document: DocumentId) -> Result<Vec<Finding>>
             && text::matching_form(&first.target.text, &pair.to)
                 != text::matching_form(&segment.target.text, &pair.to)
         {
+            let file = names.get(&first.document).filter(|_| first.document != document);
+            let file = file.map(|name| format!(" of {name}")).unwrap_or_default();
             add(
                 Check::Inconsistent,
-                format!("segment {} has the same source, and another translation", number(first)),
+                format!("segment {}{file} has the same source, and another translation", number(first)),
             );
         }
         if let Some(message) = unedited.check(project, segment)? {

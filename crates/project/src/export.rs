@@ -49,6 +49,20 @@ pub fn render(project: &Project, document: DocumentId) -> Result<Exported> {
     if !missing.is_empty() {
         warnings.push(format!("{} kept the source text, for want of a translation", list_segments(&missing)));
     }
+    let is_protected_cell = |segment: &&store::Segment| {
+        let metadata = &segment.metadata;
+        segment.is_locked
+            && metadata.is_locked
+            && metadata.place.as_ref().is_some_and(|place| place.sheet.is_some())
+    };
+    let protected: Vec<u32> =
+        segments.iter().filter(|segment| is_missing(segment)).filter(is_protected_cell).map(number).collect();
+    if !protected.is_empty() {
+        warnings.push(format!(
+            "{} kept the source text, as a formula or a list depends on it",
+            list_segments(&protected)
+        ));
+    }
     warnings.extend(conflicts_among(&segments));
     let mut findings = checks::findings(project, document)?;
     let reviewed: Vec<u32> = findings

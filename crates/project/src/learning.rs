@@ -84,7 +84,9 @@ pub(crate) fn withdraw_unconfirmed(project: &Project, changed: &[Segment]) -> Re
 
 /// The trace of a segment whose target is a model's untouched draft.
 pub fn trace_of_draft(project: &Project, segment: &Segment) -> Result<Option<Trace>> {
-    if segment.status == Status::Machine && segment.is_open() && segment.filled_from.is_none() {
+    let is_draft = segment.status == Status::Machine && segment.is_open() && segment.filled_from.is_none();
+    // What a reviewer has passed must be what is delivered.
+    if is_draft && !project.with_store(|store| store.was_sent_for_review(segment))? {
         project.trace(segment.id)
     } else {
         Ok(None)

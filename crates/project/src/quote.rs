@@ -95,7 +95,7 @@ fn analyse(project: &Project) -> Result<Analysis> {
             let band = if segment.is_locked || is_done {
                 MatchBand::Locked
             } else {
-                let is_first = seen.insert((pair.to.clone(), segment.key, segment.metadata.context.clone()));
+                let is_first = seen.insert((pair.to.clone(), segment.key));
                 if memory::find_in_context(project, &pair, segment, |_| false)?.is_some() {
                     MatchBand::Context
                 } else if is_first {
@@ -104,7 +104,7 @@ fn analyse(project: &Project) -> Result<Analysis> {
                     MatchBand::Repetitions
                 }
             };
-            let text = &segment.source.text;
+            let text = &text::message_wording(&segment.source.text);
             let volume = Volume {
                 segments: 1,
                 words: statistics::count_words(text),

@@ -211,6 +211,10 @@ pub fn changes(project: &Project) -> Result<Vec<ReviewChange>> {
 fn caution(segment: &Segment, suggestion: &NewSuggestion, has_rival: bool) -> Option<&'static str> {
     let has_tag = |text: &TaggedText, id: u32| text.tags.iter().any(|tag| tag.id == id);
     let loses_tag = segment.target.tags.iter().any(|tag| !has_tag(&suggestion.target, tag.id));
+    let source = segment.source.text.as_str();
+    let breaks = |is_wrong: &dyn Fn(&str) -> bool| {
+        is_wrong(&suggestion.target.text) && !is_wrong(&segment.target.text)
+    };
     if segment.is_locked {
         Some("the segment is locked; unlock it to accept this")
     } else if suggestion.target.is_blank() {
@@ -219,6 +223,12 @@ fn caution(segment: &Segment, suggestion: &NewSuggestion, has_rival: bool) -> Op
         Some("the translation has changed since the reviewer got it")
     } else if loses_tag || suggestion.target.seems_labelled() && !segment.source.seems_labelled() {
         Some("the reviewer has deleted or changed a tag")
+    } else if breaks(&|text| {
+        !text::differing_placeholders(source, text).is_empty() || text::broken_message(source, text).is_some()
+    }) {
+        Some("the reviewer has deleted or changed a placeholder")
+    } else if breaks(&|text| !text::changed_numbers(source, text).is_empty()) {
+        Some("the reviewer has changed a number")
     } else {
         has_rival.then_some("another reviewer has changed the segment too")
     }

@@ -110,7 +110,7 @@ pub(crate) fn count_words(text: &str) -> u32 {
 
 impl Band {
     fn count(&mut self, segment: &store::Segment) {
-        let words = count_words(&segment.source.text);
+        let words = count_words(&text::message_wording(&segment.source.text));
         self.segments += 1;
         self.words += words;
         if segment.status == Status::Confirmed {

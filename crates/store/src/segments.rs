@@ -141,6 +141,18 @@ impl Store {
         select(&self.connection, "key = ? AND position IS NOT NULL", [segment.key])
     }
 
+    /// The translated segments of earlier documents in the same languages whose sources this document has too.
+    pub fn earlier_repetitions(&self, document: DocumentId) -> Result<Vec<Segment>> {
+        let condition = "key IN (SELECT key FROM segments WHERE document = ?1 AND position IS NOT NULL)
+            AND position IS NOT NULL AND NOT is_locked AND +document IN (
+                SELECT theirs.id FROM documents theirs JOIN documents ours USING (source_language, target_language)
+                WHERE ours.id = ?1 AND theirs.id < ?1 AND NOT theirs.is_removed)
+            ORDER BY document, position";
+        let mut found = select(&self.connection, condition, [document])?;
+        found.retain(|segment| !segment.target.is_blank());
+        Ok(found)
+    }
+
     /// The id of the last segment, which grows with every one that is added.
     pub fn last_segment(&self) -> Result<i64> {
         self.connection.one("segments", "SELECT coalesce(max(id), 0) FROM segments", [], |row| row.get(0))

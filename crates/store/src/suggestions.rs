@@ -1,12 +1,12 @@
 //! The translations that a reviewer has proposed, and the verdicts on them.
 
-use ids::SegmentId;
+use ids::{DocumentId, SegmentId};
 use rusqlite::{Connection, Params, params};
 use text::TaggedText;
 
 use crate::columns::{Json, tagged};
 use crate::queries::Queries;
-use crate::{Edit, EditKind, Error, Result, Saved, Store, comments, segments};
+use crate::{Edit, EditKind, Error, Result, Saved, Segment, Store, comments, facts, segments};
 
 /// A reviewer's translation of a segment.
 #[derive(Clone, Debug)]
@@ -30,7 +30,28 @@ pub struct Suggestion {
     pub content: NewSuggestion,
 }
 
+/// The fact that holds the newest trace at the time when a document was last sent for review.
+fn sent_fact(document: DocumentId) -> String {
+    format!("sent for review {document}")
+}
+
 impl Store {
+    /// Records that the drafts which these documents have now are with a reviewer.
+    pub fn mark_sent_for_review(&mut self, documents: &[DocumentId]) -> Result<()> {
+        self.write(|transaction| {
+            let newest: i64 =
+                transaction.one("trace", "SELECT coalesce(max(id), 0) FROM traces", [], |row| row.get(0))?;
+            documents.iter().try_for_each(|&document| facts::set(transaction, &sent_fact(document), &newest))
+        })
+    }
+
+    /// Whether a segment's draft is one that a reviewer was sent.
+    pub fn was_sent_for_review(&self, segment: &Segment) -> Result<bool> {
+        let newest: i64 = self.fact(&sent_fact(segment.document))?;
+        let sql = "SELECT 1 FROM traces WHERE segment = ? AND id > ?";
+        Ok(newest > 0 && !self.connection.prepare_cached(sql)?.exists((segment.id, newest))?)
+    }
+
     /// Stores all of a review or nothing: its suggestions, and its comments, each with its author and its text. A
     /// suggestion replaces the same reviewer's open one. Returns how many suggestions were not known yet.
     pub fn add_review(

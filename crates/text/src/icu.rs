@@ -1,5 +1,6 @@
 //! The plurals and choices of ICU messages, such as `{n, plural, one {# file} other {# files}}`.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -84,6 +85,21 @@ fn branch_length(text: &str) -> Option<usize> {
         }
         at += 1;
     }
+}
+
+/// A message's wording without the syntax of its choices. Branches that are the same are given once.
+pub fn message_wording(text: &str) -> String {
+    let mut wording = String::new();
+    let mut done = 0;
+    for choice in choices(text).unwrap_or_default() {
+        wording += &text[done..choice.span.start];
+        let mut seen = HashSet::new();
+        let distinct =
+            choice.branches.into_iter().map(|branch| &text[branch]).filter(|branch| seen.insert(*branch));
+        wording += &distinct.map(message_wording).collect::<Vec<_>>().join(" ");
+        done = choice.span.end;
+    }
+    wording + &text[done..]
 }
 
 /// What a valid message holds besides its words.

@@ -39,7 +39,7 @@ pub use bidi::{is_direction_mark, reversed_numbers, with_numbers_in_order, witho
 pub use capitals::{is_capitalized, with_first_capital};
 pub use elision::with_elision;
 pub use format_strings::{broken_message, differing_placeholders};
-pub use icu::PLURAL_CATEGORIES;
+pub use icu::{PLURAL_CATEGORIES, message_wording};
 pub use language::{Direction, Language, UnknownLanguage};
 pub use layout::Layout;
 pub use matching::{Finder, folded, matching_form};

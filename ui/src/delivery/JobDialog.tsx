@@ -20,22 +20,24 @@ import { deliver, exportBilingual, fillFromMemory, showReview, takeReviewBack } 
 interface Flagged {
   document: DocumentInfo;
   findings: number;
+  unconfirmed: number;
 }
 
 async function flaggedFiles(): Promise<Flagged[]> {
   const flagged = [];
   for (const document of await afterSaving(backend.documents)) {
-    const findings = (await backend.findings(document.id)).length;
-    if (findings > 0) flagged.push({ document, findings });
+    const all = await backend.findings(document.id);
+    const unconfirmed = all.filter(({ check }) => check === "unconfirmed").length;
+    if (all.length > 0) flagged.push({ document, findings: all.length - unconfirmed, unconfirmed });
   }
   return flagged;
 }
 
-function describeFlagged({ document, findings }: Flagged): string {
-  return t("{findings, plural, one {# finding} other {# findings}} in {file}", {
-    findings,
-    file: document.name,
-  });
+function describeFlagged({ document, findings, unconfirmed }: Flagged): string {
+  return t(
+    "{file} has {findings, plural, =0 {no finding} one {# finding} other {# findings}} and {unconfirmed, plural, =0 {no unconfirmed segment} one {# unconfirmed segment} other {# unconfirmed segments}}.",
+    { file: document.name, findings, unconfirmed },
+  );
 }
 
 export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
@@ -118,9 +120,7 @@ export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
           </button>
         </Step>
         {flagged[0] && (
-          <Confirmation
-            text={t("The check has {findings}.", { findings: flagged.map(describeFlagged).join(", ") })}
-          >
+          <Confirmation text={flagged.map(describeFlagged).join(" ")}>
             <button onClick={() => runInBackground(showFindings(flagged[0]?.document.id ?? 0))}>
               {t("Show them")}
             </button>

@@ -1,9 +1,15 @@
 // The translated document around the cursor, with its headings, lists and tables but not its exact layout.
 
-import { Fragment, type JSX, useCallback, useEffect, useRef } from "react";
+import { type CSSProperties, Fragment, type JSX, useCallback, useEffect, useRef } from "react";
 
 import { backend } from "../backend/commands";
-import type { DocumentInfo, PreviewParagraph, PreviewSegment, TaggedText } from "../backend/types";
+import type {
+  DocumentInfo,
+  PreviewParagraph,
+  PreviewSegment,
+  SegmentPlace,
+  TaggedText,
+} from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { meaningOf } from "../editor/tagMeanings";
 import { pieces, toEditable } from "../editor/tags";
@@ -32,6 +38,18 @@ function inRows(paragraphs: PreviewParagraph[]): PreviewParagraph[][] {
   return rows;
 }
 
+function columnOf({ cell }: SegmentPlace): string | undefined {
+  return cell?.match(/^[A-Z]+/)?.[0];
+}
+
+/** The columns of a workbook that have text in these paragraphs, in their order. */
+function columnsOf(paragraphs: PreviewParagraph[], sheet: string | null): string[] {
+  const columns = paragraphs.flatMap(({ place }) => (place.sheet === sheet ? (columnOf(place) ?? []) : []));
+  return [...new Set(columns)].sort(
+    (one, other) => one.length - other.length || one.localeCompare(other, "en"),
+  );
+}
+
 export function PreviewPanel({ document }: { document: DocumentInfo }): JSX.Element {
   const current = useWorkspace((workspace) => workspace.current) + 1;
   const changes = useWorkspace((workspace) => workspace.changes);
@@ -45,6 +63,15 @@ export function PreviewPanel({ document }: { document: DocumentInfo }): JSX.Elem
   }, [paragraphs]);
   const rows = inRows(paragraphs ?? []);
   const pages = rows.map(([first]) => (first ? pageOf(first.place) : ""));
+  const sheets = new Set(rows.map(([first]) => first?.place.sheet ?? null));
+  const columns = new Map([...sheets].map((sheet) => [sheet, columnsOf(paragraphs ?? [], sheet)]));
+  // Cells without text are left out, so the others are put under their columns.
+  const rowStyle = (place?: SegmentPlace): CSSProperties =>
+    place?.cell
+      ? { gridTemplateColumns: `repeat(${columns.get(place.sheet)?.length ?? 1}, minmax(0, 1fr))` }
+      : {};
+  const cellStyle = (place: SegmentPlace): CSSProperties =>
+    place.cell ? { gridColumn: (columns.get(place.sheet)?.indexOf(columnOf(place) ?? "") ?? 0) + 1 } : {};
   return (
     <Panel
       title={t("Preview")}
@@ -59,9 +86,9 @@ export function PreviewPanel({ document }: { document: DocumentInfo }): JSX.Elem
                 {pages[index]}
               </p>
             )}
-            <div className={row[0]?.place.row === null ? undefined : "cells"}>
+            <div className={row[0]?.place.row === null ? undefined : "cells"} style={rowStyle(row[0]?.place)}>
               {row.map(({ place, segments }) => (
-                <p key={segments[0]?.number} className="text" data-role={place.role}>
+                <p key={segments[0]?.number} className="text" data-role={place.role} style={cellStyle(place)}>
                   {ASIDES.includes(place.role) && <bdi className="badge">{roleOf(place)}</bdi>}
                   {segments.map((segment) => (
                     <Sentence

@@ -52,7 +52,7 @@ export async function fillFromMemory(): Promise<{ matches: number; messages: str
   if (matches === 0) return { matches, messages: [t("The memory has no exact match for an empty segment")] };
   await afterSaving(reload);
   const summary = t(
-    "Filled {matches, plural, one {# segment} other {# segments}} from the memory, {inContext, number} of them with a context match",
+    "Filled {matches, plural, one {# segment} other {# segments}} from the memory{inContext, plural, =0 {} other {, # of them with a context match}}",
     { matches, inContext },
   );
   return { matches, messages: [summary, ...warnings] };

@@ -69,8 +69,15 @@ export async function refreshStartup(): Promise<Startup> {
   return startup;
 }
 
-export async function changePreferences(change: Partial<Preferences>): Promise<void> {
-  const startup = await backend.startup();
-  const preferences = await backend.savePreferences({ ...startup.preferences, ...change });
-  useApp.setState({ startup: { ...startup, preferences } });
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** Changes are saved in turn, or an earlier one could land after a later one. */
+export function changePreferences(change: Partial<Preferences>): Promise<void> {
+  const saved = lastChange.then(async () => {
+    const startup = await backend.startup();
+    const preferences = await backend.savePreferences({ ...startup.preferences, ...change });
+    useApp.setState({ startup: { ...startup, preferences } });
+  });
+  lastChange = saved.catch(() => undefined);
+  return saved;
 }

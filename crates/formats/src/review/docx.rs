@@ -13,7 +13,7 @@ use crate::word_file::{HEADING, WordFile, line, paragraph, run};
 use crate::xml::{self, Element};
 
 const INSTRUCTION: &str = "Change only the translations. Your changes are tracked, and you may add comments. \
-    Keep marks such as <1> and </1>, which stand for formatting.";
+    Keep marks such as <1> and </1>, which stand for formatting, and placeholders such as {name} and %s.";
 const TAG_LOOK: &str = "<w:noProof/><w:color w:val=\"7A3FB0\"/>";
 const KEY_LOOK: &str = "<w:noProof/><w:vanish/>";
 const STATE_LOOK: &str = "<w:color w:val=\"595959\"/><w:sz w:val=\"16\"/>";
