@@ -25,7 +25,23 @@ struct Launch {
     sample: bool,
 }
 
+/// The files that the system has asked the window to open, until the front end takes them. macOS hands a file over
+/// in an event, where the other systems start the program with its path.
+#[derive(Default)]
+struct OpenedFiles(tokio::sync::Mutex<Vec<PathBuf>>);
+
+/// The exit code when there is no display.
+#[cfg(target_os = "linux")]
+const NO_DISPLAY: i32 = 3;
+
 fn main() -> tauri::Result<()> {
+    let launch = Launch::parse();
+    // Tauri would panic on this.
+    #[cfg(target_os = "linux")]
+    if gtk::init().is_err() {
+        eprintln!("There is no display for the window. To work without one, see `tarjuman --help`.");
+        std::process::exit(NO_DISPLAY);
+    }
     workbench::logging::to_file();
     let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -35,7 +51,8 @@ fn main() -> tauri::Result<()> {
     }));
     workbench::set_threads(None);
     let app = tauri::Builder::default()
-        .manage(Launch::parse())
+        .manage(launch)
+        .manage(OpenedFiles::default())
         .manage(AppState::default())
         .plugin(tauri_plugin_dialog::init())
         // `build.rs` lists every `#[tauri::command]` in `commands`.
@@ -44,6 +61,12 @@ fn main() -> tauri::Result<()> {
     #[cfg(unix)]
     tauri::async_runtime::spawn(exit_on_sigterm(app.handle().clone()));
     app.run(|app, event| {
+        #[cfg(target_os = "macos")]
+        if let RunEvent::Opened { urls } = &event {
+            let paths = urls.iter().filter_map(|url| url.to_file_path().ok());
+            app.state::<OpenedFiles>().0.blocking_lock().extend(paths);
+            tauri::Emitter::emit(app, "files-opened", ()).ok();
+        }
         if let RunEvent::Exit = event {
             let last = tauri::async_runtime::block_on(app.state::<AppState>().replace_project(None));
             if let Some(Err(cause)) = last.map(workbench::Project::close) {

@@ -1,4 +1,4 @@
-//! Two hundred kills at random moments. `docs/reliability.md` has what each test shows.
+//! Two hundred kills at random moments, or that times `TARJUMAN_KILL_FACTOR`. `docs/reliability.md` has what each test shows.
 
 #![cfg(unix)]
 
@@ -13,6 +13,10 @@ use workbench::{Project, Segment, Status, segments};
 use crate::support::{Arguments, Sandbox, numbered};
 
 const PAIR: &[&str] = &["--from", "en", "--to", "yo"];
+
+fn scaled(kills: usize) -> usize {
+    kills * std::env::var("TARJUMAN_KILL_FACTOR").map_or(1, |factor| factor.parse().unwrap())
+}
 
 struct Killer {
     sandbox: Sandbox,
@@ -76,7 +80,7 @@ impl Killer {
 #[test]
 fn a_killed_import_adds_all_or_nothing() {
     let mut killer = Killer::new(1000);
-    while killer.kills < 20 {
+    while killer.kills < scaled(20) {
         let has_finished = killer.finishes(args!["project", "add", "p", "en", "--lines", PAIR]);
         let count = killer.segments().len();
         assert!(count == 1000 || count == 0 && !has_finished, "{count}");
@@ -86,7 +90,7 @@ fn a_killed_import_adds_all_or_nothing() {
     }
     let mut killer = Killer::new(1);
     killer.sandbox.write("m.tsv", format!("en\tyo\n{}", numbered("Bus # is late.\tỌkọ̀ # pẹ́.", 0..1000)));
-    while killer.kills < 20 {
+    while killer.kills < scaled(20) {
         let has_finished = killer.finishes(args!["memory", "import", "m.tsv", "--project", "p", PAIR]);
         let exported = killer.sandbox.run_with(args!["memory", "export", "--project", "copy", PAIR], "");
         let count = String::from_utf8_lossy(&exported.stdout).matches("Bus").count();
@@ -104,7 +108,7 @@ fn a_killed_translation_keeps_what_it_had_and_goes_on() {
         args!["translate", "en", "--lines", PAIR, "--arm", "base", "--batch", "2", "--project", "p"];
     let mut kept = Vec::new();
     let mut resumed = 0;
-    while killer.kills < 20 {
+    while killer.kills < scaled(20) {
         let has_finished = killer.finishes(&translate);
         let done: Vec<_> =
             killer.segments().into_iter().filter(|one| one.status == Status::Machine).collect();
@@ -122,10 +126,10 @@ fn a_killed_translation_keeps_what_it_had_and_goes_on() {
 
 #[test]
 fn every_acknowledged_edit_survives_the_kills() {
-    let mut killer = Killer::new(1000);
+    let mut killer = Killer::new(scaled(1000));
     killer.sandbox.output(args!["project", "add", "p", "en", "--lines", PAIR]);
     let mut acknowledged = Vec::new();
-    while killer.kills < 50 {
+    while killer.kills < scaled(50) {
         let number = acknowledged.len() + 1;
         acknowledged.push(killer.finishes(args![
             "project",
@@ -141,18 +145,18 @@ fn every_acknowledged_edit_survives_the_kills() {
             segment.status == Status::Confirmed && segment.target.text == format!("Ọ̀rọ̀ {}", segment.number);
         assert!(is_whole || !was_acknowledged && segment.status == Status::Untranslated, "{segment:?}");
     }
-    assert_eq!(killer.segments().len(), 1000);
+    assert_eq!(killer.segments().len(), scaled(1000));
 }
 
 #[test]
 fn every_acknowledged_label_survives_the_kills() {
-    let mut killer = Killer::new(150);
+    let mut killer = Killer::new(scaled(150));
     killer.sandbox.output(args![
         "translate", "en", "--lines", PAIR, "--policy", "all", "--arm", "file:yo", "--arm", "file:other",
         "--project", "p"
     ]);
     let mut acknowledged = Vec::new();
-    while killer.kills < 40 {
+    while killer.kills < scaled(40) {
         let question = killer.sandbox.json(["labels", "next", "p", "--annotator", "Ada", "--json"]).remove(0);
         let scores = vec![70; question["item"]["texts"].as_array().unwrap().len()];
         if killer.finishes(args![
@@ -181,7 +185,7 @@ fn a_killed_training_leaves_a_whole_adapter_or_none_and_goes_on() {
         "--project", "p", "--epochs", "6"
     ];
     killer.sandbox.write("new", "The river rose.");
-    while killer.kills < 20 {
+    while killer.kills < scaled(20) {
         let has_finished = killer.finishes(&train);
         if has_finished || killer.sandbox.path("a.tarjuman-adapter").exists() {
             killer.sandbox.output(args!["translate", "new", PAIR, "--arm", "a.tarjuman-adapter"]);
@@ -197,7 +201,7 @@ fn a_killed_training_leaves_a_whole_adapter_or_none_and_goes_on() {
 fn a_killed_export_leaves_the_old_file_or_the_new() {
     let mut killer = Killer::new(2000);
     killer.sandbox.output(args!["project", "add", "p", "en", "--lines", PAIR]);
-    while killer.kills < 30 {
+    while killer.kills < scaled(30) {
         killer.sandbox.write("out", "earlier work");
         let has_finished = killer.finishes(args!["project", "export", "p", "-o", "out"]);
         let out = killer.sandbox.read("out");

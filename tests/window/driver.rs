@@ -260,6 +260,15 @@ impl Window {
         self.focus();
     }
 
+    /// Kills the program `delay` after `work` has been started in it.
+    pub fn kill_during(&self, delay: Duration, work: impl FnOnce()) {
+        let process = xdotool(&["getwindowpid", &find_window("Tarjuman").unwrap()]).unwrap();
+        work();
+        sleep(delay);
+        assert!(Command::new("kill").args(["-KILL", &process]).status().unwrap().success());
+        eventually("the program to end", || fs::read_link(format!("/proc/{process}/exe")).err());
+    }
+
     /// Quits as a user does, and waits until the program has ended.
     pub fn quit(self) {
         let process = xdotool(&["getwindowpid", &find_window("Tarjuman").unwrap()]).unwrap();

@@ -15,6 +15,7 @@ mod ensemble;
 mod faults;
 mod findings;
 mod job;
+mod kills;
 mod learning;
 mod linguist;
 mod models;

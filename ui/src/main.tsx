@@ -4,6 +4,7 @@ import { getCurrentWindow } from "@tauri-apps/api/window";
 import { createRoot } from "react-dom/client";
 
 import { App } from "./App";
+import { backend } from "./backend/commands";
 import { replaceContextMenu } from "./editor/contextMenu";
 import { rememberSourceSelections } from "./editor/selections";
 import { listenForShortcuts } from "./shortcuts";
@@ -36,6 +37,13 @@ async function listenToWindow(): Promise<void> {
   });
 }
 
+/** Opens what is double-clicked on macOS, before the window has started or after. */
+async function listenForFiles(): Promise<void> {
+  const open = async (): Promise<void> => openPaths(await backend.takeOpenedFiles());
+  await getCurrentWindow().listen("files-opened", () => runInBackground(open()));
+  await open();
+}
+
 followTheme();
 listenForShortcuts();
 replaceContextMenu();
@@ -46,6 +54,7 @@ refreshStartup().then(
   ({ launch }) => {
     if (launch.sample) runInBackground(openSample());
     if (launch.path !== null) runInBackground(openPaths([launch.path]));
+    runInBackground(listenForFiles());
   },
   (error: unknown) => useApp.setState({ failure: String(error) }),
 );

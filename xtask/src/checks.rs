@@ -32,6 +32,12 @@ pub fn test(shell: &Shell, filter: Option<String>) -> Result<()> {
     Ok(headless.and(window)?)
 }
 
+/// Runs the kill tests with `factor` times their usual number of kills.
+pub fn kills(shell: &Shell, factor: u32) -> Result<()> {
+    shell.set_var("TARJUMAN_KILL_FACTOR", factor.to_string());
+    test(shell, Some("kills::".into()))
+}
+
 pub fn screenshots(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, &[FOR_BUILDING, FOR_TESTING].concat())?;
     setup::front_end(shell)?;

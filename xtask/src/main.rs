@@ -8,17 +8,19 @@ mod neon;
 mod notices;
 mod package;
 mod setup;
+mod start;
+mod windows;
 
 use anyhow::Result;
 use clap::Parser;
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 const PROGRAMS: [&str; 3] = ["--package=tarjuman", "--package=tarjuman-desktop", "--package=tarjuman-lab"];
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Installs what is missing, builds the programs, and opens the window on the sample
+    /// Installs what is missing, builds the programs, and opens the window on the sample, or translates it where there is no display
     Start,
     /// Installs what is missing, and builds the programs into target/release
     Build,
@@ -33,6 +35,14 @@ enum Task {
         /// Only the Rust tests whose names contain this
         filter: Option<String>,
     },
+    /// Kills the command line 2,000 times and the window 30 times, and checks the project after each
+    Kills {
+        /// How many times the kills of a usual test run are made
+        #[arg(long, default_value_t = 10)]
+        factor: u32,
+    },
+    /// Builds the command line for Windows, does a job with it under Wine, and type-checks the rest. It needs micromamba
+    Windows,
     /// Runs the Arm kernels' tests under emulation. It needs micromamba
     Neon,
     /// Runs the formatters' checks, the linters and the type checker
@@ -74,11 +84,10 @@ fn main() -> Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
     match Task::parse() {
-        Task::Start => {
-            build(&shell)?;
-            Ok(cmd!(shell, "target/release/tarjuman-desktop --sample").run()?)
-        }
-        Task::Build => build(&shell),
+        Task::Start => start::run(&shell),
+        Task::Build => start::build(&shell),
+        Task::Kills { factor } => checks::kills(&shell, factor),
+        Task::Windows => windows::run(&shell),
         Task::Test { filter } => checks::test(&shell, filter),
         Task::Bench { parts } => bench::run(&shell, &parts),
         Task::Eval { flags } => bench::evaluate(&shell, &flags),
@@ -89,11 +98,4 @@ fn main() -> Result<()> {
         Task::Neon => neon::test(&shell),
         Task::Lint => checks::lint(&shell),
     }
-}
-
-fn build(shell: &Shell) -> Result<()> {
-    setup::system_packages(shell, setup::FOR_BUILDING)?;
-    setup::front_end(shell)?;
-    let gpu = setup::gpu_feature(shell).map(|feature| format!("--features={feature}"));
-    Ok(setup::cargo(cmd!(shell, "cargo build --release --locked {PROGRAMS...} {gpu...}")).run()?)
 }

@@ -104,6 +104,19 @@ pub fn conda(shell: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// A cargo command that builds the standard library too. conda-forge has each compiler's sources, but not each one's
+/// library for every other system.
+pub fn cross_cargo<'a>(shell: &'a Shell, command: &str) -> Result<Cmd<'a>> {
+    let version = env!("CARGO_PKG_RUST_VERSION");
+    let packages = [format!("rust={version}"), format!("rust-src={version}")];
+    let toolchain = conda(shell, "cross-toolchain", &packages.each_ref().map(String::as_str))?;
+    Ok(cargo(cmd!(shell, "{toolchain}/bin/cargo {command} -Zbuild-std"))
+        // rustup's libraries would lead that compiler to rustup's sources.
+        .env_remove("LD_LIBRARY_PATH")
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("RUSTC", toolchain.join("bin/rustc")))
+}
+
 /// `PATH`, with `folders` at its end.
 pub fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
     let path = env::var_os("PATH").unwrap_or_default();

@@ -147,7 +147,7 @@ impl Action {
             }
             Self::Detach { other, clear_drafts } => {
                 let path = match other.library.as_deref() {
-                    Some(path) => Some(path.canonicalize().or_else(|_| std::path::absolute(path))?),
+                    Some(path) => Some(dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?),
                     None => None,
                 };
                 let client = match other.client.as_deref() {

@@ -1,7 +1,6 @@
 //! Measuring a policy on recorded outputs: it learns on one part of a pool, and is tried on another.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use ensemble::Preset;
 use files::{Lines, POOL_SOURCE, PoolFolder};
@@ -158,6 +157,6 @@ pub fn import(project: &Project, name: &str, part: &PoolFolder, replay: &Replay)
     // Only a line feed ends a line of a pool.
     let text: String = part.sources.iter().map(|line| line.replace('\r', " ") + "\n").collect();
     let mut source = Source::from_reader(name, text.as_bytes(), replay.from.clone(), Format::Lines.into())?;
-    source.path = replay.project.as_ref().and_then(|_| Path::canonicalize(&part.source_path()).ok());
+    source.path = replay.project.as_ref().and_then(|_| dunce::canonicalize(part.source_path()).ok());
     Ok(importing::import(project, &source, &replay.to, None)?)
 }

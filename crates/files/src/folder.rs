@@ -22,7 +22,7 @@ pub struct FolderFile {
 /// The files in a folder and its subfolders, by name. Hidden files, the lock files of office programs, symbolic links
 /// and Tarjuman's own files are left out.
 pub fn files_in(folder: &Path) -> Result<Vec<FolderFile>> {
-    let root = folder.canonicalize().map_err(Error::io(folder))?;
+    let root = dunce::canonicalize(folder).map_err(Error::io(folder))?;
     let is_sent = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         !name.starts_with('.') && !name.starts_with("~$") && !name.contains(&format!(".{PROJECT_EXTENSION}"))

@@ -61,7 +61,7 @@ impl OutputFile {
     pub fn must_not_be(&self, other: &Path, what: &'static str) -> Result<()> {
         let is_within = || {
             self.path.is_file()
-                && other.canonicalize().is_ok_and(|folder| self.real_path().starts_with(folder))
+                && dunce::canonicalize(other).is_ok_and(|folder| self.real_path().starts_with(folder))
         };
         if is_same_file(&self.path, other) || is_within() {
             return Err(Error::WouldOverwrite { path: self.path.clone(), what });
@@ -163,20 +163,25 @@ impl OutputFile {
                 temp_file.as_file().set_permissions(found.permissions())?;
             }
             temp_file.as_file().sync_all()?;
-            temp_file.persist(path).map(drop).map_err(|failure| failure.error)
+            temp_file.persist(path).map(drop).map_err(|failure| match failure.error.kind() {
+                io::ErrorKind::PermissionDenied if cfg!(windows) => {
+                    io::Error::other("the file is read-only, or open in another program")
+                }
+                _ => failure.error,
+            })
         };
         write().map_err(Error::io(&self.path))
     }
 
     /// The path with symbolic links resolved, so that a link is written through and not replaced.
     fn real_path(&self) -> PathBuf {
-        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
+        dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone())
     }
 }
 
 /// Whether two paths lead to one file, or would once it exists.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let absolute = |path: &Path| dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
     let size = |path: &Path| path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
     // Closing a file drops the locks that SQLite holds on it, so files are opened only if they may be hard links.
     absolute(a) == absolute(b)

@@ -60,7 +60,7 @@ impl ResourceFile {
         formats::check_list_size(file.metadata().map_err(files::Error::io(path))?.len())
             .map_err(|cause| files::Error::Unreadable { name: path.display().to_string(), cause })?;
         Ok(Self {
-            path: path.canonicalize().ok(),
+            path: dunce::canonicalize(path).ok(),
             ..Self::from_reader(resource, path, file, encoding, from, to)?
         })
     }

@@ -93,7 +93,7 @@ impl Folder {
         if sources.is_empty() {
             return Err(files::Error::NoDocuments(root.into()).into());
         }
-        let root = root.canonicalize().map_err(files::Error::io(root))?;
+        let root = dunce::canonicalize(root).map_err(files::Error::io(root))?;
         Ok(Self { sources, rest: FolderRest { root, files }, warnings })
     }
 }
@@ -114,8 +114,11 @@ fn stored(project: &Project) -> Result<BTreeMap<PathBuf, Vec<OtherFile>>> {
 /// Fails if `folder` is, or lies within, a folder that was sent by the client.
 pub fn check_outside(folder: &Path, source: &Path) -> Result<()> {
     let absolute = std::path::absolute(folder).map_err(files::Error::io(folder))?;
-    let nearest = absolute.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
-    if nearest.zip(source.canonicalize().ok()).is_some_and(|(output, source)| output.starts_with(source)) {
+    let nearest = absolute.ancestors().find_map(|ancestor| dunce::canonicalize(ancestor).ok());
+    if nearest
+        .zip(dunce::canonicalize(source).ok())
+        .is_some_and(|(output, source)| output.starts_with(source))
+    {
         return Err(files::Error::WithinSource(folder.into()).into());
     }
     Ok(())
@@ -149,7 +152,13 @@ pub fn deliver(project: &Project, folder: &Path) -> Result<Delivered> {
         documents.iter().zip(names).map(|(document, name)| within(document.to.tag.tag(), &name)).collect();
     let mut taken = HashSet::new();
     for name in names.iter().chain(copies.iter().map(|(name, _)| name)) {
-        if !taken.insert(name) {
+        // Windows and macOS take names that differ only in letter case for one file.
+        let spelled = name.to_string_lossy();
+        if !taken.insert(if cfg!(target_os = "linux") {
+            spelled.into_owned()
+        } else {
+            spelled.to_lowercase()
+        }) {
             return Err(files::Error::SameName(name.clone()).into());
         }
         if folder.join(name).exists() {

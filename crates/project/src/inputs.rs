@@ -81,7 +81,7 @@ fn protect_imports(project: &Project, resource: Resource, output: &OutputFile) -
 pub fn record<'a>(project: &Project, paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     let mut known: BTreeSet<PathBuf> = project.with_store(|store| store.fact(INPUTS))?;
     let count = known.len();
-    known.extend(paths.into_iter().flat_map(Path::canonicalize).filter(|path| path.to_str().is_some()));
+    known.extend(paths.into_iter().flat_map(dunce::canonicalize).filter(|path| path.to_str().is_some()));
     if known.len() == count || project.is_read_only() {
         return Ok(());
     }

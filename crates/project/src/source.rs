@@ -58,7 +58,7 @@ impl Source {
         let source = Self::from_reader(&path.display().to_string(), file, language, options)?;
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            path: path.canonicalize().ok(),
+            path: dunce::canonicalize(path).ok(),
             ..source
         })
     }

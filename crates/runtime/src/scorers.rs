@@ -48,7 +48,7 @@ pub fn find_scorer(runtime: &Runtime, name: &str, reporter: &Reporter) -> Result
     {
         Some(model) => fetch_scorer(runtime, model, reporter),
         None if folder.is_dir() => {
-            let folder = folder.canonicalize().map_err(files::Error::io(folder))?;
+            let folder = dunce::canonicalize(folder).map_err(files::Error::io(folder))?;
             Ok(ScorerFiles {
                 name: folder.file_name().unwrap_or_default().to_string_lossy().into(),
                 memory_mb: 0,

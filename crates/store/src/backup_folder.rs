@@ -36,8 +36,9 @@ impl Backups {
     /// readable.
     pub fn of(path: &Path, root: &Path) -> Self {
         let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-        let in_real_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
-        let real = absolute.canonicalize().ok().or_else(in_real_folder).unwrap_or(absolute);
+        let in_real_folder =
+            || Some(dunce::canonicalize(absolute.parent()?).ok()?.join(absolute.file_name()?));
+        let real = dunce::canonicalize(&absolute).ok().or_else(in_real_folder).unwrap_or(absolute);
         let stem = real.file_stem().unwrap_or_default().to_string_lossy();
         let name = format!(
             "{}-{:016x}",

@@ -30,7 +30,7 @@ impl Backups {
         project: &Path,
         scorer: PostEditScorer,
     ) -> Result<Option<PathBuf>> {
-        let project = &project.canonicalize().unwrap_or_else(|_| project.into());
+        let project = &dunce::canonicalize(project).unwrap_or_else(|_| project.into());
         let draft = with_ending(project, ".restoring");
         let prepare = || {
             copy_bytes(&backup.path, &draft).map_err(Error::Io)?;

@@ -48,6 +48,6 @@ pub(crate) fn record_path(connection: &Connection, path: &str) -> Result<()> {
 /// The owner's name of the project at `path`. `None` if it holds no project, or now leads to the file at
 /// `own_path`.
 fn owner_at(path: &Path, own_path: &str) -> Option<String> {
-    let path = path.canonicalize().ok().filter(|path| path != Path::new(own_path))?;
+    let path = dunce::canonicalize(path).ok().filter(|path| path != Path::new(own_path))?;
     owner(&Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).ok()?).ok()
 }

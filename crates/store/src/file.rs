@@ -67,7 +67,8 @@ impl ProjectFile {
             file.connect(access == Access::Create && !was_project)
         };
         if file.backups.is_some() {
-            file.canonical_path = file.path.canonicalize().ok().map(|path| path.to_string_lossy().into());
+            file.canonical_path =
+                dunce::canonicalize(&file.path).ok().map(|path| path.to_string_lossy().into());
         }
         match connection {
             Err(Error::Foreign) if was_project => Err(Error::Damaged),

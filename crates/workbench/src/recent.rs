@@ -39,7 +39,7 @@ pub fn list(home: &Home) -> Result<Vec<RecentProject>> {
 
 /// Puts the project first among the recent ones.
 pub fn remember(home: &Home, project: &Path, document: &Document) -> Result<()> {
-    let project = project.canonicalize().map_err(files::Error::io(project))?;
+    let project = dunce::canonicalize(project).map_err(files::Error::io(project))?;
     let changed = home.change_preferences(|preferences| {
         preferences.recent_projects.retain(|recent| *recent != project);
         preferences.recent_projects.insert(0, project);

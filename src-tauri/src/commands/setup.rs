@@ -12,8 +12,8 @@ use workbench::{
 };
 
 use super::App;
-use crate::Launch;
 use crate::state::{Message, Reply};
+use crate::{Launch, OpenedFiles};
 
 #[derive(Serialize, TS)]
 pub struct Startup {
@@ -91,6 +91,11 @@ pub async fn recent_projects(app: App<'_>) -> Reply<Vec<RecentProject>> {
 #[tauri::command]
 pub async fn forget_project(app: App<'_>, path: PathBuf) -> Reply<()> {
     app.with_workbench(move |workbench| recent::forget(workbench.home(), &path)).await
+}
+
+#[tauri::command]
+pub async fn take_opened_files(files: State<'_, OpenedFiles>) -> Reply<Vec<PathBuf>> {
+    Ok(std::mem::take(&mut *files.0.lock().await))
 }
 
 #[tauri::command]
@@ -178,7 +183,8 @@ async fn make_current(
     warnings: Vec<String>,
 ) -> Reply<Opened> {
     let describe = move |workbench: &Workbench| {
-        let path: PathBuf = project.path().and_then(|path| path.canonicalize().ok()).unwrap_or_default();
+        let path: PathBuf =
+            project.path().and_then(|path| dunce::canonicalize(path).ok()).unwrap_or_default();
         recent::remember(workbench.home(), &path, &document)?;
         let documents = project.documents()?;
         let client = project.client()?;

@@ -283,6 +283,8 @@ export const backend = {
     invoke("recent_projects"),
   forgetProject: (path: string): Promise<void> =>
     invoke("forget_project", { path }),
+  takeOpenedFiles: (): Promise<Array<string>> =>
+    invoke("take_opened_files"),
   sample: (): Promise<T.Sample> =>
     invoke("sample"),
   /** Says what is wrong with a file before the user has filled in a form for it. */

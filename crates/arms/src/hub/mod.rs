@@ -247,8 +247,9 @@ impl Hub {
 /// Gives a blob its name in a snapshot, by a relative link so that the cache can be moved.
 fn link(blob: &Path, path: &Path, file: &RemoteFile) -> std::io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let relative =
-        Path::new(&"../".repeat(file.path.split('/').count() + 1)).join("blobs").join(file.checksum.hex());
+    // Windows makes a link whose target has forward slashes, but cannot follow it.
+    let upward: PathBuf = std::iter::repeat_n("..", file.path.split('/').count() + 1).collect();
+    let relative = upward.join("blobs").join(file.checksum.hex());
     #[cfg(unix)]
     let linked = std::os::unix::fs::symlink(relative, path);
     #[cfg(windows)]

@@ -79,7 +79,7 @@ pub struct Opened {
 impl Link {
     /// Makes a read-only link that attaches the whole library at `path`.
     pub fn to_file(path: &Path) -> Result<Self> {
-        let path = path.canonicalize().map_err(files::Error::io(path))?;
+        let path = dunce::canonicalize(path).map_err(files::Error::io(path))?;
         Ok(Self { path, role: LinkRole::Attached, client: None, is_writable: false, part: None })
     }
 
