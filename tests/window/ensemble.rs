@@ -22,6 +22,7 @@ fn a_live_run_shows_every_step_of_a_correction() {
     let window = Window::open(home.path(), &[source.to_str().unwrap()]);
     window.click("dialog select[name=Into] option[value=de]");
     window.tick_only("t5-base");
+    window.click("dialog .more:not([open]) summary, dialog .more[open] legend");
     for model in ["t5-small", "flan-t5-small"] {
         window.click(&format!(".option input[value={model}]"));
     }
@@ -31,7 +32,9 @@ fn a_live_run_shows_every_step_of_a_correction() {
     window.wait_for(&row(4, "[data-status=machine]"), "");
     window.wait_for(".rivals", "Brücke");
     window.wait_for(".advisers", "The DQN picked");
-    window.wait_for(".corrections :is([data-outcome=Kept], [data-outcome=Rejected])", "≥");
+    window.wait_for(".corrections :is([data-outcome=kept], [data-outcome=rejected])", "is tried from");
+    window.evaluate("arguments[0](document.querySelector('.rivals .explained').focus())");
+    window.wait_for(".rivals [role=tooltip]", "The reward ranks the candidates");
     window.screenshot("side-by-side");
 
     window.keys(&[CONTROL, "3"]);

@@ -15,6 +15,7 @@ mod ensemble;
 mod faults;
 mod findings;
 mod job;
+mod language;
 mod learning;
 mod linguist;
 mod models;
@@ -44,11 +45,14 @@ fn a_translator_opens_edits_confirms_quits_returns_and_exports() {
     window.press_button("Open a file");
     window.answer_file_dialog("Open a file to translate", &source);
     window.click("dialog select[name=Into] option[value=de]");
-    window.tick_only("t5-small");
+    window.wait_for("dialog:has(.more:not([open])) .chosen-models", "The drafts come from");
     window.screenshot("setup");
+    window.tick_only("t5-small");
     window.click("dialog .primary");
     window.wait_for(&row(3, "[data-status=machine] .target"), "Das Buch ist neu.");
     window.wait_for(".inspector .candidate", "Das Haus ist klein.");
+    let filled = "[...document.querySelectorAll('.progress .meter > *')].map((part) => part.offsetWidth)";
+    window.wait_until(&format!("return {filled}.every((width) => width === 0);"));
 
     window.keys(&[CONTROL, ENTER]);
     window.wait_for(&row(1, "[data-status=confirmed]"), "Das Haus ist klein.");
@@ -83,16 +87,22 @@ fn a_translator_opens_edits_confirms_quits_returns_and_exports() {
 fn the_sample_shows_the_choice_and_a_second_candidate() {
     let home = TempDir::new().unwrap();
     let window = Window::open(home.path(), &["--sample"]);
-    window.wait_for(".status", "int8");
+    window.wait_for(".status .device", "Models run on");
     for number in 1..=4 {
         window.keys(&[CONTROL, ENTER]);
         window.wait_for(&row(number, "[data-status=confirmed]"), "");
     }
     window.click(&row(6, " .target"));
     window.wait_for(".side-by-side .advisers", "the most trusted model");
+    window.wait_for(".side-by-side .choice", "t5-base");
+    window.wait_for(".side-by-side", "int8");
     window.press_function_key(2);
     window.wait_for(".inspector h2", "Segment 6");
-    window.wait_for(".choice", "t5-base");
+    window.wait_for(".inspector .candidate", "score");
+    let panel = window.evaluate("arguments[0](document.querySelector('.inspector').textContent)");
+    for word in ["UCB", "Bonus", "Pulls", "reward", "int8", "LaBSE"] {
+        assert!(!panel.as_str().unwrap().contains(word), "{word} in {panel}");
+    }
     // Whether a second model was needed here is up to the scores.
     let offer = "[...document.querySelectorAll('button.try')].find((one) => one.title !== 'Stop')";
     window.wait_until(&format!(
@@ -104,8 +114,14 @@ fn the_sample_shows_the_choice_and_a_second_candidate() {
     window.wait_for(".candidate:nth-of-type(2)", "in use");
     window.click("[aria-label='Theme: system']");
     window.wait_for("html.dark", "");
-    for (key, name) in [("p", "palette"), ("k", "concordance")] {
-        window.keys(&[CONTROL, key]);
+    window.keys(&[CONTROL, "p"]);
+    window.screenshot("palette");
+    window.keys(&[ESCAPE]);
+    for (button, shown, name) in
+        [("Concordance", ".panel", "concordance"), ("Statistics", "dialog .figures", "statistics")]
+    {
+        window.press_button(button);
+        window.wait_for(shown, "");
         window.screenshot(name);
         window.keys(&[ESCAPE]);
     }

@@ -79,6 +79,6 @@ fn a_model_is_adapted_to_a_memory_while_the_translator_edits() {
     assert!(Command::new(lab).arg(project).arg("--png").arg(picture).status().unwrap().success());
     window.press_button("Translate with it");
     window.wait_for(&row(2, " .target"), "Bitte");
-    window.wait_for(".standings", "adapter-1");
+    window.wait_until("return document.querySelector('.inspector').textContent.includes('adapter-1');");
     window.screenshot("adapted");
 }

@@ -8,8 +8,10 @@ import { QuoteDialog } from "./delivery/QuoteDialog";
 import { PrivacyDialog } from "./guards/PrivacyDialog";
 import { SafetyDialog } from "./guards/SafetyDialog";
 import { CommentDialog } from "./inspector/Comments";
+import { LanguageDialog } from "./language/LanguageDialog";
 import { NoteDialog } from "./linguist/NoteDialog";
 import { NotesDialog } from "./linguist/NotesDialog";
+import { t } from "./messages";
 import { ModelsPage } from "./models/ModelsPage";
 import { Notices } from "./parts/Notices";
 import { Problem } from "./parts/Problem";
@@ -34,7 +36,7 @@ export function App(): JSX.Element | null {
   const { startup, failure, dialog, sheet } = useApp();
   const opened = useWorkspace((workspace) => workspace.opened);
   const openings = useWorkspace((workspace) => workspace.openings);
-  if (failure !== null) return <Problem message={`Tarjuman cannot start. ${failure}`} />;
+  if (failure !== null) return <Problem message={t("Tarjuman cannot start. {failure}", { failure })} />;
   if (!startup) return null;
   if (sheet)
     return (
@@ -75,6 +77,7 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
       {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}
       {dialog?.kind === "shortcuts" && <ShortcutsDialog />}
+      {dialog?.kind === "language" && <LanguageDialog />}
       {dialog?.kind === "models" && <ModelsPage />}
       <Notices />
     </>

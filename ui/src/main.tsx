@@ -1,51 +1,23 @@
+// Sets the window's language, and only then loads the rest, whose modules have text at their top level.
+
 import "./styles/index.css";
 
-import { getCurrentWindow } from "@tauri-apps/api/window";
-import { createRoot } from "react-dom/client";
+import { backend } from "./backend/commands";
+import { setMessages } from "./messages";
 
-import { App } from "./App";
-import { replaceContextMenu } from "./editor/contextMenu";
-import { rememberSourceSelections } from "./editor/selections";
-import { listenForShortcuts } from "./shortcuts";
-import { refreshStartup, useApp } from "./state/app";
-import { saveAll } from "./state/editing";
-import { openPaths, openSample } from "./state/files";
-import { notify, runInBackground } from "./state/notices";
-
-function followTheme(): void {
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const apply = (): void => {
-    const theme = useApp.getState().startup?.preferences.theme ?? "system";
-    document.documentElement.classList.toggle("dark", theme === "system" ? system.matches : theme === "dark");
-  };
-  system.addEventListener("change", apply);
-  useApp.subscribe(apply);
-  apply();
+/** Returns what is wrong with the stored translation, if anything is. The window is then in English. */
+async function loadLanguage(): Promise<string | null> {
+  try {
+    const chosen = await backend.interfaceTranslation();
+    if (chosen) {
+      const { tag, direction } = chosen.language;
+      setMessages(tag, chosen.messages, direction);
+      Object.assign(document.documentElement, { lang: tag, dir: direction });
+    }
+    return null;
+  } catch (error) {
+    return String(error);
+  }
 }
 
-async function listenToWindow(): Promise<void> {
-  let wasWarned = false;
-  await getCurrentWindow().onCloseRequested(async (request) => {
-    if ((await saveAll()) || wasWarned) return;
-    wasWarned = true;
-    request.preventDefault();
-    notify("error", "Your last edit could not be saved. Close the window again to quit without it.");
-  });
-  await getCurrentWindow().onDragDropEvent(({ payload }) => {
-    if (payload.type === "drop") runInBackground(openPaths(payload.paths));
-  });
-}
-
-followTheme();
-listenForShortcuts();
-replaceContextMenu();
-rememberSourceSelections();
-runInBackground(listenToWindow());
-createRoot(document.getElementById("root") ?? document.body).render(<App />);
-refreshStartup().then(
-  ({ launch }) => {
-    if (launch.sample) runInBackground(openSample());
-    if (launch.path !== null) runInBackground(openPaths([launch.path]));
-  },
-  (error: unknown) => useApp.setState({ failure: String(error) }),
-);
+void loadLanguage().then(async (problem) => (await import("./launch")).launchWindow(problem));

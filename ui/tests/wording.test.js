@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 
-import { comparison } from "../src/parts/wording";
+import { toldApart } from "../src/parts/wording";
 
-test("a figure is never shown as less than itself", () => {
-  expect(comparison(0.009, 0.01)).toBe("just under 0.01");
-  expect(comparison(0.002, 0.01)).toBe("0.00 < 0.01");
-  expect(comparison(0.01, 0.01)).toBe("0.01 ≥ 0.01");
+test("two figures get the decimals that tell them apart", () => {
+  expect(toldApart(0.2, 0.01)).toEqual(["0.20", "0.01"]);
+  expect(toldApart(0.009, 0.01)).toEqual(["0.009", "0.010"]);
+  expect(toldApart(0.0102, 0.01)).toEqual(["0.0102", "0.0100"]);
+  expect(toldApart(0.01, 0.01)).toEqual(["0.01", "0.01"]);
 });

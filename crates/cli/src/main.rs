@@ -7,6 +7,7 @@ mod entries;
 mod evaluate;
 mod glossary;
 mod input;
+mod interface;
 mod labels;
 mod libraries;
 mod memory;
@@ -66,6 +67,7 @@ enum Command {
     Tokenizer(tokenizer::Arguments),
     Privacy(privacy::Arguments),
     Safety(safety::Arguments),
+    Interface(interface::Arguments),
     Doctor(doctor::Arguments),
     /// Prints a script that completes commands and flags in a shell
     Completions {
@@ -96,6 +98,7 @@ fn main() -> ExitCode {
         Command::Tokenizer(arguments) => arguments.run(),
         Command::Privacy(arguments) => arguments.run(),
         Command::Safety(arguments) => arguments.run(),
+        Command::Interface(arguments) => arguments.run(),
         Command::Doctor(arguments) => arguments.run(),
         Command::Completions { shell } => {
             // The script goes to a buffer first, because `generate` panics on a closed pipe.

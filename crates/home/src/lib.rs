@@ -4,6 +4,7 @@
 
 mod error;
 pub mod folder;
+mod interface;
 mod languages;
 pub mod offensive_words;
 mod preferences;
@@ -11,6 +12,7 @@ pub mod settings;
 
 pub use error::{Error, Result};
 pub use folder::Home;
+pub use interface::InterfaceTranslation;
 pub use languages::LanguageInfo;
 pub use preferences::{AddedModel, Assignment, Preferences, Theme};
 pub use settings::Settings;

@@ -1,12 +1,13 @@
 //! The commands that come before the editor: preferences, languages, and opening a project.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
 use tauri::State;
 use ts_rs::TS;
 use workbench::{
-    Device, Document, DocumentId, EncodingPreview, Error, Intake, Language, LanguageInfo, Occasion,
+    Device, Document, DocumentId, EncodingPreview, Error, Home, Intake, Language, LanguageInfo, Occasion,
     Preferences, Project, ReadOptions, RecentProject, Sample, Settings, Source, Taken, VersionQuestion,
     Workbench, importing, intake, recent, sample, segments, sharing,
 };
@@ -14,6 +15,17 @@ use workbench::{
 use super::App;
 use crate::Launch;
 use crate::state::{Message, Reply};
+
+/// The window's messages in English.
+const ENGLISH: &str = include_str!("../../../ui/messages/en.json");
+
+/// A translation of the window's text.
+#[derive(Serialize, TS)]
+pub struct Interface {
+    language: LanguageInfo,
+    /// The translated messages, by their English text.
+    messages: BTreeMap<String, String>,
+}
 
 #[derive(Serialize, TS)]
 pub struct Startup {
@@ -76,6 +88,32 @@ pub async fn save_preferences(app: App<'_>, mut preferences: Preferences) -> Rep
         project.set_author(app.workbench.home().author());
     }
     Ok(saved)
+}
+
+/// The translation of the window's text that the user has chosen. `null` means English.
+#[tauri::command]
+pub async fn interface_translation(app: App<'_>) -> Reply<Option<Interface>> {
+    let chosen = app.with_workbench(|workbench| workbench.home().interface_translation()).await?;
+    Ok(chosen.map(|chosen| Interface { language: chosen.language.into(), messages: chosen.messages }))
+}
+
+/// Keeps a copy of a translated message file, which the window shows when it is next loaded.
+#[tauri::command]
+pub async fn set_interface_translation(app: App<'_>, path: PathBuf, language: Language) -> Reply<()> {
+    let set =
+        move |workbench: &Workbench| workbench.home().set_interface_translation(&path, language, ENGLISH);
+    app.with_workbench(set).await.map(drop)
+}
+
+#[tauri::command]
+pub async fn remove_interface_translation(app: App<'_>) -> Reply<()> {
+    app.with_workbench(|workbench| workbench.home().remove_interface_translation()).await
+}
+
+/// Writes the window's English messages to a JSON file.
+#[tauri::command]
+pub async fn save_messages(app: App<'_>, path: PathBuf) -> Reply<()> {
+    app.with_workbench(move |_| Home::save_messages(&path, ENGLISH)).await
 }
 
 #[tauri::command]

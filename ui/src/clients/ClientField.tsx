@@ -1,6 +1,7 @@
 import { type JSX, useState } from "react";
 
 import type { Client } from "../backend/types";
+import { t } from "../messages";
 
 interface Props {
   clients: Client[];
@@ -19,24 +20,24 @@ export function ClientField({ clients, name, onChange }: Props): JSX.Element {
   return (
     <div className="columns client">
       <label>
-        Who is it for?
+        {t("Who is it for?")}
         <select
           name="client"
           value={isNew ? "new" : name === null ? "none" : `known ${name}`}
           onChange={({ target }) => choose(target.value)}
         >
-          <option value="none">No client</option>
+          <option value="none">{t("No client")}</option>
           {clients.map((client) => (
             <option key={client.name} value={`known ${client.name}`}>
               {client.name}
             </option>
           ))}
-          <option value="new">A new client…</option>
+          <option value="new">{t("A new client…")}</option>
         </select>
       </label>
       {isNew ? (
         <label>
-          The client’s name
+          {t("The client’s name")}
           <input
             name="new-client"
             dir="auto"
@@ -49,8 +50,8 @@ export function ClientField({ clients, name, onChange }: Props): JSX.Element {
       ) : (
         <p className="hint">
           {name === null
-            ? "This job’s text stays in its own project, and it uses no other job’s."
-            : "This job uses the client’s memory, terms and settings, and adds to them."}
+            ? t("This job’s text stays in its own project, and it uses no other job’s.")
+            : t("This job uses the client’s memory, terms and settings, and adds to them.")}
         </p>
       )}
     </div>

@@ -6,9 +6,10 @@ import { type JSX, useCallback, useState } from "react";
 import { backend } from "../backend/commands";
 import type { LibraryPart, Link, LinkState, Resource, Shareable } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
 import { useAsyncAction } from "../parts/useAsyncAction";
-import { count, fileName, sentence } from "../parts/wording";
+import { fileName, sentence } from "../parts/wording";
 import { showDialog } from "../state/app";
 import { changeResources, RESOURCES } from "../state/resources";
 import { useWorkspace } from "../state/workspace";
@@ -25,13 +26,13 @@ export function Libraries(): JSX.Element {
   const change: Change = (how) => run(() => changeResources(how));
   const choose = async (index: number): Promise<string[]> => {
     const offered = value?.offered[index];
-    const path = offered ? null : await open({ title: "Choose a library" });
+    const path = offered ? null : await open({ title: t("Choose a library") });
     setChosen(offered ?? (path === null ? null : await backend.linkToFile(path)));
     return [];
   };
   return (
-    <section aria-label="Client and libraries">
-      <h3>Client and libraries</h3>
+    <section aria-label={t("Client and libraries")}>
+      <h3>{t("Client and libraries")}</h3>
       {client === null && value && <NewClient shareable={value.shareable} change={change} />}
       {value?.links.map((state) => (
         <Attached key={state.name} state={state} change={change} run={run} />
@@ -45,18 +46,18 @@ export function Libraries(): JSX.Element {
         />
       ) : (
         <select
-          aria-label="Attach another client’s resources, or a library"
+          aria-label={t("Attach another client’s resources, or a library")}
           disabled={isBusy}
           value=""
           onChange={({ target }) => run(() => choose(target.selectedIndex - 1))}
         >
-          <option value="">Attach another client’s resources, or a library…</option>
+          <option value="">{t("Attach another client’s resources, or a library…")}</option>
           {value?.offered.map((link) => (
             <option key={link.path} value={link.client ?? "earlier"}>
-              {link.client ?? "The library of my earlier jobs"}
+              {link.client ?? t("The library of my earlier jobs")}
             </option>
           ))}
-          <option value="file">A library file…</option>
+          <option value="file">{t("A library file…")}</option>
         </select>
       )}
       {outcome}
@@ -65,15 +66,21 @@ export function Libraries(): JSX.Element {
 }
 
 function copies({ confirmed, units, terms, notes }: Shareable): string {
-  const kinds = [
-    [confirmed, "confirmed segment"],
-    [units, "imported unit"],
-    [terms, "term"],
-    [notes, "note"],
-  ] as const;
-  const present = kinds.filter(([number]) => number > 0).map(([number, noun]) => count(number, noun));
-  const now = present.length > 0 ? `${present.join(", ")}, and ` : "";
-  return `This copies into it ${now}from now on all that you confirm or import here, unless it is only for this project.`;
+  const present = [
+    confirmed > 0 &&
+      t("{n, plural, one {# confirmed segment} other {# confirmed segments}}", { n: confirmed }),
+    units > 0 && t("{n, plural, one {# imported unit} other {# imported units}}", { n: units }),
+    terms > 0 && t("{n, plural, one {# term} other {# terms}}", { n: terms }),
+    notes > 0 && t("{n, plural, one {# note} other {# notes}}", { n: notes }),
+  ].filter((kind) => kind !== false);
+  if (present.length === 0)
+    return t(
+      "This copies into it from now on all that you confirm or import here, unless it is only for this project.",
+    );
+  return t(
+    "This copies into it {entries}, and from now on all that you confirm or import here, unless it is only for this project.",
+    { entries: present.join(", ") },
+  );
 }
 
 function NewClient({ shareable, change }: { shareable: Shareable; change: Change }): JSX.Element {
@@ -82,15 +89,17 @@ function NewClient({ shareable, change }: { shareable: Shareable; change: Change
   const assign = async (): Promise<string[]> => {
     const client = await backend.setClient(name ?? "");
     useWorkspace.setState(({ opened }) => ({ opened: opened && { ...opened, client } }));
-    return [`This project is now for ${client}`];
+    return [t("This project is now for {client}", { client })];
   };
   return (
     <>
       <ClientField clients={clients} name={name} onChange={setName} />
       {name !== null && (
-        <Confirmation text={`The project will use this client’s library for good. ${copies(shareable)}`}>
+        <Confirmation
+          text={`${t("The project will use this client’s library for good.")} ${copies(shareable)}`}
+        >
           <button disabled={name.trim() === ""} onClick={() => change(assign)}>
-            Set the client
+            {t("Set the client")}
           </button>
         </Confirmation>
       )}
@@ -104,40 +113,51 @@ function Attached({ state, change, run }: { state: LinkState; change: Change; ru
   const detach = (clearsDrafts: boolean): void =>
     change(async () => {
       const cleared = await backend.detach(link, clearsDrafts);
-      return [`Detached ${name}${clearsDrafts ? `, and cleared ${count(cleared, "draft")}` : ""}`];
+      return [
+        clearsDrafts
+          ? t("Detached {name}, and cleared {cleared, plural, one {# draft} other {# drafts}}", {
+              name,
+              cleared,
+            })
+          : t("Detached {name}", { name }),
+      ];
     });
   const begin = async (): Promise<string[]> => {
     setDrafts(await backend.draftsFrom(link));
     return [];
   };
-  const stays = link.is_writable ? " What this project gave it stays there." : "";
+  const stays = link.is_writable ? t("What this project gave it stays there.") : "";
   return (
     <>
       <p className="inline resource-row">
         <bdi>{sentence(name)}</bdi>
         <span className="hint">
           {problem !== null
-            ? `cannot be opened: ${problem}`
+            ? t("cannot be opened: {problem}", { problem })
             : link.is_writable
-              ? "used and added to"
-              : "read-only"}
+              ? t("used and added to")
+              : t("read-only")}
         </span>
         {problem !== null && (
           <button className="quiet" onClick={() => showDialog({ kind: "backups", path: link.path })}>
-            Its backups
+            {t("Its backups")}
           </button>
         )}
         {link.role !== "client" && (
           <button className="quiet" onClick={() => run(begin)}>
-            Detach
+            {t("Detach")}
           </button>
         )}
       </p>
       {drafts !== null && (
-        <Confirmation text={`${count(drafts, "untouched draft")} came from it.${stays}`}>
-          <button onClick={() => setDrafts(null)}>Cancel</button>
-          <button onClick={() => detach(false)}>{drafts > 0 ? "Detach and keep them" : "Detach it"}</button>
-          {drafts > 0 && <button onClick={() => detach(true)}>Detach and clear them</button>}
+        <Confirmation
+          text={`${t("{drafts, plural, one {# untouched draft} other {# untouched drafts}} came from it.", { drafts })} ${stays}`}
+        >
+          <button onClick={() => setDrafts(null)}>{t("Cancel")}</button>
+          <button onClick={() => detach(false)}>
+            {drafts > 0 ? t("Detach and keep them") : t("Detach it")}
+          </button>
+          {drafts > 0 && <button onClick={() => detach(true)}>{t("Detach and clear them")}</button>}
         </Confirmation>
       )}
     </>
@@ -160,9 +180,9 @@ function AttachForm({ link, shareable, change, onClose }: AttachFormProps): JSX.
   const [adds, setAdds] = useState(false);
   const parts = new Map<string, LibraryPart>();
   for (const resource of Object.keys(RESOURCES) as Resource[]) {
-    parts.set(`Only the ${resource}`, { resource, origin: null });
+    parts.set(RESOURCES[resource].only, { resource, origin: null });
     for (const { holding } of named.filter((one) => one.resource === resource))
-      parts.set(`Only the ${resource} from ${holding.origin}`, { resource, origin: holding.origin });
+      parts.set(RESOURCES[resource].onlyFrom(holding.origin), { resource, origin: holding.origin });
   }
   const isWritable = adds && part === null;
   const attach = (): void => {
@@ -175,8 +195,11 @@ function AttachForm({ link, shareable, change, onClose }: AttachFormProps): JSX.
         <strong>
           <bdi>{client ?? fileName(link.path)}</bdi>
         </strong>
-        <select aria-label="What to use" onChange={({ target }) => setPart(parts.get(target.value) ?? null)}>
-          <option>All of it</option>
+        <select
+          aria-label={t("What to use")}
+          onChange={({ target }) => setPart(parts.get(target.value) ?? null)}
+        >
+          <option>{t("All of it")}</option>
           {[...parts.keys()].map((label) => (
             <option key={label}>{label}</option>
           ))}
@@ -188,12 +211,12 @@ function AttachForm({ link, shareable, change, onClose }: AttachFormProps): JSX.
             disabled={part !== null}
             onChange={({ target }) => setAdds(target.checked)}
           />
-          Also add this project’s work to it
+          {t("Also add this project’s work to it")}
         </label>
       </div>
-      <Confirmation text={isWritable ? copies(shareable) : "It is read-only: nothing is copied into it."}>
-        <button onClick={onClose}>Cancel</button>
-        <button onClick={attach}>Attach</button>
+      <Confirmation text={isWritable ? copies(shareable) : t("It is read-only: nothing is copied into it.")}>
+        <button onClick={onClose}>{t("Cancel")}</button>
+        <button onClick={attach}>{t("Attach")}</button>
       </Confirmation>
     </>
   );

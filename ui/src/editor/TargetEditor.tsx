@@ -5,6 +5,7 @@ import { type JSX, useEffect, useLayoutEffect, useRef, useState } from "react";
 
 import { backend } from "../backend/commands";
 import type { LanguageInfo, Misspelling, Segment, TaggedText, TextSpan } from "../backend/types";
+import { t } from "../messages";
 import { useApp } from "../state/app";
 import { step, write } from "../state/editing";
 import { isReadOnlySegment, useWorkspace } from "../state/workspace";
@@ -96,13 +97,13 @@ export function TargetEditor({ segment, target, language, found }: Props): JSX.E
         EditorState.readOnly.of(isLocked),
         EditorView.contentAttributes.of({
           lang: languageTag,
-          "aria-label": `Translation of segment ${number}`,
+          "aria-label": t("Translation of segment {number}", { number }),
         }),
         EditorView.clipboardOutputFilter.of((copied) => toClipboard(copied, tags)),
         EditorView.clipboardInputFilter.of((pasted) => fromClipboard(pasted, tags)),
         placeholder(
           Object.assign(document.createElement("bdi"), {
-            textContent: isLocked ? "Locked" : "Type the translation",
+            textContent: isLocked ? t("Locked") : t("Type the translation"),
           }),
         ),
         decorations(tags, placeholders),

@@ -4,6 +4,7 @@ import { backend } from "../backend/commands";
 import type { LanguageInfo, Misspelling, Segment, TaggedText } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { differences, take } from "../ensemble/spans";
+import { interfaceDirection, t } from "../messages";
 import { shortName } from "../parts/wording";
 import { replace } from "../state/editing";
 import { runInBackground } from "../state/notices";
@@ -79,7 +80,7 @@ export function WordMenu({
     const corrections = misspelling
       ? spellings.map((text) => ({
           text,
-          from: misspelling.check,
+          from: misspelling.check === "spelling" ? t("spelling") : t("tones"),
           result: respelled(target, misspelling, text),
         }))
       : [];
@@ -110,8 +111,8 @@ export function WordMenu({
       ref={menu}
       className="word-menu"
       role="menu"
-      aria-label="Alternatives"
-      dir="ltr"
+      aria-label={t("Alternatives")}
+      dir={interfaceDirection()}
       style={{ left: `min(${spot.left}px, 100% - 240px)`, top: spot.top }}
       onKeyDown={handleKey}
     >
@@ -124,7 +125,7 @@ export function WordMenu({
             close();
           }}
         >
-          <bdi lang={language.tag}>{text === "" ? "(nothing)" : text}</bdi>
+          <bdi lang={language.tag}>{text === "" ? t("(nothing)") : text}</bdi>
           <span className="hint">{from}</span>
         </button>
       ))}
@@ -135,10 +136,12 @@ export function WordMenu({
             runInBackground(backend.acceptWord(language.tag, misspelling.word).then(() => close(true)))
           }
         >
-          Accept this spelling
+          {t("Accept this spelling")}
         </button>
       )}
-      {options.length === 0 && !misspelling && <span className="hint">No model has other words here.</span>}
+      {options.length === 0 && !misspelling && (
+        <span className="hint">{t("No model has other words here.")}</span>
+      )}
     </div>
   );
 }

@@ -2,6 +2,7 @@
 
 import { EditorView } from "@codemirror/view";
 
+import { t } from "../messages";
 import { notify } from "../state/notices";
 import { findEditor } from "./handle";
 
@@ -50,7 +51,7 @@ function itemsFor(clicked: Element): Item[] {
     ? field.selectionStart !== field.selectionEnd
     : getSelection()?.isCollapsed === false;
   const copy = {
-    label: "Copy",
+    label: t("Copy"),
     keys: "Ctrl+C",
     isEnabled: hasSelection,
     run: () => edit("copy"),
@@ -58,11 +59,11 @@ function itemsFor(clicked: Element): Item[] {
   const isEditable = editor ? !editor.state.readOnly : field !== null && !field.readOnly && !field.disabled;
   if (!isEditable) return hasSelection ? [copy] : [];
   const refused = (): void =>
-    notify("warning", "The system keeps the clipboard from this menu. Press Ctrl+V to paste.");
+    notify("warning", t("The system keeps the clipboard from this menu. Press Ctrl+V to paste."));
   return [
-    { label: "Cut", keys: "Ctrl+X", isEnabled: hasSelection, run: () => edit("cut") },
+    { label: t("Cut"), keys: "Ctrl+X", isEnabled: hasSelection, run: () => edit("cut") },
     copy,
-    { label: "Paste", keys: "Ctrl+V", isEnabled: true, run: () => void paste(editor).catch(refused) },
+    { label: t("Paste"), keys: "Ctrl+V", isEnabled: true, run: () => void paste(editor).catch(refused) },
   ];
 }
 

@@ -2,6 +2,8 @@
 
 import { Decoration, EditorView } from "@codemirror/view";
 
+import { t } from "../messages";
+
 export const LEFT_TO_RIGHT_MARK = "\u200E";
 export const RIGHT_TO_LEFT_MARK = "\u200F";
 
@@ -10,12 +12,12 @@ const RIGHT_TO_LEFT_LETTER = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/;
 
 /** The marks of each kind, with its sign and its name. */
 const KINDS = [
-  ["\u200E", "›", "Left-to-right mark"],
-  ["\u200F\u061C", "‹", "Right-to-left mark"],
-  ["\u2066\u202A\u202D", "»", "Start of left-to-right text"],
-  ["\u2067\u202B\u202E", "«", "Start of right-to-left text"],
-  ["\u2068", "◦", "Start of text with its own direction"],
-  ["\u2069\u202C", "•", "End of text with its own direction"],
+  ["\u200E", "›", t("Left-to-right mark")],
+  ["\u200F\u061C", "‹", t("Right-to-left mark")],
+  ["\u2066\u202A\u202D", "»", t("Start of left-to-right text")],
+  ["\u2067\u202B\u202E", "«", t("Start of right-to-left text")],
+  ["\u2068", "◦", t("Start of text with its own direction")],
+  ["\u2069\u202C", "•", t("End of text with its own direction")],
 ] as const;
 
 /** The marks around a text that make it a unit with its first letter's direction, or left to right if it has none. */

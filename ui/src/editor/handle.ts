@@ -3,6 +3,7 @@
 import { EditorView } from "@codemirror/view";
 
 import type { Tag } from "../backend/types";
+import { t } from "../messages";
 import { currentTarget } from "../state/editing";
 import { notify } from "../state/notices";
 import { currentSegment, useWorkspace } from "../state/workspace";
@@ -69,7 +70,7 @@ export function insertNextTag(): void {
   const missing = segment?.source.tags.filter(isMissing) ?? [];
   const [next] = missing;
   if (!editor || !next) {
-    notify("success", "The translation has all its tags.");
+    notify("success", t("The translation has all its tags."));
     return;
   }
   const { from, to } = editor.state.selection.main;
@@ -87,6 +88,6 @@ export function insertNextTerm(): void {
   const terms = hits.flatMap(({ terms }) => terms.find(({ is_forbidden }) => !is_forbidden)?.target ?? []);
   const typed = currentTarget()?.text.toLowerCase() ?? "";
   const next = terms.find((term) => !typed.includes(term.toLowerCase())) ?? terms[0];
-  if (next === undefined) notify("success", "The glossary has no term for this segment.");
+  if (next === undefined) notify("success", t("The glossary has no term for this segment."));
   else insert(next);
 }

@@ -4,15 +4,16 @@ import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
 import type { Mark, TaggedText } from "../backend/types";
+import { t } from "../messages";
 import { editableRanges, toEditable, widenToWords } from "./tags";
 
 export const MARK_DESCRIPTIONS = {
-  doubtful: "Perhaps wrong",
-  dropped: "Perhaps left out of the translation",
-  misspelling: "Perhaps misspelled",
-  found: "Found",
-  learned: "From an earlier translation. Click to see it",
-  term: "In the glossary",
+  doubtful: t("Perhaps wrong"),
+  dropped: t("Perhaps left out of the translation"),
+  misspelling: t("Perhaps misspelled"),
+  found: t("Found"),
+  learned: t("From an earlier translation. Click to see it"),
+  term: t("In the glossary"),
 };
 
 export type MarkKind = keyof typeof MARK_DESCRIPTIONS;

@@ -1,5 +1,7 @@
 // What a tag stands for, judged from its markup in any of the formats. The patterns are model-written.
 
+import { t } from "../messages";
+
 export interface TagMeaning {
   /** The tag's kind, in words. */
   name: string;
@@ -23,49 +25,53 @@ function meaning(name: string, sign: string, ...patterns: string[]): TagMeaning 
 
 /** The kinds of which a tag is one. An earlier one may hold the markup of a later one, as a footnote holds its text's. */
 const OBJECTS = [
-  meaning("footnote", "†", String.raw`(?:foot|end)noteRef|<text:note[\s>]|<Footnote|^\[\^`),
-  meaning("comment", "¶", String.raw`<w:comment|<office:annotation|<Note[\s>]|^<!--`, xliff("comment")),
+  meaning(t("footnote"), "†", String.raw`(?:foot|end)noteRef|<text:note[\s>]|<Footnote|^\[\^`),
+  meaning(t("comment"), "¶", String.raw`<w:comment|<office:annotation|<Note[\s>]|^<!--`, xliff("comment")),
   meaning(
-    "picture",
+    t("picture"),
     "▣",
     String.raw`<w:(?:drawing|pict|object)|<draw:|<(?:img|svg|picture|Image|Rectangle|Polygon|Oval)[\s/>]|^!\[`,
     xliff("image|img"),
   ),
   meaning(
-    "link",
+    t("link"),
     "↗",
     String.raw`hyperlink|hlinkClick|<text:a[\s>]|<a\s[^>]*href|^\[$|^\]\(|^<https?:`,
     xliff("link|a"),
   ),
   meaning(
-    "field",
+    t("field"),
     "ƒ",
     String.raw`<w:fld|<a:fld|<TextVariableInstance|<CrossReferenceSource`,
     String.raw`<text:(?:page-|date|time|title|author-|file-name|sequence|variable-|user-|chapter|[\w-]+-ref\b)`,
   ),
-  meaning("bookmark", "#", String.raw`<w:bookmark|<text:(?:bookmark|reference-mark)|<a\s[^>]*(?:name|id)=`),
-  meaning("line break", "↵", String.raw`<(?:\w+:)?(?:br|cr|line-break)[\s/>]`, xliff("lb")),
-  meaning("code", "{}", "<(?:code|kbd|samp|tt|var)[\\s>]|^`"),
+  meaning(
+    t("bookmark"),
+    "#",
+    String.raw`<w:bookmark|<text:(?:bookmark|reference-mark)|<a\s[^>]*(?:name|id)=`,
+  ),
+  meaning(t("line break"), "↵", String.raw`<(?:\w+:)?(?:br|cr|line-break)[\s/>]`, xliff("lb")),
+  meaning(t("code"), "{}", "<(?:code|kbd|samp|tt|var)[\\s>]|^`"),
 ];
 
 /** The kinds that one tag may have several of. */
 const STYLES = [
   meaning(
-    "bold",
+    t("bold"),
     "B",
     property("b"),
     String.raw`<strong[\s>]|font-weight\W+(?:bold|[6-9]00)|Style(?:-name| w:val)?="[^"]*(?:Bold|Strong)|^(?:\*\*|__)`,
     xliff("bold|b|strong"),
   ),
   meaning(
-    "italic",
+    t("italic"),
     "I",
     property("i"),
     String.raw`<em[\s>]|font-style\W+italic|Style(?:-name| w:val)?="(?:[^"]*(?:Italic|Oblique)|Emphasis)|^(?:[*_]|\*{3}|_{3})$`,
     xliff("italic|i|em"),
   ),
   meaning(
-    "underline",
+    t("underline"),
     "U",
     property("u"),
     String.raw`text-decoration\W+underline|Underline="true"|underline-style="(?!none)`,

@@ -2,6 +2,7 @@
 // This is also the edge where offsets in code points become JavaScript's own.
 
 import type { Mark, Tag, TaggedText } from "../backend/types";
+import { t } from "../messages";
 import { meaningOf, type TagMeaning } from "./tagMeanings";
 
 const FIRST_MARKER = 0x100000;
@@ -76,11 +77,13 @@ export function tagLabel(tag: Tag, tags: Tag[] = []): string {
 
 /** What a tag is, in words, such as "Start of bold (tag 1)". `tags` are those of its segment. */
 export function tagTitle(tag: Tag, tags: Tag[] = []): string {
-  if (tag.kind === "line_break") return "Line break";
-  const name = tagMeaning(tag, tags)?.name ?? "other formatting";
+  if (tag.kind === "line_break") return t("Line break");
+  const name = tagMeaning(tag, tags)?.name ?? t("other formatting");
   const capitalized = name.charAt(0).toUpperCase() + name.slice(1);
-  const words = { open: `Start of ${name}`, close: `End of ${name}`, standalone: capitalized }[tag.kind];
-  return `${words} (tag ${tag.id % CLOSING})`;
+  const number = tag.id % CLOSING;
+  if (tag.kind === "open") return t("Start of {name} (tag {number})", { name, number });
+  if (tag.kind === "close") return t("End of {name} (tag {number})", { name, number });
+  return t("{name} (tag {number})", { name: capitalized, number });
 }
 
 function typedLabel({ kind, id }: Tag): string {

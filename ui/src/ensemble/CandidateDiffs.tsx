@@ -2,6 +2,8 @@ import { Fragment, type JSX } from "react";
 
 import type { Candidate, DocumentInfo, Segment, TaggedText } from "../backend/types";
 import { focusEditor } from "../editor/handle";
+import { t } from "../messages";
+import { Explained } from "../parts/Explained";
 import { Warnings } from "../parts/Problem";
 import { Reward } from "../parts/Reward";
 import { Score } from "../parts/Score";
@@ -30,22 +32,33 @@ export function CandidateDiffs({ segment, candidates, document }: Props): JSX.El
   return (
     <section className="rivals">
       <h3>
-        What they wrote <span>Click a difference to take it</span>
+        {t("What they wrote")} <span>{t("Click a difference to take it")}</span>
       </h3>
-      {candidates.map(({ arm, text, tags, quality, reward, warnings }, index) => (
+      {candidates.map(({ arm, text, tags, quality, reward, own_estimate, warnings }, index) => (
         <article key={arm} className="candidate" style={tint(arm)} aria-current={text === target.text}>
           <header>
             <strong>
               <Arm name={arm} />
             </strong>
             {reward !== null && <Reward reward={reward} />}
-            {quality && <Score estimate={quality} document={document} />}
+            {own_estimate !== null && (
+              <span className="hint">
+                <Explained
+                  about={t(
+                    "What this model thinks of its own translation. It cannot be compared with another model’s.",
+                  )}
+                >
+                  {t("own estimate {estimate}", { estimate: own_estimate.toFixed(2) })}
+                </Explained>
+              </span>
+            )}
+            {quality && <Score estimate={quality} document={document} isLabelled />}
             <button
               className="quiet"
               disabled={text === target.text}
               onClick={() => use({ text, tags }, arm)}
             >
-              {text === target.text ? "In use" : "Use"} {index < 9 && <kbd>Ctrl+{index + 1}</kbd>}
+              {text === target.text ? t("In use") : t("Use")} {index < 9 && <kbd>Ctrl+{index + 1}</kbd>}
             </button>
           </header>
           <p className="text" lang={document.to.tag} dir={document.to.direction}>
@@ -56,7 +69,9 @@ export function CandidateDiffs({ segment, candidates, document }: Props): JSX.El
                     <mark
                       role="button"
                       title={
-                        words === "" ? "Leave the words here out, as this model does" : "Take these words"
+                        words === ""
+                          ? t("Leave the words here out, as this model does")
+                          : t("Take these words")
                       }
                       onClick={() => use(take(target, replaces, words), startedFrom)}
                     >
@@ -72,7 +87,7 @@ export function CandidateDiffs({ segment, candidates, document }: Props): JSX.El
           <Warnings warnings={warnings} />
         </article>
       ))}
-      {scorer !== undefined && <ScorerNote scorer={scorer} document={document} />}
+      {scorer !== undefined && <ScorerNote scorer={scorer} document={document} isDetailed />}
     </section>
   );
 }

@@ -1,9 +1,12 @@
 import type { JSX } from "react";
 
 import type { Attempt, Correction, LanguageInfo } from "../backend/types";
-import { comparison, sentence } from "../parts/wording";
+import { t } from "../messages";
+import { sentence, toldApart } from "../parts/wording";
 import { Arm } from "./Arm";
 import { differences } from "./spans";
+
+const OUTCOMES = { kept: t("Kept"), rejected: t("Rejected"), unneeded: t("Not needed") };
 
 export function Corrections({
   steps,
@@ -16,24 +19,30 @@ export function Corrections({
   return (
     <section className="corrections">
       <h3>
-        Corrections <span>For a candidate that lags behind</span>
+        {t("Corrections")} <span>{t("For a candidate that lags behind")}</span>
       </h3>
       {steps.map(({ arm, margin, threshold, attempt }) => {
-        const outcome = attempt ? (attempt.is_kept ? "Kept" : "Rejected") : "Not needed";
+        const outcome = attempt ? (attempt.is_kept ? "kept" : "rejected") : "unneeded";
+        const [gap, limit] = toldApart(margin, threshold);
         return (
           <article key={arm} className="candidate" data-outcome={outcome}>
             <header>
               <strong>
                 <Arm name={arm} />
               </strong>
-              <span
-                className="hint"
-                title="How far its reward lay behind the candidate before it, and the gap that calls for a correction"
-              >
-                gap {comparison(margin, threshold)}
-              </span>
-              <span className="badge">{outcome}</span>
+              <span className="badge">{OUTCOMES[outcome]}</span>
             </header>
+            <p className="hint">
+              {attempt
+                ? t(
+                    "Its reward was {gap} behind the candidate above it. A correction is tried from {limit}.",
+                    { gap, limit },
+                  )
+                : t(
+                    "Its reward was only {gap} behind the candidate above it. A correction is tried from {limit}.",
+                    { gap, limit },
+                  )}
+            </p>
             {attempt && <Change attempt={attempt} language={language} />}
           </article>
         );
@@ -45,8 +54,9 @@ export function Corrections({
 function Change({ attempt, language }: { attempt: Attempt; language: LanguageInfo }): JSX.Element {
   const { before, after, enhancer, prompt, objection, reward_before, reward_after } = attempt;
   if (enhancer === null && after === before.trim())
-    return <p className="hint">None of the other models’ words could safely be put into it.</p>;
+    return <p className="hint">{t("None of the other models’ words could safely be put into it.")}</p>;
   const letters = Array.from(before);
+  const [from, to] = toldApart(reward_before, reward_after);
   return (
     <>
       <p className="text" lang={language.tag} dir={language.direction}>
@@ -62,13 +72,18 @@ function Change({ attempt, language }: { attempt: Attempt; language: LanguageInf
         )}
       </p>
       <p className="hint">
-        {enhancer === null ? "Repaired with other models’ words" : `Rewritten by ${enhancer}`}: reward{" "}
-        {reward_before.toFixed(2)} → {reward_after.toFixed(2)}.{" "}
+        {enhancer === null
+          ? t("Repaired with other models’ words, which took its reward from {from} to {to}.", { from, to })
+          : t("Rewritten by {model}, which took its reward from {from} to {to}.", {
+              model: enhancer,
+              from,
+              to,
+            })}{" "}
         {objection !== null && `${sentence(objection)}.`}
       </p>
       {prompt !== null && (
         <details>
-          <summary>The prompt</summary>
+          <summary>{t("The prompt")}</summary>
           <pre>{prompt}</pre>
         </details>
       )}

@@ -6,13 +6,15 @@ import type { Stop, Trace } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { explain } from "../inspector/ChoicePanel";
 import { TryArm } from "../inspector/TryArm";
+import { t } from "../messages";
+import { Explained } from "../parts/Explained";
 import { Warnings } from "../parts/Problem";
-import { followsDqn, POLICIES, shortName } from "../parts/wording";
+import { describeFailure, followsDqn, POLICIES, shortName } from "../parts/wording";
 import { Arm } from "./Arm";
 
 const STOPS: Record<Stop, string> = {
-  easy: "The first translation scored high, so the job did not need the rest.",
-  agreed: "The first two agreed, so the job did not need the rest.",
+  easy: t("The first translation scored high, so the job did not need the rest."),
+  agreed: t("The first two agreed, so the job did not need the rest."),
 };
 
 /** What the bandit and the DQN expected of each arm, whichever of them decided. */
@@ -25,30 +27,46 @@ export function PolicyEstimates({ segment, trace }: { segment: number; trace: Tr
   const group = trace.group ?? (asked.isStale ? null : (asked.value ?? null));
   const isDqn = followsDqn(trace.policy) && group !== null;
   const arms = (isDqn ? group.arms : (choice?.arms ?? [])).map(({ arm }) => arm);
+  const policy = POLICIES[trace.policy ?? choice?.policy ?? "ucb"];
   return (
     <section className="advisers">
       <h3>
-        Who was asked <span>{POLICIES[trace.policy ?? choice?.policy ?? "ucb"].name}</span>
+        {t("Who was asked")}{" "}
+        <span>
+          <Explained about={policy.about}>{policy.name}</Explained>
+        </span>
       </h3>
       <p>{explainChoice(trace, isDqn)}</p>
       {trace.is_first_draft && (
-        <p className="hint">This is a first draft. The other models have yet to write.</p>
+        <p className="hint">{t("This is a first draft. The other models have yet to write.")}</p>
       )}
       <table>
         <thead>
           <tr>
-            <th>Expected quality</th>
-            <th
-              aria-current={!isDqn}
-              title="Judges each model by its record. Its estimate, and how unsure it is."
-            >
-              Bandit
+            <th>{t("Expected quality")}</th>
+            <th aria-current={!isDqn}>
+              <Explained
+                about={t(
+                  "The bandit judges each model by its record in your jobs. Its figure is the reward that it expected from the model, from 0 to 1.",
+                )}
+              >
+                {t("Bandit")}
+              </Explained>
             </th>
-            <th
-              aria-current={isDqn}
-              title={`A network that picks a group from the sentence. Its Q-values${trace.group ? "" : ", as they are now"}.`}
-            >
-              DQN
+            <th aria-current={isDqn}>
+              <Explained
+                about={
+                  trace.group
+                    ? t(
+                        "The DQN is a small network that reads the sentence and picks a group of models. Its figure, the Q-value, is higher for a model that it expected more of.",
+                      )
+                    : t(
+                        "The DQN is a small network that reads the sentence and picks a group of models. It was not asked for this draft, so its figure, the Q-value, is what it would expect now.",
+                      )
+                }
+              >
+                DQN
+              </Explained>
             </th>
             <td />
           </tr>
@@ -65,15 +83,21 @@ export function PolicyEstimates({ segment, trace }: { segment: number; trace: Tr
                 </th>
                 <PolicyEstimate value={bandit?.estimate} bonus={bonus} isChosen={bandit?.chosen} />
                 {group && !dqn ? (
-                  <td title="It is clearly worse, so the DQN was not asked">–</td>
+                  <td>
+                    <Explained
+                      about={t("This model has been clearly worse, so the DQN was not asked about it.")}
+                    >
+                      –
+                    </Explained>
+                  </td>
                 ) : (
                   <PolicyEstimate value={dqn?.value} bonus={0} isChosen={dqn?.chosen} />
                 )}
                 <td>
                   {candidates.some((one) => one.arm === arm) ? (
-                    <span className="hint">ran</span>
+                    <span className="hint">{t("ran")}</span>
                   ) : (
-                    <TryArm segment={segment} arm={arm} label="Run" isNarrow />
+                    <TryArm segment={segment} arm={arm} label={t("Run")} isNarrow />
                   )}
                 </td>
               </tr>
@@ -81,20 +105,21 @@ export function PolicyEstimates({ segment, trace }: { segment: number; trace: Tr
           })}
         </tbody>
       </table>
-      <Warnings warnings={[...failures.map(({ arm, cause }) => `${arm} is left out: ${cause}`), ...notes]} />
+      <Warnings warnings={[...failures.map(describeFailure), ...notes]} />
     </section>
   );
 }
 
 function explainChoice({ choice, group, stop }: Trace, isDqn: boolean): string {
   if (isDqn && group) {
-    const names = group.arms.flatMap(({ arm, chosen }) => (chosen ? [shortName(arm)] : [])).join(", ");
-    const why = group.is_exploring ? "It is still trying models out." : "It expected most of them here.";
-    return `The DQN picked ${names}. ${stop ? STOPS[stop] : why}`;
+    const models = group.arms.flatMap(({ arm, chosen }) => (chosen ? [shortName(arm)] : [])).join(", ");
+    const why = group.is_exploring
+      ? t("It is still trying models out.")
+      : t("It expected the most of them here.");
+    return `${t("The DQN picked {models}.", { models })} ${stop ? STOPS[stop] : why}`;
   }
   if (!choice) return "";
-  const { names, why } = explain(choice);
-  return `${names} ${why} ${stop ? STOPS[stop] : ""}`.trim();
+  return `${explain(choice)}  ${stop ? STOPS[stop] : ""}`.trim();
 }
 
 function PolicyEstimate({
@@ -108,9 +133,24 @@ function PolicyEstimate({
 }): JSX.Element {
   return (
     <td aria-current={isChosen}>
-      {isChosen && <Check aria-label="Picked" />}
-      {value?.toFixed(2) ?? "new"}
-      {bonus > 0 && typeof value === "number" && <small> ±{bonus.toFixed(2)}</small>}
+      {isChosen && <Check aria-label={t("Picked")} />}
+      {value?.toFixed(2) ?? (
+        <Explained about={t("This model had not been tried, so nothing was expected of it yet.")}>
+          {t("new")}
+        </Explained>
+      )}
+      {bonus > 0 && typeof value === "number" && (
+        <small>
+          {" "}
+          <Explained
+            about={t(
+              "The bonus: how unsure the bandit is of this figure. It shrinks as the model is tried, and gives a little-tried model its turn.",
+            )}
+          >
+            ±{bonus.toFixed(2)}
+          </Explained>
+        </small>
+      )}
     </td>
   );
 }

@@ -2,6 +2,7 @@ import { Fragment, type JSX } from "react";
 
 import type { Candidate, DocumentInfo, Segment, Trace } from "../backend/types";
 import { focusEditor } from "../editor/handle";
+import { rich, t } from "../messages";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { FUSED, fuses, shortName } from "../parts/wording";
@@ -19,12 +20,14 @@ export function Result({ segment, trace, document }: Props): JSX.Element {
   const tint = useTint();
   if (!trace.fusion) {
     const tried = fuses(trace.policy) && trace.candidates.length > 1;
+    const model = <Arm name={trace.candidates[0]?.arm ?? ""} />;
     return (
       <section className="result">
-        <h3>Result</h3>
+        <h3>{t("Result")}</h3>
         <p>
-          <Arm name={trace.candidates[0]?.arm ?? ""} /> was taken whole
-          {tried && ": no other model’s words improved on it"}.
+          {tried
+            ? rich("{model} was taken whole: no other model’s words improved on it.", { model })
+            : rich("{model} was taken whole.", { model })}
         </p>
         <Outscored trace={trace} />
       </section>
@@ -40,11 +43,11 @@ export function Result({ segment, trace, document }: Props): JSX.Element {
   return (
     <section className="result">
       <h3>
-        Result{" "}
+        {t("Result")}{" "}
         <span>
           {trace.fusion.model
-            ? "Written by the fusion model"
-            : "The best candidate, with better words from others"}
+            ? t("Written by the fusion model")
+            : t("The best candidate, with better words from others")}
         </span>
       </h3>
       <article className="candidate" aria-current={isInUse}>
@@ -54,22 +57,25 @@ export function Result({ segment, trace, document }: Props): JSX.Element {
               <Arm key={arm} name={arm} />
             ))}
           </span>
-          {candidate.quality && <Score estimate={candidate.quality} document={document} />}
+          {candidate.quality && <Score estimate={candidate.quality} document={document} isLabelled />}
           <button className="quiet" disabled={isInUse} onClick={use}>
-            {isInUse ? "In use" : "Use"} <kbd>Ctrl+0</kbd>
+            {isInUse ? t("In use") : t("Use")} <kbd>Ctrl+0</kbd>
           </button>
         </header>
         <p className="text" lang={document.to.tag} dir={document.to.direction}>
           {origins.map(({ start, end, arm }) => (
             <Fragment key={start}>
-              <span className="origin" style={tint(arm)} title={`From ${shortName(arm)}`}>
+              <span className="origin" style={tint(arm)} title={t("From {model}", { model: shortName(arm) })}>
                 {letters.slice(start, end).join("")}
               </span>{" "}
             </Fragment>
           ))}
         </p>
         <Warnings
-          warnings={[...candidate.warnings, ...(objection === null ? [] : [`Not used: ${objection}`])]}
+          warnings={[
+            ...candidate.warnings,
+            ...(objection === null ? [] : [t("Not used: {objection}", { objection })]),
+          ]}
         />
       </article>
       <Outscored trace={trace} />
@@ -89,9 +95,10 @@ function Outscored({ trace }: { trace: Trace }): JSX.Element | null {
   if (!rival) return null;
   return (
     <p className="hint">
-      {shortName(rival.arm)} has the higher score here. But a score is only an estimate, and{" "}
-      {shortName(best.arm)} has more support from the models that are trusted. Your confirmations change that
-      trust.
+      {t(
+        "{rival} has the higher score here. But a score is only an estimate, and {best} has more support from the models that are trusted. Your confirmations change that trust.",
+        { rival: shortName(rival.arm), best: shortName(best.arm) },
+      )}
     </p>
   );
 }

@@ -1,10 +1,15 @@
 import type { JSX } from "react";
 
 import type { DocumentInfo } from "../backend/types";
+import { ChoicePanel } from "../inspector/ChoicePanel";
 import { Comments } from "../inspector/Comments";
 import { CulturalNotes, Matches, Terms } from "../inspector/Resources";
+import { Standings } from "../inspector/Standings";
 import { useInspection } from "../inspector/useInspection";
+import { t } from "../messages";
+import { Explained } from "../parts/Explained";
 import { Problem } from "../parts/Problem";
+import { useWorkspace } from "../state/workspace";
 import { CandidateDiffs } from "./CandidateDiffs";
 import { Corrections } from "./Corrections";
 import { PolicyEstimates } from "./PolicyEstimates";
@@ -14,6 +19,7 @@ import { Result } from "./Result";
 export function SideBySide({ document }: { document: DocumentInfo }): JSX.Element {
   const { value, error, isPrevious } = useInspection();
   const trace = value?.trace?.candidates.length ? value.trace : null;
+  const backend = useWorkspace((workspace) => workspace.backend);
   const resources = value && (
     <>
       <Comments segment={value.segment} />
@@ -23,18 +29,38 @@ export function SideBySide({ document }: { document: DocumentInfo }): JSX.Elemen
     </>
   );
   return (
-    <aside className="inspector side-by-side" aria-label="Side by side" inert={isPrevious}>
+    <aside className="inspector side-by-side" aria-label={t("Side by side")} inert={isPrevious}>
       {error !== undefined && <Problem message={error} />}
       {value && !trace && (
         <div>
           {resources}
-          <p className="empty">No model has translated this segment. Each step appears here once one has.</p>
+          <p className="empty">
+            {t("No model has translated this segment. Each step appears here once one has.")}
+          </p>
         </div>
       )}
       {value && trace && (
         <>
           <div key={`advisers ${value.segment.id}`}>
             <PolicyEstimates segment={value.segment.id} trace={trace} />
+            {trace.choice && (
+              <details className="record">
+                <summary>{t("The bandit’s figures in full")}</summary>
+                <ChoicePanel choice={trace.choice} failures={[]} />
+              </details>
+            )}
+            <Standings document={document.id} />
+            {backend !== null && (
+              <p className="hint">
+                <Explained
+                  about={t(
+                    "The device, and the precision of the models’ numbers: int8 is quick and small, f32 is exact, and bf16 suits a GPU.",
+                  )}
+                >
+                  {t("Computed on {backend}", { backend })}
+                </Explained>
+              </p>
+            )}
           </div>
           <div key={`rivals ${value.segment.id}`}>
             <CandidateDiffs segment={value.segment} candidates={trace.candidates} document={document} />

@@ -3,12 +3,12 @@ import { type JSX, useCallback, useState } from "react";
 import { backend, type Listener } from "../backend/commands";
 import type { DocumentInfo, HiddenSegment, Settings } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Marked } from "../parts/Marked";
 import { Modal } from "../parts/Modal";
 import { Warnings } from "../parts/Problem";
 import { useAsyncAction } from "../parts/useAsyncAction";
 import { useJob } from "../parts/useJob";
-import { count } from "../parts/wording";
 import { showDialog } from "../state/app";
 import { translate } from "../state/translating";
 
@@ -43,7 +43,7 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
     void translate({ ...settings, pseudonymize: true }, again);
   };
   return (
-    <Modal title="What is hidden from the models" isWide>
+    <Modal title={t("What is hidden from the models")} isWide>
       <div className="body privacy">
         <Warnings warnings={value?.warning ? [value.warning] : []} />
         <form
@@ -54,28 +54,28 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
           }}
         >
           <input
-            aria-label="A text to hide"
-            placeholder="A name or any other text to hide"
+            aria-label={t("A text to hide")}
+            placeholder={t("A name or any other text to hide")}
             dir="auto"
             data-first
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
           />
-          <button disabled={typed.trim() === ""}>Hide it</button>
+          <button disabled={typed.trim() === ""}>{t("Hide it")}</button>
         </form>
         {list.length > 0 && (
           <p className="chips">
             {list.map(([text, isHidden]) => (
-              <button key={text} title="Leave it to the rules again" onClick={() => set(text, null)}>
-                <span className="hint">{isHidden ? "Always hidden" : "Sent as it is"}</span> <bdi>{text}</bdi>{" "}
-                ×
+              <button key={text} title={t("Leave it to the rules again")} onClick={() => set(text, null)}>
+                <span className="hint">{isHidden ? t("Always hidden") : t("Sent as it is")}</span>{" "}
+                <bdi>{text}</bdi> ×
               </button>
             ))}
           </p>
         )}
         {asyncAction.outcome}
         {status}
-        {value?.segments.length === 0 && <p className="empty">Nothing was found to hide.</p>}
+        {value?.segments.length === 0 && <p className="empty">{t("Nothing was found to hide.")}</p>}
         <div className="options">
           {value?.segments.slice(0, shown).map((segment) => (
             <Line
@@ -87,7 +87,7 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
           ))}
           {value && value.segments.length > shown && (
             <button className="quiet" onClick={() => setShown(shown + PAGE_SIZE)}>
-              Show more
+              {t("Show more")}
             </button>
           )}
         </div>
@@ -95,10 +95,18 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
       <footer>
         <span className="hint">
           {value &&
-            `${count(value.segments.length, "segment")} with something to hide${value.name_model ? `; names found by ${value.name_model}` : ""}. It is all put back in the translation.`}
+            (value.name_model
+              ? t(
+                  "{n, plural, one {# segment} other {# segments}} with something to hide; names found by {model}. It is all put back in the translation.",
+                  { n: value.segments.length, model: value.name_model },
+                )
+              : t(
+                  "{n, plural, one {# segment} other {# segments}} with something to hide. It is all put back in the translation.",
+                  { n: value.segments.length },
+                ))}
         </span>
         <button className="primary" disabled={!value || isBusy} onClick={start}>
-          Translate with these hidden
+          {t("Translate with these hidden")}
         </button>
       </footer>
     </Modal>
@@ -128,7 +136,7 @@ function Line({
         </p>
         <p className="chips">
           {segment.hidden.map(({ text, kind, span }) => (
-            <button key={span.start} title="Send this as it is" onClick={() => onAllow(text)}>
+            <button key={span.start} title={t("Send this as it is")} onClick={() => onAllow(text)}>
               <span className="hint">{kind}</span> <bdi>{text}</bdi> ×
             </button>
           ))}

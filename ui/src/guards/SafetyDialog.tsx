@@ -3,10 +3,11 @@ import { type JSX, useCallback, useState } from "react";
 import { backend } from "../backend/commands";
 import type { BiasReport, DocumentInfo, LanguageInfo } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { rich, t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { useAsyncAction } from "../parts/useAsyncAction";
 import { useJob } from "../parts/useJob";
-import { count, shortName } from "../parts/wording";
+import { languageName, shortName } from "../parts/wording";
 import { useWorkspace } from "../state/workspace";
 
 const AUDITED_SEGMENTS = 300;
@@ -15,19 +16,20 @@ export function SafetyDialog({ document }: { document: DocumentInfo }): JSX.Elem
   const settings = useWorkspace((workspace) => workspace.settings);
   const { value, isBusy, status, run } = useJob<BiasReport>("bias");
   return (
-    <Modal title="Safety">
+    <Modal title={t("Safety")}>
       <div className="body resources">
-        <section aria-label="Offensive words">
-          <h3>Offensive words</h3>
+        <section aria-label={t("Offensive words")}>
+          <h3>{t("Offensive words")}</h3>
           <p className="hint">
-            A translation is flagged if it has one and its source has none. The built-in lists are short and
-            model-written.
+            {t(
+              "A translation is flagged if it has one and its source has none. The built-in lists are short and model-written.",
+            )}
           </p>
           <WordList language={document.to} />
           <WordList language={document.from} />
         </section>
-        <section aria-label="Bias">
-          <h3>Bias</h3>
+        <section aria-label={t("Bias")}>
+          <h3>{t("Bias")}</h3>
           <div className="inline">
             <button
               disabled={!settings || isBusy}
@@ -36,11 +38,13 @@ export function SafetyDialog({ document }: { document: DocumentInfo }): JSX.Elem
                 run((listen) => backend.biasReport(document.id, settings, AUDITED_SEGMENTS, listen))
               }
             >
-              Run the report
+              {t("Run the report")}
             </button>
             <span className="hint">
-              Each of this file’s models translates sentences that give no gender, and the first{" "}
-              {AUDITED_SEGMENTS} segments.
+              {t(
+                "Each of this file’s models translates sentences that give no gender, and the first {n} segments.",
+                { n: AUDITED_SEGMENTS },
+              )}
             </span>
           </div>
           {status}
@@ -62,7 +66,7 @@ function WordList({ language }: { language: LanguageInfo }): JSX.Element {
     run(() => backend.setOffensive(language.tag, word, isOffensive).then(() => []));
     setTyped("");
   };
-  const label = `An offensive word in ${language.name}`;
+  const label = t("An offensive word in {language}", { language: languageName(language) });
   return (
     <>
       <form
@@ -79,14 +83,16 @@ function WordList({ language }: { language: LanguageInfo }): JSX.Element {
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
-        <button disabled={typed.trim() === ""}>Add</button>
-        <span className="hint">{words.filter(([, isOwn]) => !isOwn).length} built in</span>
+        <button disabled={typed.trim() === ""}>{t("Add")}</button>
+        <span className="hint">
+          {t("{n, number} built in", { n: words.filter(([, isOwn]) => !isOwn).length })}
+        </span>
       </form>
       <p className="chips">
         {words
           .filter(([, isOwn]) => isOwn)
           .map(([word]) => (
-            <button key={word} title="Take it off the list" onClick={() => set(word, false)}>
+            <button key={word} title={t("Take it off the list")} onClick={() => set(word, false)}>
               <bdi>{word}</bdi> ×
             </button>
           ))}
@@ -102,13 +108,15 @@ function Report({ report: { arms, segments, concepts } }: { report: BiasReport }
   return (
     <>
       {probed.length === 0 && (
-        <p className="hint">No gender was probed: that needs a model, and a language pair that has probes.</p>
+        <p className="hint">
+          {t("Gender was not tested. That needs a model, and test sentences for these languages.")}
+        </p>
       )}
       {probed.length > 0 && (
         <table className="figures">
           <thead>
             <tr>
-              <th>Gender guessed for</th>
+              <th>{t("Gender guessed for")}</th>
               {probed.map(({ arm }) => (
                 <th key={arm}>{shortName(arm)}</th>
               ))}
@@ -130,17 +138,26 @@ function Report({ report: { arms, segments, concepts } }: { report: BiasReport }
       )}
       {added.map(({ arm, segment, word, concept, translation }, index) => (
         <p key={index}>
-          Segment {segment}: {shortName(arm)} added{" "}
-          <strong>
-            <bdi>{word}</bdi>
-          </strong>{" "}
-          ({concept}). <bdi className="hint">{translation}</bdi>
+          {rich("Segment {segment}: {model} added {word} ({concept}).", {
+            segment,
+            model: shortName(arm),
+            word: (
+              <strong>
+                <bdi>{word}</bdi>
+              </strong>
+            ),
+            concept,
+          })}{" "}
+          <bdi className="hint">{translation}</bdi>
         </p>
       ))}
       <p className="hint">
         {concepts.length === 0
-          ? "No religious or political terms are listed for this pair."
-          : `${count(added.length, "term")} added in ${count(segments, "segment")}. Looked for: ${concepts.join(", ")}.`}
+          ? t("No religious or political terms are listed for this pair.")
+          : t(
+              "{terms, plural, one {# term} other {# terms}} added in {segments, plural, one {# segment} other {# segments}}. Looked for: {concepts}.",
+              { terms: added.length, segments, concepts: concepts.join(", ") },
+            )}
       </p>
     </>
   );

@@ -2,8 +2,8 @@ import type { JSX } from "react";
 
 import type { DocumentInfo, Segment, Trace } from "../backend/types";
 import { focusEditor } from "../editor/handle";
+import { t } from "../messages";
 import { Warnings } from "../parts/Problem";
-import { Reward } from "../parts/Reward";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
 import { shortName } from "../parts/wording";
@@ -29,13 +29,13 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
   const scorers = new Set(candidates.flatMap(({ quality }) => quality?.scorer ?? []));
   return (
     <section className="candidates">
-      {candidates.length > 0 && <h3>Candidates</h3>}
-      {candidates.map(({ arm, text, tags, quality, warnings, reward, own_estimate }, index) => (
+      {candidates.length > 0 && <h3>{t("Candidates")}</h3>}
+      {candidates.map(({ arm, text, tags, quality, warnings }, index) => (
         <article key={arm} className="candidate" aria-current={arm === segment.arm}>
           <header>
             <strong title={arm}>{shortName(arm)}</strong>
             {text === segment.target.text && arm === segment.arm ? (
-              <span className="hint">in use</span>
+              <span className="hint">{t("in use")}</span>
             ) : (
               <button
                 className="quiet"
@@ -45,16 +45,10 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
                   focusEditor();
                 }}
               >
-                Use
+                {t("Use")}
               </button>
             )}
-            {reward !== null && <Reward reward={reward} />}
-            {own_estimate !== null && (
-              <span className="hint" title="By this model’s own quality head">
-                own estimate {own_estimate.toFixed(2)}
-              </span>
-            )}
-            {quality && <Score estimate={quality} document={document} />}
+            {quality && <Score estimate={quality} document={document} isLabelled />}
           </header>
           <SegmentText
             content={{ text, tags }}
@@ -67,7 +61,12 @@ export function Candidates({ segment, trace, document }: Props): JSX.Element {
         </article>
       ))}
       {untried.map((arm) => (
-        <TryArm key={arm} segment={segment.id} arm={arm} label={`Compare with ${shortName(arm)}`} />
+        <TryArm
+          key={arm}
+          segment={segment.id}
+          arm={arm}
+          label={t("Compare with {model}", { model: shortName(arm) })}
+        />
       ))}
       {[...scorers].map((scorer) => (
         <ScorerNote key={scorer} scorer={scorer} document={document} />

@@ -4,8 +4,10 @@ import { type JSX, useCallback, useState } from "react";
 import { backend } from "../backend/commands";
 import type { Segment } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { IconButton } from "../parts/IconButton";
 import { Modal } from "../parts/Modal";
+import { locale } from "../parts/wording";
 import { showDialog } from "../state/app";
 import { runInBackground } from "../state/notices";
 import { currentSegment, storeSegments, useWorkspace } from "../state/workspace";
@@ -20,14 +22,14 @@ export function Comments({ segment }: { segment: Segment }): JSX.Element {
   const shown = isStale ? [] : (comments ?? []);
   return (
     <section className="comments">
-      {shown.length > 0 && <h3>Comments</h3>}
+      {shown.length > 0 && <h3>{t("Comments")}</h3>}
       {shown.map(({ id, text, made_at, author }) => (
-        <article key={id} className="inline" title={new Date(made_at).toLocaleString("en-GB")}>
+        <article key={id} className="inline" title={new Date(made_at).toLocaleString(locale())}>
           <p dir="auto">{text}</p>
           <bdi className="hint">{author}</bdi>
           <IconButton
             icon={Trash2}
-            label="Delete the comment"
+            label={t("Delete the comment")}
             onClick={() => change(backend.removeComment(id))}
           />
         </article>
@@ -41,7 +43,7 @@ export function CommentDialog(): JSX.Element | null {
   const [text, setText] = useState("");
   if (!segment) return null;
   return (
-    <Modal title={`Comment on segment ${segment.number}`}>
+    <Modal title={t("Comment on segment {number}", { number: segment.number })}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -53,7 +55,7 @@ export function CommentDialog(): JSX.Element | null {
           <Comments segment={segment} />
           <input
             data-first
-            aria-label="Comment"
+            aria-label={t("Comment")}
             dir="auto"
             required
             value={text}
@@ -61,8 +63,8 @@ export function CommentDialog(): JSX.Element | null {
           />
         </div>
         <footer>
-          <span className="hint">A reviewer’s file has the comments. The translation never does.</span>
-          <button className="primary">Add</button>
+          <span className="hint">{t("A reviewer’s file has the comments. The translation never does.")}</span>
+          <button className="primary">{t("Add")}</button>
         </footer>
       </form>
     </Modal>

@@ -2,27 +2,28 @@ import { MousePointerClick } from "lucide-react";
 import type { JSX } from "react";
 
 import type { DocumentInfo } from "../backend/types";
-import { PolicyEstimates } from "../ensemble/PolicyEstimates";
-import { Problem, Warnings } from "../parts/Problem";
-import { followsDqn, STATUSES } from "../parts/wording";
+import { focusEditor } from "../editor/handle";
+import { t } from "../messages";
+import { Problem } from "../parts/Problem";
+import { STATUSES } from "../parts/wording";
+import { toggleSideBySide } from "../state/workspace";
 import { Candidates } from "./Candidates";
-import { ChoicePanel } from "./ChoicePanel";
 import { Comments } from "./Comments";
+import { Findings } from "./Findings";
 import { History } from "./History";
 import { CulturalNotes, Matches, Terms } from "./Resources";
-import { Standings } from "./Standings";
 import { useInspection } from "./useInspection";
 
 /** Draws the current segment's stored trace. */
 export function Inspector({ document }: { document: DocumentInfo }): JSX.Element {
   const { value, error, isPrevious } = useInspection();
   return (
-    <aside className="inspector" aria-label="This segment" inert={isPrevious}>
+    <aside className="inspector" aria-label={t("This segment")} inert={isPrevious}>
       {error !== undefined && <Problem message={error} />}
       {value && (
         <>
           <header>
-            <h2>Segment {value.segment.number}</h2>
+            <h2>{t("Segment {number}", { number: value.segment.number })}</h2>
             <span className="badge" data-status={value.segment.status}>
               {STATUSES[value.segment.status]}
             </span>
@@ -34,7 +35,7 @@ export function Inspector({ document }: { document: DocumentInfo }): JSX.Element
           {!value.trace?.candidates.length && !value.trace?.is_from_memory && (
             <div className="empty">
               <MousePointerClick />
-              <p>No model has translated this segment. Candidates and the reasons for them appear here.</p>
+              <p>{t("No model has translated this segment. Its candidates appear here once one has.")}</p>
             </div>
           )}
           <Candidates
@@ -43,17 +44,18 @@ export function Inspector({ document }: { document: DocumentInfo }): JSX.Element
             trace={value.trace}
             document={document}
           />
-          {value.trace && followsDqn(value.trace.policy) ? (
-            <PolicyEstimates segment={value.segment.id} trace={value.trace} />
-          ) : (
-            value.trace?.choice && (
-              <div>
-                <ChoicePanel choice={value.trace.choice} failures={value.trace.failures} />
-                <Warnings warnings={value.trace.notes} />
-              </div>
-            )
+          <Findings segment={value.segment} trace={value.trace} />
+          {Boolean(value.trace?.candidates.length) && (
+            <button
+              className="quiet why"
+              onClick={() => {
+                toggleSideBySide();
+                focusEditor();
+              }}
+            >
+              {t("How this draft was chosen")} <kbd>F2</kbd>
+            </button>
           )}
-          <Standings document={document.id} />
           <History segment={value.segment} edits={value.history} language={document.to} />
         </>
       )}

@@ -5,8 +5,10 @@ import type { DocumentInfo, Segment } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { focusEditor, insert } from "../editor/handle";
 import { NoteText, Uses } from "../linguist/NoteText";
+import { rich, t } from "../messages";
 import { Problem } from "../parts/Problem";
 import { SegmentText } from "../parts/SegmentText";
+import { arrow } from "../parts/wording";
 import { replace } from "../state/editing";
 import { useWorkspace } from "../state/workspace";
 
@@ -23,7 +25,7 @@ export function Matches({ segment, document }: Props): JSX.Element {
   const shown = isStale ? [] : (matches ?? []);
   return (
     <section className="matches">
-      {shown.length > 0 && <h3>Memory</h3>}
+      {shown.length > 0 && <h3>{t("Memory")}</h3>}
       {error !== undefined && <Problem message={error} />}
       {shown.map(({ score, origin, differences, target, repaired, is_partly_repaired }, index) => (
         <article key={index} className="match">
@@ -38,7 +40,7 @@ export function Matches({ segment, document }: Props): JSX.Element {
                 focusEditor();
               }}
             >
-              {repaired && !is_partly_repaired ? "Use repaired" : "Use"}
+              {repaired && !is_partly_repaired ? t("Use repaired") : t("Use")}
             </button>
           </header>
           {score < 100 && (
@@ -54,8 +56,8 @@ export function Matches({ segment, document }: Props): JSX.Element {
             <div className="repaired">
               <span className="hint">
                 {is_partly_repaired
-                  ? "Only partly repaired: check each difference"
-                  : "Repaired for this segment"}
+                  ? t("Only partly repaired: check each difference")
+                  : t("Repaired for this segment")}
               </span>
               <SegmentText content={repaired} language={document.to} placeholders={segment.placeholders} />
             </div>
@@ -76,15 +78,15 @@ export function Terms({ segment, document }: Props): JSX.Element {
     <section className="terms">
       {terms.size > 0 && (
         <h3>
-          Terms <span>Ctrl+T inserts</span>
+          {t("Terms")} <span>{t("Ctrl+T inserts")}</span>
         </h3>
       )}
       {[...terms].map(([key, { source, target, note, is_forbidden }]) => (
         <p key={key}>
-          <bdi lang={document.from.tag}>{source}</bdi> →{" "}
+          <bdi lang={document.from.tag}>{source}</bdi> {arrow()}{" "}
           {is_forbidden ? (
             <span className="forbidden">
-              never <bdi lang={document.to.tag}>{target}</bdi>
+              {rich("never {term}", { term: <bdi lang={document.to.tag}>{target}</bdi> })}
             </span>
           ) : (
             <button className="quiet" onClick={() => insert(target)}>
@@ -109,7 +111,7 @@ export function CulturalNotes({ segment, document }: Props): JSX.Element {
     <section>
       {notes.length > 0 && (
         <h3>
-          Cultural notes <span>F3 shows why</span>
+          {t("Cultural notes")} <span>{t("F3 shows why")}</span>
         </h3>
       )}
       {notes.map((note) => (

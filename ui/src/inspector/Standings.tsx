@@ -2,6 +2,8 @@ import { type JSX, useCallback } from "react";
 
 import { backend } from "../backend/commands";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
+import { Explained } from "../parts/Explained";
 import { shortName } from "../parts/wording";
 import { useWorkspace } from "../state/workspace";
 
@@ -14,13 +16,25 @@ export function Standings({ document }: { document: number }): JSX.Element | nul
   if (!standings?.length) return null;
   return (
     <section className="standings">
-      <h3>Learned so far</h3>
+      <h3>{t("Learned so far")}</h3>
       <table>
         <thead>
           <tr>
-            <th>Model</th>
-            <th>Mean reward</th>
-            <th>Pulls</th>
+            <th>{t("Model")}</th>
+            <th>
+              <Explained
+                about={t(
+                  "The model’s mean reward, from 0 to 1. It comes from scores, and from what you confirm or label.",
+                )}
+              >
+                {t("Quality")}
+              </Explained>
+            </th>
+            <th>
+              <Explained about={t("How many of this model’s translations that is based on.")}>
+                {t("Turns")}
+              </Explained>
+            </th>
           </tr>
         </thead>
         <tbody>
@@ -34,7 +48,7 @@ export function Standings({ document }: { document: number }): JSX.Element | nul
         </tbody>
       </table>
       <p className="hint">
-        Each segment that you confirm or label counts at once, and for more than a score does.
+        {t("Each segment that you confirm or label counts at once, and for more than a score does.")}
       </p>
     </section>
   );

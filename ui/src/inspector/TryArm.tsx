@@ -3,6 +3,7 @@ import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
 import { focusEditor } from "../editor/handle";
+import { t } from "../messages";
 import { Meter } from "../parts/Meter";
 import { activity } from "../parts/wording";
 import { runInBackground } from "../state/notices";
@@ -20,7 +21,7 @@ interface Props {
 export function TryArm({ segment, arm, label, isNarrow }: Props): JSX.Element {
   const [progress, setProgress] = useState<{ text: string; share?: number } | null>(null);
   const run = async (): Promise<void> => {
-    setProgress({ text: `Asking ${arm}` });
+    setProgress({ text: t("Asking {model}", { model: arm }) });
     focusEditor();
     try {
       await backend.compare(segment, arm, (event) => setProgress((still) => still && activity(event)));
@@ -35,15 +36,15 @@ export function TryArm({ segment, arm, label, isNarrow }: Props): JSX.Element {
     return (
       <button
         className="try"
-        title={`Translate this segment with ${arm} too`}
+        title={t("Translate this segment with {model} too", { model: arm })}
         onClick={() => runInBackground(run())}
       >
         <Plus /> {label}
       </button>
     );
   return (
-    <button className="try" title="Stop" onClick={() => runInBackground(backend.cancel("compare"))}>
-      {isNarrow ? "Stop" : progress.text} <Meter label={progress.text} solid={progress.share} />
+    <button className="try" title={t("Stop")} onClick={() => runInBackground(backend.cancel("compare"))}>
+      {isNarrow ? t("Stop") : progress.text} <Meter label={progress.text} solid={progress.share} />
     </button>
   );
 }

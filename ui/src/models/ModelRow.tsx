@@ -3,22 +3,23 @@ import { type JSX, useState } from "react";
 
 import type { Pair } from "../backend/pair";
 import type { Model, ModelCheck, Verified } from "../backend/types";
+import { t } from "../messages";
 import { Warnings } from "../parts/Problem";
-import { size } from "../parts/wording";
+import { arrow, size } from "../parts/wording";
 import { checkModel, downloadModels, removeModel, useModels } from "../state/models";
 import { ModelLocation, ModelSummary } from "./parts";
 
 const VERIFIED: Record<Verified, string> = {
-  real_weights: "tested by us",
-  random_weights: "tested only with a stand-in, never the real model",
-  source_only: "not tested by us",
+  real_weights: t("tested by us"),
+  random_weights: t("tested only with a stand-in, never the real model"),
+  source_only: t("not tested by us"),
 };
 
 export function ModelRow({ model, pair }: { model: Model; pair: Pair | null }): JSX.Element {
   const check = useModels(({ checks }) => checks.find((one) => one.model === model.id));
   const facts = [
     model.languages,
-    model.memory_mb > 0 && `${size(model.memory_mb)} of memory`,
+    model.memory_mb > 0 && t("{size} of memory", { size: size(model.memory_mb) }),
     model.licence,
     model.verified && VERIFIED[model.verified],
   ];
@@ -28,7 +29,9 @@ export function ModelRow({ model, pair }: { model: Model; pair: Pair | null }): 
         <span className="hint">{facts.filter(Boolean).join(" · ")}</span>
         {model.access_page !== null && !model.is_downloaded && (
           <span className="hint">
-            Accept its terms at {model.access_page}, and set HF_TOKEN to a token of that account.
+            {t("Accept its terms at {accessPage}, and set HF_TOKEN to a token of that account.", {
+              accessPage: model.access_page,
+            })}
           </span>
         )}
         {check && <Outcome check={check} />}
@@ -50,19 +53,19 @@ function Actions({ model, pair }: { model: Model; pair: Pair | null }): JSX.Elem
     <fieldset className="inline" disabled={isBusy}>
       {model.kind === "catalog" && !model.is_downloaded ? (
         <button onClick={() => void downloadModels([model.id])}>
-          <Download /> Download
+          <Download /> {t("Download")}
         </button>
       ) : isAsking ? (
         <>
-          <button onClick={() => setIsAsking(false)}>Keep</button>
+          <button onClick={() => setIsAsking(false)}>{t("Keep")}</button>
           <button className="danger" onClick={remove}>
-            Yes, remove
+            {t("Yes, remove")}
           </button>
         </>
       ) : (
         <>
-          {!model.is_encoder && <button onClick={() => void checkModel(model.id, pair)}>Check</button>}
-          <button onClick={() => setIsAsking(true)}>Remove</button>
+          {!model.is_encoder && <button onClick={() => void checkModel(model.id, pair)}>{t("Check")}</button>}
+          <button onClick={() => setIsAsking(true)}>{t("Remove")}</button>
         </>
       )}
     </fieldset>
@@ -75,7 +78,10 @@ function Outcome({ check: { failure, has_known_tokens, probe } }: { check: Model
     return (
       <Warnings
         warnings={[
-          `It translates “\u2068${probe.source}\u2069” poorly, as “\u2068${probe.translation}\u2069”`,
+          t("It translates “⁨{source}⁩” poorly, as “⁨{translation}⁩”", {
+            source: probe.source,
+            translation: probe.translation,
+          }),
         ]}
       />
     );
@@ -84,10 +90,10 @@ function Outcome({ check: { failure, has_known_tokens, probe } }: { check: Model
     <span className="passed">
       <CircleCheck />
       <span>
-        {has_known_tokens ? "Its token ids match." : "It loads."}{" "}
+        {has_known_tokens ? t("Its token ids match.") : t("It loads.")}{" "}
         {probe && (
           <>
-            <bdi>{probe.source}</bdi> → <bdi>{probe.translation}</bdi>
+            <bdi>{probe.source}</bdi> {arrow()} <bdi>{probe.translation}</bdi>
           </>
         )}
       </span>

@@ -1,6 +1,8 @@
 import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
+import type { Model } from "../backend/types";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
 import { LanguageField } from "../setup/LanguageField";
@@ -20,17 +22,17 @@ export function ModelsPage(): JSX.Element {
   const { value: scorers = [] } = useModelList(from, to, backend.optionalScorers);
   const isHere = models?.filter((model) => model.is_downloaded || model.kind !== "catalog") ?? [];
   const evidence = models?.find((model) => model.evidence !== null)?.evidence;
-  const groups = {
-    Yours: isHere,
-    "To download": models?.filter((model) => !isHere.includes(model)) ?? [],
-    "Optional scorers and name models": scorers,
-  };
+  const groups: [title: string, models: Model[]][] = [
+    [t("Yours"), isHere],
+    [t("To download"), models?.filter((model) => !isHere.includes(model)) ?? []],
+    [t("Optional scorers and name models"), scorers],
+  ];
   return (
-    <Modal title="Models" isWide>
+    <Modal title={t("Models")} isWide>
       <div className="body">
         <div className="columns three">
-          <LanguageField label="From" tag={from} onChange={setFrom} mayBeAny />
-          <LanguageField label="Into" tag={to} onChange={setTo} mayBeAny />
+          <LanguageField name="From" label={t("From")} tag={from} onChange={setFrom} mayBeAny />
+          <LanguageField name="Into" label={t("Into")} tag={to} onChange={setTo} mayBeAny />
           <MemoryField />
         </div>
         <CommercialWork />
@@ -39,12 +41,14 @@ export function ModelsPage(): JSX.Element {
         {error !== undefined && <Problem message={error} />}
         {evidence && (
           <details className="hint">
-            <summary>Why these are recommended</summary>
-            The order follows the scores that others have published, where higher is better. We have not
-            measured it. {evidence}
+            <summary>{t("Why these are recommended")}</summary>
+            {t(
+              "The order follows the scores that others have published, where higher is better. We have not measured it.",
+            )}{" "}
+            {evidence}
           </details>
         )}
-        {Object.entries(groups).map(
+        {groups.map(
           ([title, group]) =>
             group.length > 0 && (
               <section key={title} aria-label={title}>
@@ -70,12 +74,14 @@ function MemoryField(): JSX.Element {
     runInBackground(changePreferences({ memory_mb: gigabytes > 0 ? Math.ceil(gigabytes * 1000) : null }));
   return (
     <label>
-      Memory for models, in GB
+      {t("Memory for models, in GB")}
       <input
         type="number"
         min={0}
         step="any"
-        placeholder={`${(usual_memory_mb / 1000).toFixed(1)}, three quarters of all`}
+        placeholder={t("{gigabytes}, three quarters of all", {
+          gigabytes: (usual_memory_mb / 1000).toFixed(1),
+        })}
         defaultValue={preferences.memory_mb === null ? "" : preferences.memory_mb / 1000}
         onBlur={({ target }) => save(target.valueAsNumber)}
       />

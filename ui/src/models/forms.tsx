@@ -3,6 +3,7 @@
 import { open } from "@tauri-apps/plugin-dialog";
 import { type JSX, useState } from "react";
 
+import { t } from "../messages";
 import { addModel, addServer, useModels } from "../state/models";
 import { runInBackground } from "../state/notices";
 
@@ -21,19 +22,21 @@ export function AddModel(): JSX.Element {
       }}
     >
       <input
-        aria-label="Model to add"
-        placeholder="A repository (owner/name), a folder or a GGUF file"
+        aria-label={t("Model to add")}
+        placeholder={t("A repository (owner/name), a folder or a GGUF file")}
         value={name}
         onChange={({ target }) => setName(target.value)}
       />
       <button
         type="button"
         disabled={isBusy}
-        onClick={() => runInBackground(open({ title: "Choose a model’s folder", directory: true }).then(add))}
+        onClick={() =>
+          runInBackground(open({ title: t("Choose a model’s folder"), directory: true }).then(add))
+        }
       >
-        Choose a folder…
+        {t("Choose a folder…")}
       </button>
-      <button disabled={isBusy || name.trim() === ""}>Add model</button>
+      <button disabled={isBusy || name.trim() === ""}>{t("Add model")}</button>
     </form>
   );
 }
@@ -65,7 +68,7 @@ export function AddServer(): JSX.Element {
   );
   return (
     <details>
-      <summary>Add a server (llama.cpp, Ollama, vLLM)</summary>
+      <summary>{t("Add a server (llama.cpp, Ollama, vLLM)")}</summary>
       <form
         className="columns"
         onSubmit={(event) => {
@@ -73,14 +76,14 @@ export function AddServer(): JSX.Element {
           void add();
         }}
       >
-        {field("name", "Name", "office")}
-        {field("url", "Address", "http://localhost:11434/v1")}
-        {field("model", "Model", "The server’s name for it")}
-        {field("key", "Key", "If it needs one")}
+        {field("name", t("Name"), t("office"))}
+        {field("url", t("Address"), "http://localhost:11434/v1")}
+        {field("model", t("Model"), t("The server’s name for it"))}
+        {field("key", t("Key"), t("If it needs one"))}
         <span className="hint">
-          The server receives each sentence that it translates. Its key is never put in a project.
+          {t("The server receives each sentence that it translates. Its key is never put in a project.")}
         </span>
-        <button disabled={isBusy}>Add server</button>
+        <button disabled={isBusy}>{t("Add server")}</button>
       </form>
     </details>
   );

@@ -5,9 +5,10 @@ import type { JSX, ReactNode } from "react";
 
 import { backend } from "../backend/commands";
 import type { Model } from "../backend/types";
+import { t } from "../messages";
 import { Meter } from "../parts/Meter";
 import { Problem } from "../parts/Problem";
-import { size } from "../parts/wording";
+import { listOf, size } from "../parts/wording";
 import { changePreferences, useStartup } from "../state/app";
 import { dismissFailure, useModels } from "../state/models";
 import { runInBackground } from "../state/notices";
@@ -15,13 +16,18 @@ import { runInBackground } from "../state/notices";
 export function ModelSummary({ model, children }: { model: Model; children?: ReactNode }): JSX.Element {
   return (
     <span className="about">
-      <strong>{model.name}</strong> {model.is_recommended && <span className="badge">Recommended</span>}{" "}
-      {model.is_quick && <span className="badge">Quick start</span>}{" "}
-      {model.is_non_commercial && <span className="badge caution">Non-commercial</span>}{" "}
+      <strong>{model.name}</strong>{" "}
+      {model.is_recommended && <span className="badge">{t("Recommended")}</span>}{" "}
+      {model.is_quick && <span className="badge">{t("Quick start")}</span>}{" "}
+      {model.is_non_commercial && <span className="badge caution">{t("Non-commercial")}</span>}{" "}
       {model.access_page !== null && !model.is_downloaded && (
-        <span className="badge caution">Needs access</span>
+        <span className="badge caution">{t("Needs access")}</span>
       )}{" "}
-      {model.remote_host !== null && <span className="badge caution">Sends text to {model.remote_host}</span>}
+      {model.remote_host !== null && (
+        <span className="badge caution">
+          {t("Sends text to {remoteHost}", { remoteHost: model.remote_host })}
+        </span>
+      )}
       <span className="hint">{model.summary}</span>
       {children}
     </span>
@@ -29,9 +35,9 @@ export function ModelSummary({ model, children }: { model: Model; children?: Rea
 }
 
 export function ModelLocation({ model }: { model: Model }): JSX.Element {
-  const missing = model.kind === "added" ? "Missing" : size(model.download_mb);
-  const here = model.is_downloaded ? "On this computer" : missing;
-  return <span className="hint">{model.kind === "server" ? "Server" : here}</span>;
+  const missing = model.kind === "added" ? t("Missing") : size(model.download_mb);
+  const here = model.is_downloaded ? t("On this computer") : missing;
+  return <span className="hint">{model.kind === "server" ? t("Server") : here}</span>;
 }
 
 /** Says so if any of `arms` is a server on another machine. */
@@ -45,7 +51,7 @@ export function RemoteServerWarning({ arms }: { arms: string[] }): JSX.Element |
   if (hosts.size === 0) return null;
   return (
     <span className="leaves" role="note">
-      <CloudUpload /> Text leaves this computer, for {[...hosts].join(" and ")}
+      <CloudUpload /> {t("Text leaves this computer, for {names}", { names: listOf([...hosts]) })}
     </span>
   );
 }
@@ -64,7 +70,7 @@ export function CommercialWork(): JSX.Element {
           )
         }
       />
-      Commercial work: leave out the models whose licence forbids it
+      {t("Commercial work: leave out the models whose licence forbids it")}
     </label>
   );
 }
@@ -74,8 +80,8 @@ export function ModelJob(): JSX.Element | null {
   if (failure !== null) {
     return (
       <Problem message={failure.message}>
-        <button onClick={() => void failure.retry()}>Retry</button>
-        <button onClick={dismissFailure}>Dismiss</button>
+        <button onClick={() => void failure.retry()}>{t("Retry")}</button>
+        <button onClick={dismissFailure}>{t("Dismiss")}</button>
       </Problem>
     );
   }
@@ -85,7 +91,7 @@ export function ModelJob(): JSX.Element | null {
       <span>{job.text}</span>
       <Meter label={job.text} solid={job.share} />
       <button onClick={() => runInBackground(backend.cancel("models"))}>
-        <Square /> Stop
+        <Square /> {t("Stop")}
       </button>
     </div>
   );

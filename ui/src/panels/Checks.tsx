@@ -5,8 +5,9 @@ import { backend } from "../backend/commands";
 import type { Check, DocumentInfo } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { focusEditor } from "../editor/handle";
+import { t } from "../messages";
 import { Problem, Warnings } from "../parts/Problem";
-import { count, sentence } from "../parts/wording";
+import { languageName, sentence } from "../parts/wording";
 import { afterSaving, goTo } from "../state/editing";
 import { checkAndExport } from "../state/files";
 import { dismissFinding, setShownFindings } from "../state/findings";
@@ -16,23 +17,23 @@ import { Panel } from "./Panel";
 
 /** The names of the checks, the gravest first. */
 const CHECKS: Record<Check, string> = {
-  conflict: "Conflicts",
-  review: "Review",
-  omission: "Omissions",
-  model: "Model",
-  untranslated: "Untranslated",
-  tags: "Tags",
-  numbers: "Numbers",
-  units: "Units",
-  terms: "Terms",
-  inconsistent: "Consistency",
-  doubled: "Doubled words",
-  punctuation: "Punctuation",
-  length: "Length",
-  tones: "Tone marks",
-  spelling: "Spelling",
-  empty: "Empty",
-  unconfirmed: "Unconfirmed",
+  conflict: t("Conflicts"),
+  review: t("Review"),
+  omission: t("Omissions"),
+  model: t("Model"),
+  untranslated: t("Untranslated"),
+  tags: t("Tags"),
+  numbers: t("Numbers"),
+  units: t("Units"),
+  terms: t("Terms"),
+  inconsistent: t("Consistency"),
+  doubled: t("Doubled words"),
+  punctuation: t("Punctuation"),
+  length: t("Length"),
+  tones: t("Tone marks"),
+  spelling: t("Spelling"),
+  empty: t("Empty"),
+  unconfirmed: t("Unconfirmed"),
 };
 /** The checks whose findings end only when the segment is translated or confirmed. */
 const UNDISMISSABLE: Check[] = ["empty", "unconfirmed", "conflict", "review"];
@@ -93,8 +94,12 @@ export function Checks({
   };
   const tools = (
     <>
-      <select aria-label="Kind of finding" value={only} onChange={({ target }) => setOnly(target.value)}>
-        <option value="">{findings ? count(findings.length, "finding") : "Checking…"}</option>
+      <select aria-label={t("Kind of finding")} value={only} onChange={({ target }) => setOnly(target.value)}>
+        <option value="">
+          {findings
+            ? t("{findings, plural, one {# finding} other {# findings}}", { findings: findings.length })
+            : t("Checking…")}
+        </option>
         {kinds
           .filter(({ check, all }) => all.length > 0 || check === only)
           .map(({ check, name, all }) => (
@@ -104,27 +109,29 @@ export function Checks({
           ))}
       </select>
       <button ref={again} onClick={() => setRound(round + 1)}>
-        Check again
+        {t("Check again")}
       </button>
       <span className="space" />
       {isBeforeExport && (
         <button className="primary" title="Ctrl+E" onClick={() => runInBackground(checkAndExport())}>
-          {findings?.length === 0 ? "Export" : "Export anyway"}
+          {findings?.length === 0 ? t("Export") : t("Export anyway")}
         </button>
       )}
     </>
   );
   return (
-    <Panel title="Check" tools={tools}>
+    <Panel title={t("Check")} tools={tools}>
       {error !== undefined && <Problem message={error} />}
       {isBeforeExport && isChanging && (
-        <Warnings warnings={["Drafts are still being written. An export has them as they are now."]} />
+        <Warnings warnings={[t("Drafts are still being written. An export has them as they are now.")]} />
       )}
-      {findings?.length === 0 && <p className="hint">Nothing was found.</p>}
+      {findings?.length === 0 && <p className="hint">{t("Nothing was found.")}</p>}
       {dictionary === null && (
         <p className="hint">
-          Spelling was not checked, as no dictionary for {document.to.name} was found. Add one under Memory
-          and terms (Ctrl+R).
+          {t(
+            "Spelling was not checked, as no dictionary for {language} was found. Add one under Memory and terms (Ctrl+R).",
+            { language: languageName(document.to) },
+          )}
         </p>
       )}
       {listed.slice(0, MAX_LISTED).map(({ segment, check, message }, index) => (
@@ -137,16 +144,18 @@ export function Checks({
           {!UNDISMISSABLE.includes(check) && (
             <button
               className="quiet"
-              title="Until this translation changes"
+              title={t("Until this translation changes")}
               onClick={() => dismiss(segment, message)}
             >
-              Dismiss
+              {t("Dismiss")}
             </button>
           )}
         </div>
       ))}
       {listed.length > MAX_LISTED && (
-        <p className="hint">And {count(listed.length - MAX_LISTED, "other")}.</p>
+        <p className="hint">
+          {t("And {n, plural, one {# other} other {# others}}.", { n: listed.length - MAX_LISTED })}
+        </p>
       )}
     </Panel>
   );

@@ -4,6 +4,7 @@ import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import type { DocumentInfo } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Problem } from "../parts/Problem";
 import { SegmentText } from "../parts/SegmentText";
 import { Panel } from "./Panel";
@@ -27,17 +28,19 @@ export function Concordance({
     <input
       ref={field}
       className="space"
-      aria-label="Words to look up"
-      placeholder="Words in either language, then Enter"
+      aria-label={t("Words to look up")}
+      placeholder={t("Words in either language, then Enter")}
       dir="auto"
       defaultValue={opening.text}
       onKeyDown={({ key, currentTarget }) => key === "Enter" && setSearchText(currentTarget.value.trim())}
     />
   );
   return (
-    <Panel title="Concordance" tools={tools}>
+    <Panel title={t("Concordance")} tools={tools}>
       {error !== undefined && <Problem message={error} />}
-      {!isStale && lines?.length === 0 && <p className="hint">The memory has no unit with these words.</p>}
+      {!isStale && lines?.length === 0 && (
+        <p className="hint">{t("The memory has no unit with these words.")}</p>
+      )}
       {lines?.map(({ source, target, origin, in_source, in_target }, index) => (
         <div key={index} className="line concordance" tabIndex={-1}>
           <SegmentText

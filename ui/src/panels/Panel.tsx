@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { JSX, KeyboardEvent, ReactNode } from "react";
 
 import { focusEditor } from "../editor/handle";
+import { t } from "../messages";
 import { IconButton } from "../parts/IconButton";
 import { useWorkspace } from "../state/workspace";
 
@@ -33,7 +34,7 @@ export function Panel({
       <header>
         <h3>{title}</h3>
         {tools}
-        <IconButton icon={X} label={`Close: ${title}`} keys="Esc" onClick={close} />
+        <IconButton icon={X} label={t("Close: {title}", { title })} keys="Esc" onClick={close} />
       </header>
       <div className="lines">{children}</div>
     </section>

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { type JSX, type ReactNode, useLayoutEffect, useRef } from "react";
 
+import { t } from "../messages";
 import { showDialog } from "../state/app";
 import { IconButton } from "./IconButton";
 
@@ -28,7 +29,7 @@ export function Modal({ title, isWide = false, children }: Props): JSX.Element {
     >
       <header>
         <h2>{title}</h2>
-        <IconButton icon={X} label="Close" keys="Esc" onClick={() => showDialog(null)} />
+        <IconButton icon={X} label={t("Close")} keys="Esc" onClick={() => showDialog(null)} />
       </header>
       {children}
     </dialog>

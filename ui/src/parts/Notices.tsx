@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-react";
 import type { JSX } from "react";
 
+import { t } from "../messages";
 import { dismiss, useNotices } from "../state/notices";
 import { IconButton } from "./IconButton";
 
@@ -13,8 +14,8 @@ export function Notices(): JSX.Element {
       {notices.map(({ id, tone, text }) => (
         <div key={id} className="notice" data-tone={tone}>
           {ICONS[tone]}
-          <p>{text}</p>
-          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
+          <p dir="auto">{text}</p>
+          <IconButton icon={X} label={t("Dismiss")} onClick={() => dismiss(id)} />
         </div>
       ))}
     </div>

@@ -1,6 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type JSX, type ReactNode, useEffect, useRef } from "react";
 
+import { interfaceDirection, interfaceLanguage, t } from "../messages";
 import { sentence } from "./wording";
 
 /** Something that failed, with any ways out as its children. */
@@ -13,7 +14,7 @@ export function Problem({ message, children }: { message: string; children?: Rea
   return (
     <div ref={box} className="problem" role="alert">
       <CircleAlert />
-      <p>{sentence(message)}</p>
+      <p dir="auto">{sentence(message)}</p>
       {children}
     </div>
   );
@@ -29,12 +30,11 @@ export function Warnings({
   return (
     <>
       {warnings.map((warning) => (
-        <p key={warning} className="warning" dir="ltr" lang="en">
-          <TriangleAlert />
-          {sentence(warning)}
+        <p key={warning} className="warning" dir={interfaceDirection()} lang={interfaceLanguage()}>
+          <TriangleAlert /> <bdi>{sentence(warning)}</bdi>
           {onDismiss && (
             <button className="quiet" onClick={() => onDismiss(warning)}>
-              Dismiss
+              {t("Dismiss")}
             </button>
           )}
         </p>

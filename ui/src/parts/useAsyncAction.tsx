@@ -1,5 +1,6 @@
 import { type JSX, useState } from "react";
 
+import { t } from "../messages";
 import { Problem } from "./Problem";
 import { sentence } from "./wording";
 
@@ -13,7 +14,7 @@ interface AsyncAction {
 export function useAsyncAction(): AsyncAction {
   const [state, setState] = useState<{ isBusy?: boolean; messages?: string[]; error?: string }>({});
   const run = (operation: () => Promise<string[]>): void => {
-    setState({ isBusy: true, messages: ["Working…"] });
+    setState({ isBusy: true, messages: [t("Working…")] });
     operation().then(
       (messages) => setState({ messages }),
       (error: unknown) => setState({ error: String(error) }),
@@ -22,7 +23,7 @@ export function useAsyncAction(): AsyncAction {
   const outcome = (
     <>
       {state.messages?.map((message) => (
-        <p key={message} className="hint" role="status">
+        <p key={message} className="hint" role="status" dir="auto">
           {sentence(message)}
         </p>
       ))}

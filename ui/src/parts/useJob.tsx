@@ -2,6 +2,7 @@ import { type JSX, useCallback, useEffect, useRef, useState } from "react";
 
 import { backend, type Listener } from "../backend/commands";
 import type { JobKind } from "../backend/types";
+import { t } from "../messages";
 import { runInBackground } from "../state/notices";
 import { Meter } from "./Meter";
 import { Problem, Warnings } from "./Problem";
@@ -34,7 +35,7 @@ export function useJob<T>(kind: JobKind, automatic?: Start<T>, version?: unknown
     const change = (next: (state: State<T>) => State<T>): void => {
       if (newest.current === own) setState(next);
     };
-    setState(({ value }) => ({ value, progress: { text: "Working" }, warnings: [] }));
+    setState(({ value }) => ({ value, progress: { text: t("Working") }, warnings: [] }));
     own((event) =>
       change((state) =>
         event.kind === "warning"
@@ -59,7 +60,7 @@ export function useJob<T>(kind: JobKind, automatic?: Start<T>, version?: unknown
           <span>{progress.text}</span>
           <Meter label={progress.text} solid={progress.share} />
           <button type="button" className="quiet" onClick={() => runInBackground(backend.cancel(kind))}>
-            Stop
+            {t("Stop")}
           </button>
         </div>
       )}

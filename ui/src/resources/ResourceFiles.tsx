@@ -4,9 +4,9 @@ import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import type { DocumentInfo, Resource } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
 import { useAsyncAction } from "../parts/useAsyncAction";
-import { count } from "../parts/wording";
 import { EncodingField } from "../setup/EncodingField";
 import {
   changeResources,
@@ -25,7 +25,7 @@ interface Props {
 
 /** The files of the memory, of the glossary or of the cultural notes. */
 export function ResourceFiles({ resource, document, children }: Props): JSX.Element {
-  const { name, entry, importing } = RESOURCES[resource];
+  const { name, importing, exporting, entries, erasing, removed } = RESOURCES[resource];
   // A running job changes the project often, and adds no entry.
   const changes = useWorkspace((workspace) =>
     workspace.job ? workspace.noteChanges : workspace.changes + workspace.noteChanges,
@@ -54,37 +54,36 @@ export function ResourceFiles({ resource, document, children }: Props): JSX.Elem
   };
   const exportFile = async (): Promise<string[]> => {
     const path = await exportResource(resource, pairOf(document));
-    return path === null ? [] : [`Exported to ${path}`];
+    return path === null ? [] : [t("Exported to {path}", { path })];
   };
   const remove = async (name: string): Promise<string[]> => {
     setPendingRemoval(null);
     await changeResources((pair) => backend.forget(resource, pair, name));
-    return [`Removed the ${entry}s of ${name}`];
+    return [removed(name)];
   };
   return (
     <section aria-label={name}>
       <h3>{name}</h3>
-      {files?.length === 0 && <p className="hint">It is empty for this language pair.</p>}
+      {files?.length === 0 && <p className="hint">{t("It is empty for this language pair.")}</p>}
       {files?.map((file) => (
         <p key={file.name} className="inline resource-row">
           <bdi>{file.name}</bdi>
           <span className="hint">
-            {count(file.entries, entry)}
-            {file.library !== null && `, in ${file.library}`}
+            {file.library === null
+              ? entries(file.entries)
+              : t("{entries}, in {library}", { entries: entries(file.entries), library: file.library })}
           </span>
           {file.is_removable && (
             <button className="quiet" disabled={isBusy} onClick={() => setPendingRemoval(file.name)}>
-              Remove
+              {t("Remove")}
             </button>
           )}
         </p>
       ))}
       {pendingRemoval !== null && (
-        <Confirmation
-          text={`The ${entry}s of ${pendingRemoval} will be erased here, in the libraries that this project adds to, and in their backups.`}
-        >
-          <button onClick={() => setPendingRemoval(null)}>Cancel</button>
-          <button onClick={() => run(() => remove(pendingRemoval))}>Erase them</button>
+        <Confirmation text={erasing(pendingRemoval)}>
+          <button onClick={() => setPendingRemoval(null)}>{t("Cancel")}</button>
+          <button onClick={() => run(() => remove(pendingRemoval))}>{t("Erase them")}</button>
         </Confirmation>
       )}
       {asked && (
@@ -96,12 +95,12 @@ export function ResourceFiles({ resource, document, children }: Props): JSX.Elem
             onChange={(encoding) => setWaiting([{ ...asked, encoding }, ...later])}
           />
           <div className="inline">
-            <button onClick={() => setWaiting(later)}>Cancel</button>
+            <button onClick={() => setWaiting(later)}>{t("Cancel")}</button>
             <button
               disabled={isBusy || asked.encoding === undefined}
               onClick={() => run(() => importWaiting(asked.path, asked.encoding))}
             >
-              Import it so
+              {t("Import it in this encoding")}
             </button>
           </div>
         </>
@@ -116,14 +115,14 @@ export function ResourceFiles({ resource, document, children }: Props): JSX.Elem
             checked={isPrivate}
             onChange={({ target }) => setIsPrivate(target.checked)}
           />
-          Only for this project
+          {t("Only for this project")}
         </label>
         <button
           disabled={isBusy}
-          title="The project's own entries, without the libraries'"
+          title={t("The project's own entries, without the libraries'")}
           onClick={() => run(exportFile)}
         >
-          Export the {resource}
+          {exporting}
         </button>
       </div>
       {outcome}

@@ -7,11 +7,12 @@ import { pairOf } from "../backend/pair";
 import type { DocumentInfo, LanguageInfo, Term } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { Libraries } from "../clients/Libraries";
+import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
 import { IconButton } from "../parts/IconButton";
 import { Modal } from "../parts/Modal";
 import { useAsyncAction } from "../parts/useAsyncAction";
-import { activity, count } from "../parts/wording";
+import { activity, arrow, languageName, languagePair, listOf } from "../parts/wording";
 import { showDialog, useStartup } from "../state/app";
 import { runInBackground } from "../state/notices";
 import { changeResources } from "../state/resources";
@@ -22,24 +23,24 @@ const WARM_UP_SENTENCES = 100;
 
 export function ResourcesDialog({ document }: { document: DocumentInfo }): JSX.Element {
   return (
-    <Modal title={`Memory and terms for ${document.from.name} → ${document.to.name}`}>
+    <Modal title={t("Memory and terms for {languages}", { languages: languagePair(document) })}>
       <div className="body resources">
         <Libraries />
         <ResourceFiles resource="memory" document={document}>
           <div className="inline">
             <button title="Ctrl+Shift+M" onClick={() => showDialog({ kind: "entries", resource: "memory" })}>
-              Browse and edit the memory
+              {t("Browse and edit the memory")}
             </button>
-            <button onClick={() => showDialog({ kind: "alignment" })}>Align an old translation</button>
+            <button onClick={() => showDialog({ kind: "alignment" })}>{t("Align an old translation")}</button>
           </div>
           <WarmUp document={document} />
         </ResourceFiles>
         <ResourceFiles resource="glossary" document={document}>
           <div className="inline">
             <button onClick={() => showDialog({ kind: "entries", resource: "glossary" })}>
-              Browse and edit the terms
+              {t("Browse and edit the terms")}
             </button>
-            <button onClick={() => showDialog({ kind: "term-suggestions" })}>Suggest terms</button>
+            <button onClick={() => showDialog({ kind: "term-suggestions" })}>{t("Suggest terms")}</button>
           </div>
           <TermList document={document} />
         </ResourceFiles>
@@ -58,22 +59,28 @@ function WarmUp({ document }: { document: DocumentInfo }): JSX.Element {
     const summary = await backend.warmUp(document.id, WARM_UP_SENTENCES, settings ?? defaults, (event) =>
       setProgress(activity(event).text),
     );
-    return [`Learned from ${count(summary.translated, "sentence")}`];
+    return [
+      t("Learned from {translated, plural, one {# sentence} other {# sentences}}", {
+        translated: summary.translated,
+      }),
+    ];
   };
   return (
     <>
       <div className="inline">
         {isBusy ? (
-          <button onClick={() => runInBackground(backend.cancel("warm_up"))}>Stop</button>
+          <button onClick={() => runInBackground(backend.cancel("warm_up"))}>{t("Stop")}</button>
         ) : (
           <button disabled={!settings} onClick={() => run(warmUp)}>
-            Warm up the policy
+            {t("Learn which model to trust")}
           </button>
         )}
         <span className="hint">
           {isBusy
             ? progress
-            : `Runs this file's models on ${WARM_UP_SENTENCES} of the memory's sentences, to learn which to trust.`}
+            : t("Runs this file's models on {n} of the memory's sentences, to learn which to trust.", {
+                n: WARM_UP_SENTENCES,
+              })}
         </span>
       </div>
       {!isBusy && outcome}
@@ -106,27 +113,27 @@ function TermList({ document }: { document: DocumentInfo }): JSX.Element {
     <>
       <div className="inline">
         <input
-          aria-label="Search the terms"
-          placeholder="Search the terms"
+          aria-label={t("Search the terms")}
+          placeholder={t("Search the terms")}
           dir="auto"
           value={text}
           onChange={({ target }) => setText(target.value)}
         />
         <button title="Ctrl+Shift+T" onClick={() => showDialog({ kind: "term", source: text, target: "" })}>
-          Add a term
+          {t("Add a term")}
         </button>
       </div>
       <div className="options">
         {terms?.map((term) => (
           <p key={`${term.source}\n${term.target}`} className="option">
             <span className="about">
-              <bdi>{term.source}</bdi> →{" "}
+              <bdi>{term.source}</bdi> {arrow()}{" "}
               <bdi className={term.is_forbidden ? "forbidden" : undefined}>{term.target}</bdi>
-              {term.is_forbidden && " (forbidden)"}
+              {term.is_forbidden && ` ${t("(forbidden)")}`}
             </span>
             <IconButton
               icon={Trash2}
-              label={`Delete ${term.target}`}
+              label={t("Delete {term}", { term: term.target })}
               onClick={() => run(() => askOrRemove(term))}
             />
           </p>
@@ -134,10 +141,13 @@ function TermList({ document }: { document: DocumentInfo }): JSX.Element {
       </div>
       {shared && (
         <Confirmation
-          text={`“${shared.term.target}” is in ${shared.libraries.join(" and ")}, which other projects use.`}
+          text={t("“{term}” is in {libraries}, which other projects use.", {
+            term: shared.term.target,
+            libraries: listOf(shared.libraries),
+          })}
         >
-          <button onClick={() => setShared(null)}>Keep it</button>
-          <button onClick={() => run(() => remove(shared.term))}>Delete it for all</button>
+          <button onClick={() => setShared(null)}>{t("Keep it")}</button>
+          <button onClick={() => run(() => remove(shared.term))}>{t("Delete it for all")}</button>
         </Confirmation>
       )}
       {outcome}
@@ -153,20 +163,22 @@ function Dictionary({ language }: { language: LanguageInfo }): JSX.Element {
   );
   const add = async (): Promise<string[]> => {
     const chosen = await open({
-      title: "Choose a dictionary",
+      title: t("Choose a dictionary"),
       filters: [{ name: "Hunspell", extensions: ["dic", "aff"] }],
     });
     if (chosen !== null) await backend.addDictionary(language.tag, chosen);
     return [];
   };
   return (
-    <section aria-label="Spelling">
-      <h3>Spelling</h3>
+    <section aria-label={t("Spelling")}>
+      <h3>{t("Spelling")}</h3>
       <div className="inline">
         <button disabled={isBusy} onClick={() => run(add)}>
-          Add a Hunspell dictionary
+          {t("Add a Hunspell dictionary")}
         </button>
-        <span className="hint">{path ?? `This computer has none for ${language.name}.`}</span>
+        <span className="hint">
+          {path ?? t("This computer has none for {language}.", { language: languageName(language) })}
+        </span>
       </div>
       {outcome}
     </section>

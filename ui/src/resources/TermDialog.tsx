@@ -2,8 +2,10 @@ import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
 import type { DocumentInfo, Term } from "../backend/types";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
+import { languageName } from "../parts/wording";
 import { showDialog } from "../state/app";
 import { changeResources } from "../state/resources";
 
@@ -38,7 +40,7 @@ export function TermDialog({
     </label>
   );
   return (
-    <Modal title="Add a term">
+    <Modal title={t("Add a term")}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -47,17 +49,17 @@ export function TermDialog({
       >
         <div className="body">
           <div className="columns">
-            {field("source", document.from.name, source === "")}
-            {field("target", document.to.name, source !== "")}
+            {field("source", languageName(document.from), source === "")}
+            {field("target", languageName(document.to), source !== "")}
           </div>
-          {field("note", "Note", false)}
+          {field("note", t("Note"), false)}
           <label className="check">
             <input
               type="checkbox"
               checked={term.is_forbidden}
               onChange={({ target }) => setTerm({ ...term, is_forbidden: target.checked })}
             />
-            This translation is forbidden (everywhere, if the source is left empty)
+            {t("This translation is forbidden (everywhere, if the source is left empty)")}
           </label>
           <label className="check">
             <input
@@ -65,13 +67,13 @@ export function TermDialog({
               checked={isPrivate}
               onChange={({ target }) => setIsPrivate(target.checked)}
             />
-            Only for this project
+            {t("Only for this project")}
           </label>
           {error !== undefined && <Problem message={error} />}
         </div>
         <footer>
-          <span className="hint">Give the dictionary form. Inflected forms are found too.</span>
-          <button className="primary">Add</button>
+          <span className="hint">{t("Give the dictionary form. Inflected forms are found too.")}</span>
+          <button className="primary">{t("Add")}</button>
         </footer>
       </form>
     </Modal>

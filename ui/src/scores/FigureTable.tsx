@@ -1,11 +1,12 @@
 import type { JSX } from "react";
 
 import type { Figure } from "../backend/types";
+import { t } from "../messages";
 
 const METRICS: Record<string, [name: string, about: string]> = {
-  bleu: ["BLEU", "Shared words and phrases. Higher is better."],
-  "chrf++": ["chrF++", "Shared letters and words. Higher is better."],
-  ter: ["TER", "Edits needed in 100 words. Lower is better."],
+  bleu: ["BLEU", t("Shared words and phrases. Higher is better.")],
+  "chrf++": ["chrF++", t("Shared letters and words. Higher is better.")],
+  ter: ["TER", t("Edits needed in 100 words. Lower is better.")],
 };
 
 export function FigureTable({ rows }: { rows: [name: string, figures: Figure[]][] }): JSX.Element {
@@ -29,8 +30,8 @@ export function FigureTable({ rows }: { rows: [name: string, figures: Figure[]][
               <td key={metric}>
                 {score.toFixed(1)}
                 {interval && (
-                  <span className="hint" title="The 95% interval">
-                    {interval.low.toFixed(1)} to {interval.high.toFixed(1)}
+                  <span className="hint" title={t("The 95% interval")}>
+                    {t("{low} to {high}", { low: interval.low.toFixed(1), high: interval.high.toFixed(1) })}
                   </span>
                 )}
               </td>

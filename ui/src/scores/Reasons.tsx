@@ -1,6 +1,8 @@
 import type { JSX } from "react";
 
 import type { Estimate, Mark } from "../backend/types";
+import { t } from "../messages";
+import { Explained } from "../parts/Explained";
 import { Meter } from "../parts/Meter";
 
 /** The confidence below which a model's own doubt about a sentence is worth a mention. */
@@ -16,14 +18,24 @@ export function Reasons({ estimate, source }: { estimate: Estimate; source: stri
     <div className="reasons">
       {directions && (
         <div className="directions">
-          <Direction name="Complete" asks="Is all of the source in it?" value={directions.completeness} />
-          <Direction name="Faithful" asks="Is all of it in the source?" value={directions.faithfulness} />
-          {fluency !== null && <Direction name="Fluent" asks="Do its words fit together?" value={fluency} />}
+          <Direction
+            name={t("Complete")}
+            asks={t("Is all of the source in it?")}
+            value={directions.completeness}
+          />
+          <Direction
+            name={t("Faithful")}
+            asks={t("Is all of it in the source?")}
+            value={directions.faithfulness}
+          />
+          {fluency !== null && (
+            <Direction name={t("Fluent")} asks={t("Do its words fit together?")} value={fluency} />
+          )}
         </div>
       )}
       {dropped.length > 0 && (
         <p>
-          Perhaps left out:{" "}
+          {t("Perhaps left out:")}{" "}
           {dropped.map((mark) => (
             <bdi key={mark.start} className="dropped">
               {words(mark)}
@@ -33,12 +45,17 @@ export function Reasons({ estimate, source }: { estimate: Estimate; source: stri
       )}
       {Math.abs(rivalry) >= NOTABLE_RIVALRY && (
         <p>
-          Beside the other candidates it {rivalry > 0 ? "gains" : "loses"} {Math.abs(rivalry).toFixed(2)}, for
-          its fluency and its agreement with them.
+          {rivalry > 0
+            ? t(
+                "It reads better than the other candidates, or agrees more with them, which raised its score.",
+              )
+            : t(
+                "It reads worse than the other candidates, or agrees less with them, which lowered its score.",
+              )}
         </p>
       )}
       {confidence !== null && confidence < LOW_CONFIDENCE && (
-        <p>The model was less sure than it usually is.</p>
+        <p>{t("The model was less sure than it usually is.")}</p>
       )}
     </div>
   );
@@ -46,8 +63,10 @@ export function Reasons({ estimate, source }: { estimate: Estimate; source: stri
 
 function Direction({ name, asks, value }: { name: string; asks: string; value: number }): JSX.Element {
   return (
-    <span title={asks}>
-      {name} {value.toFixed(2)}
+    <span>
+      <Explained about={t("{question} 0 means not at all, and 1 fully.", { question: asks })}>
+        {name} {value.toFixed(2)}
+      </Explained>
       <Meter label={asks} solid={value} />
     </span>
   );

@@ -2,6 +2,7 @@ import { type JSX, useCallback } from "react";
 
 import { backend } from "../backend/commands";
 import { useQuery } from "../backend/useQuery";
+import { rich, t } from "../messages";
 import { fileName } from "../parts/wording";
 
 interface Props {
@@ -19,7 +20,9 @@ export function EncodingField({ path, encoding, onChange }: Props): JSX.Element 
     <div className="encoding">
       <label>
         <span>
-          <bdi>{fileName(path)}</bdi> is in an older encoding. Choose the one in which its text looks right
+          {rich("{file} is in an older encoding. Choose the one in which its text looks right", {
+            file: <bdi>{fileName(path)}</bdi>,
+          })}
         </span>
         <select
           name="Encoding"
@@ -28,7 +31,7 @@ export function EncodingField({ path, encoding, onChange }: Props): JSX.Element 
           onChange={({ target }) => onChange(target.value)}
         >
           <option value="" disabled>
-            Choose an encoding
+            {t("Choose an encoding")}
           </option>
           {previews.map(({ name, usage, lines }) => (
             <option key={name} value={name}>
@@ -37,7 +40,7 @@ export function EncodingField({ path, encoding, onChange }: Props): JSX.Element 
           ))}
         </select>
       </label>
-      <div role="status" aria-label="Preview">
+      <div role="status" aria-label={t("Preview")}>
         {chosen?.lines.map((line, index) => (
           <p key={index} dir="auto">
             {line}

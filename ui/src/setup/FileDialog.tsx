@@ -7,13 +7,15 @@ import type { Intake, Settings, VersionQuestion } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { ClientField } from "../clients/ClientField";
 import { pretranslate } from "../delivery/actions";
+import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
 import { Problem } from "../parts/Problem";
-import { count, fileName } from "../parts/wording";
+import { fileName } from "../parts/wording";
 import { useStartup } from "../state/app";
 import { importFiles, PLAIN_INTAKE } from "../state/files";
 import { choosePrivacy, queueDocuments, startTranslating } from "../state/translating";
 import { useWorkspace } from "../state/workspace";
+import { ChosenModels } from "./ChosenModels";
 import { FileFields } from "./FileFields";
 import { LanguageField } from "./LanguageField";
 import { ModelPicker } from "./ModelPicker";
@@ -27,11 +29,13 @@ interface Props {
   joins?: boolean;
   /** The document that the file is a new version of. */
   replaces?: number;
+  /** The files’ language, where it is known. */
+  from?: string;
 }
 
 type Attempt = { isBusy?: boolean; error?: string; question?: VersionQuestion; translates?: boolean };
 
-export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Element {
+export function FileDialog({ paths, joins = false, replaces, from: known }: Props): JSX.Element {
   const { preferences, defaults } = useStartup();
   const { opened, settings: last, startingSettings } = useWorkspace.getState();
   const { value: clients = [] } = useQuery(backend.clients);
@@ -39,7 +43,7 @@ export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Eleme
   const [intake, setIntake] = useState<Intake>({
     ...PLAIN_INTAKE,
     paths,
-    from: opened?.document.from.tag ?? preferences.from ?? "en",
+    from: known ?? opened?.document.from.tag ?? preferences.from ?? "en",
     to: opened?.document.to.tag ?? preferences.to ?? "",
     lines: replaces !== undefined && opened?.document.format === "lines",
     domain: joins ? (opened?.document.domain ?? "") : "",
@@ -91,20 +95,23 @@ export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Eleme
   const { question, isBusy = false } = attempt;
   const answer = (path: string, isVersion: boolean): void =>
     open({ ...intake, answers: { ...intake.answers, [path]: isVersion } }, attempt.translates ?? false);
-  const names = paths.length > 3 ? count(paths.length, "file") : paths.map(fileName).join(", ");
+  const names =
+    paths.length > 3
+      ? t("{files, plural, one {# file} other {# files}}", { files: paths.length })
+      : paths.map(fileName).join(", ");
   return (
     <SetupForm
       title={
         replaces === undefined
-          ? `Translate ${names}`
-          : `Take ${names} as the new ${opened?.document.name ?? "version"}`
+          ? t("Translate {names}", { names })
+          : t("Take {names} as the new {document}", { names, document: opened?.document.name ?? "" })
       }
       choice={choice}
       isBusy={isBusy}
       onSubmit={() => open(intake, true)}
       alternative={
         <button type="button" disabled={!choice.models || isBusy} onClick={() => open(intake, false)}>
-          Open without models
+          {t("Open without models")}
         </button>
       }
     >
@@ -116,7 +123,9 @@ export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Eleme
             checked={joinsProject}
             onChange={({ target }) => setJoinsProject(target.checked)}
           />
-          Add to the open project{opened.client !== null && `, which is for ${opened.client}`}
+          {opened.client === null
+            ? t("Add to the open project")
+            : t("Add to the open project, which is for {client}", { client: opened.client })}
         </label>
       )}
       {!joinsProject && (
@@ -127,19 +136,31 @@ export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Eleme
         />
       )}
       <div className="columns">
-        <LanguageField label="From" tag={intake.from} onChange={(from) => setIntake({ ...intake, from })} />
-        <LanguageField label="Into" tag={intake.to} onChange={(to) => setIntake({ ...intake, to })} />
+        <LanguageField
+          name="From"
+          label={t("From")}
+          tag={intake.from}
+          onChange={(from) => setIntake({ ...intake, from })}
+        />
+        <LanguageField
+          name="Into"
+          label={t("Into")}
+          tag={intake.to}
+          onChange={(to) => setIntake({ ...intake, to })}
+        />
       </div>
       <FileFields source={intake} onChange={setIntake} />
-      <ModelPicker choice={choice} />
+      <ChosenModels choice={choice} />
       <SettingFields
+        models={choice.error === undefined && <ModelPicker choice={choice} />}
+        needsAttention={choice.models !== undefined && choice.arms.length === 0}
         settings={settings}
         onChange={(next) => setChanges({ ...changes, ...differences(settings, next) })}
       >
         <label>
-          Domain
+          {t("Domain")}
           <input
-            placeholder="general"
+            placeholder={t("general")}
             value={intake.domain}
             onChange={({ target }) => setIntake({ ...intake, domain: target.value })}
           />
@@ -150,18 +171,26 @@ export function FileDialog({ paths, joins = false, replaces }: Props): JSX.Eleme
             checked={intake.lines}
             onChange={({ target }) => setIntake({ ...intake, lines: target.checked })}
           />
-          Each line is one segment
+          {t("Each line is one segment")}
         </label>
       </SettingFields>
       {question && (
         <Confirmation
-          text={`Is ${question.path} a new version of ${question.document.path ?? question.document.name}, where ${question.document.confirmed} of ${count(question.document.segments, "segment")} are confirmed? A new version takes over its work.`}
+          text={t(
+            "Is {file} a new version of {document}, where {confirmed, number} of {n, plural, one {# segment} other {# segments}} are confirmed? A new version takes over its work.",
+            {
+              file: question.path,
+              document: question.document.path ?? question.document.name,
+              confirmed: question.document.confirmed,
+              n: question.document.segments,
+            },
+          )}
         >
           <button type="button" onClick={() => answer(question.path, false)}>
-            Another document
+            {t("Another document")}
           </button>
           <button type="button" onClick={() => answer(question.path, true)}>
-            A new version
+            {t("A new version")}
           </button>
         </Confirmation>
       )}

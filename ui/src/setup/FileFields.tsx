@@ -1,6 +1,7 @@
 import type { JSX } from "react";
 
 import type { Intake, Resource } from "../backend/types";
+import { t } from "../messages";
 import { fileName } from "../parts/wording";
 import { runInBackground } from "../state/notices";
 import { chooseResourceFiles } from "../state/resources";
@@ -29,7 +30,7 @@ export function FileFields({
           )
         }
       >
-        With a {resource}
+        {resource === "memory" ? t("With a memory") : t("With a glossary")}
       </button>
       <bdi className="hint">{source[field].map(fileName).join(", ")}</bdi>
     </div>
@@ -39,9 +40,9 @@ export function FileFields({
     <>
       {isWorkbook && (
         <label>
-          Sheets to translate
+          {t("Sheets to translate")}
           <input
-            placeholder="All that are not hidden, or their names with commas"
+            placeholder={t("All that are not hidden, or their names with commas")}
             onChange={({ target }) =>
               onChange({ ...source, columns: { ...columns, sheets: listed(target.value) } })
             }
@@ -51,9 +52,11 @@ export function FileFields({
       {source.paths.every((path) => /\.([ct]sv|xl[st][xm])$/i.test(path)) && !source.lines && (
         <div className="columns">
           <label>
-            Columns to translate
+            {t("Columns to translate")}
             <input
-              placeholder={isWorkbook ? "Names or letters, with commas" : "Names or numbers, with commas"}
+              placeholder={
+                isWorkbook ? t("Names or letters, with commas") : t("Names or numbers, with commas")
+              }
               onChange={({ target }) =>
                 onChange({
                   ...source,
@@ -66,9 +69,9 @@ export function FileFields({
             />
           </label>
           <label>
-            Into the column
+            {t("Into the column")}
             <input
-              placeholder="In their place"
+              placeholder={t("In their place")}
               onChange={({ target }) =>
                 onChange({ ...source, columns: { ...columns, target: target.value.trim() || null } })
               }

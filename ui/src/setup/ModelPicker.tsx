@@ -1,6 +1,7 @@
 import { type JSX, useState } from "react";
 
-import { ModelLocation, ModelSummary, RemoteServerWarning } from "../models/parts";
+import { t } from "../messages";
+import { ModelLocation, ModelSummary } from "../models/parts";
 import { Problem } from "../parts/Problem";
 import type { ModelChoice } from "./useModelChoice";
 
@@ -11,7 +12,7 @@ export function ModelPicker({
 }): JSX.Element {
   const [typed, setTyped] = useState("");
   if (error !== undefined) return <Problem message={error} />;
-  if (!models) return <p className="empty">Choose both languages to see the models for them.</p>;
+  if (!models) return <p className="empty">{t("Choose both languages to see the models for them.")}</p>;
   const listed = models.filter((model) => !model.is_encoder);
   const others = arms.filter((arm) => !listed.some(({ id }) => id === arm));
   const toggle = (arm: string): void =>
@@ -22,9 +23,11 @@ export function ModelPicker({
   };
   return (
     <fieldset className="models">
-      <legend>Models</legend>
+      <legend>{t("Models")}</legend>
       {listed.length === 0 && (
-        <p className="empty">The catalog has no model for this pair. Name one below, or translate by hand.</p>
+        <p className="empty">
+          {t("The catalog has no model for this pair. Name one below, or translate by hand.")}
+        </p>
       )}
       <div className="options">
         {listed.map((model) => (
@@ -48,8 +51,8 @@ export function ModelPicker({
       </div>
       <div className="inline">
         <input
-          aria-label="Another model"
-          placeholder="Another model: a repository, a folder, an adapter, or file:PATH"
+          aria-label={t("Another model")}
+          placeholder={t("Another model: a repository, a folder, an adapter, or file:PATH")}
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
           onKeyDown={(event) => {
@@ -59,10 +62,9 @@ export function ModelPicker({
           }}
         />
         <button type="button" onClick={add}>
-          Add
+          {t("Add")}
         </button>
       </div>
-      <RemoteServerWarning arms={arms} />
     </fieldset>
   );
 }

@@ -1,11 +1,12 @@
-import type { JSX, ReactNode } from "react";
+import { type JSX, type ReactNode, useEffect, useRef } from "react";
 
 import type { Device, PolicyKind, Precision, Preset, Settings } from "../backend/types";
-import { corrects, fuses, hasGroup, POLICIES } from "../parts/wording";
+import { t } from "../messages";
+import { corrects, deviceOf, fuses, hasGroup, POLICIES } from "../parts/wording";
 import { useStartup } from "../state/app";
 
 const DEVICES: Record<Device, string> = {
-  auto: "The best there is",
+  auto: t("The best there is"),
   cpu: "CPU",
   cuda: "GPU (CUDA)",
   metal: "GPU (Metal)",
@@ -15,35 +16,34 @@ interface Props {
   settings: Settings;
   onChange: (settings: Settings) => void;
   /** More fields for the folded part. */
+  /** The choice of models, where it belongs under More settings. */
+  models?: ReactNode;
+  /** Whether something there must be chosen before the job can start, which unfolds it. */
+  needsAttention?: boolean;
   children?: ReactNode;
 }
 
-export function SettingFields({ settings, onChange, children }: Props): JSX.Element {
+export function SettingFields({
+  settings,
+  onChange,
+  models,
+  needsAttention = false,
+  children,
+}: Props): JSX.Element {
   const { devices, best_backend } = useStartup();
   const change = (part: Partial<Settings>): void => onChange({ ...settings, ...part });
+  const more = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    if (needsAttention && more.current) more.current.open = true;
+  }, [needsAttention]);
   const isGroup = hasGroup(settings.policy);
   return (
     <>
-      <label>
-        How the models are chosen for each sentence
-        <select
-          name="policy"
-          value={settings.policy}
-          onChange={({ target }) => change({ policy: target.value as PolicyKind })}
-        >
-          {Object.entries(POLICIES).map(([kind, { name }]) => (
-            <option key={kind} value={kind}>
-              {name}
-            </option>
-          ))}
-        </select>
-        <span className="hint">{POLICIES[settings.policy].about}</span>
-      </label>
       {isGroup && (
         <label>
-          Speed or quality
+          {t("Speed or quality")}
           <span className="inline hint">
-            Quicker
+            {t("Quicker")}
             <input
               type="range"
               name="effort"
@@ -53,7 +53,7 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
               value={settings.effort}
               onChange={({ target }) => change({ effort: target.valueAsNumber })}
             />
-            Better
+            {t("Better")}
           </span>
         </label>
       )}
@@ -64,14 +64,31 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
           checked={settings.pseudonymize}
           onChange={({ target }) => change({ pseudonymize: target.checked })}
         />
-        Hide names and other personal data from the models, in the whole project. You see what is hidden
-        first.
+        {t(
+          "Hide names and other personal data from the models, in the whole project. You see what is hidden first.",
+        )}
       </label>
-      <details>
-        <summary>More settings</summary>
+      <details ref={more} className="more">
+        <summary>{t("More settings")}</summary>
+        {models}
+        <label>
+          {t("How the models are chosen for each sentence")}
+          <select
+            name="policy"
+            value={settings.policy}
+            onChange={({ target }) => change({ policy: target.value as PolicyKind })}
+          >
+            {Object.entries(POLICIES).map(([kind, { name }]) => (
+              <option key={kind} value={kind}>
+                {name}
+              </option>
+            ))}
+          </select>
+          <span className="hint">{POLICIES[settings.policy].about}</span>
+        </label>
         <div className="columns">
           <label>
-            Device
+            {t("Device")}
             <select
               value={settings.device}
               onChange={({ target }) => change({ device: target.value as Device })}
@@ -79,25 +96,25 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
               {["auto" as const, ...devices].map((device) => (
                 <option key={device} value={device}>
                   {DEVICES[device]}
-                  {device === "auto" && ` (${best_backend})`}
+                  {device === "auto" && ` (${deviceOf(best_backend)})`}
                 </option>
               ))}
             </select>
           </label>
           <label>
-            Precision
+            {t("Precision")}
             <select
               value={settings.precision ?? ""}
               onChange={({ target }) => change({ precision: (target.value || null) as Precision | null })}
             >
-              <option value="">The device’s default</option>
-              <option value="int8">int8: quick and small</option>
-              <option value="f32">f32: exact</option>
-              {devices.length > 1 && <option value="bf16">bf16: for a GPU</option>}
+              <option value="">{t("The device’s default")}</option>
+              <option value="int8">{t("Quick and small (8 bits)")}</option>
+              <option value="f32">{t("Exact (32 bits)")}</option>
+              {devices.length > 1 && <option value="bf16">{t("For a GPU (16 bits)")}</option>}
             </select>
           </label>
           <label>
-            Beam width
+            {t("Wordings tried at once (beam width)")}
             <input
               type="number"
               required
@@ -108,29 +125,29 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
             />
           </label>
           <label>
-            Sentences in a batch
+            {t("Sentences in a batch")}
             <input
               type="number"
               min={1}
               max={4096}
-              placeholder="What suits the device"
+              placeholder={t("What suits the device")}
               value={settings.batch ?? ""}
               onChange={({ target }) => change({ batch: target.valueAsNumber || null })}
             />
           </label>
           <label>
-            The method’s settings
+            {t("The method’s settings")}
             <select
               value={settings.preset}
               onChange={({ target }) => change({ preset: target.value as Preset })}
             >
-              <option value="default">Tuned to work best</option>
-              <option value="paper">As in its paper</option>
+              <option value="default">{t("Tuned to work best")}</option>
+              <option value="paper">{t("As in its paper")}</option>
             </select>
           </label>
           {isGroup && (
             <label>
-              Most models in a group
+              {t("Most models in a group")}
               <input
                 type="number"
                 name="k"
@@ -144,9 +161,9 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
           )}
           {corrects(settings.policy) && (
             <label>
-              Instruction model for corrections
+              {t("Instruction model for corrections")}
               <input
-                placeholder="One of those ticked, or none"
+                placeholder={t("One of those ticked, or none")}
                 value={settings.enhancer ?? ""}
                 onChange={({ target }) => change({ enhancer: target.value || null })}
               />
@@ -154,10 +171,10 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
           )}
           {fuses(settings.policy) && (
             <label>
-              Fusion model’s file, or “consensus”
+              {t("Fusion model’s file, or “consensus”")}
               <input
                 name="fuser"
-                placeholder="The project’s, if it beat consensus"
+                placeholder={t("The project’s, if it beat consensus")}
                 value={settings.fuser ?? ""}
                 onChange={({ target }) => change({ fuser: target.value || null })}
               />
@@ -165,10 +182,10 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
           )}
           {settings.pseudonymize && (
             <label>
-              Model that finds names
+              {t("Model that finds names")}
               <input
                 name="name-model"
-                placeholder="The best for the language"
+                placeholder={t("The best for the language")}
                 value={settings.name_model ?? ""}
                 onChange={({ target }) => change({ name_model: target.value || null })}
               />
@@ -180,7 +197,7 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
               checked={settings.filters_offence}
               onChange={({ target }) => change({ filters_offence: target.checked })}
             />
-            Put stars for insults that a model adds
+            {t("Put stars for insults that a model adds")}
           </label>
           <label className="check">
             <input
@@ -188,7 +205,7 @@ export function SettingFields({ settings, onChange, children }: Props): JSX.Elem
               checked={settings.is_guided}
               onChange={({ target }) => change({ is_guided: target.checked })}
             />
-            Let the drafts learn from my memory and my corrections
+            {t("Let the drafts learn from my memory and my corrections")}
           </label>
           {children}
         </div>

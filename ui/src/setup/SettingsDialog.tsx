@@ -3,6 +3,9 @@
 import { type JSX, useState } from "react";
 
 import type { DocumentInfo } from "../backend/types";
+import { t } from "../messages";
+import { RemoteServerWarning } from "../models/parts";
+import { languagePair } from "../parts/wording";
 import { showDialog, useStartup } from "../state/app";
 import { runInBackground } from "../state/notices";
 import { choosePrivacy, startTranslating } from "../state/translating";
@@ -27,25 +30,26 @@ export function SettingsDialog({ document }: { document: DocumentInfo }): JSX.El
     );
   return (
     <SetupForm
-      title={`Models for ${document.from.name} → ${document.to.name}`}
+      title={t("Models for {languages}", { languages: languagePair(document) })}
       choice={choice}
       onSubmit={start}
       alternative={
         <>
           <button type="button" onClick={() => showDialog({ kind: "training" })}>
-            Adapt to this project
+            {t("Adapt to this project")}
           </button>
           <button type="button" onClick={() => showDialog({ kind: "models" })}>
-            Manage models
+            {t("Manage models")}
           </button>
         </>
       }
     >
       <ModelPicker choice={choice} />
+      <RemoteServerWarning arms={choice.arms} />
       <SettingFields settings={settings} onChange={setSettings} />
       <label className="check">
         <input type="checkbox" checked={again} onChange={({ target }) => setAgain(target.checked)} />
-        Also redo the machine translations that nobody has edited or confirmed
+        {t("Also redo the machine translations that nobody has edited or confirmed")}
       </label>
     </SetupForm>
   );

@@ -1,5 +1,6 @@
 import type { JSX, ReactNode } from "react";
 
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { size } from "../parts/wording";
 import type { ModelChoice } from "./useModelChoice";
@@ -32,10 +33,12 @@ export function SetupForm({
       >
         <div className="body">{children}</div>
         <footer>
-          <span className="hint">{megabytes > 0 && `${size(megabytes)} to download once, in all`}</span>
+          <span className="hint">
+            {megabytes > 0 && t("{size} to download once, in all", { size: size(megabytes) })}
+          </span>
           {alternative}
           <button className="primary" disabled={!choice.models || choice.arms.length === 0 || isBusy}>
-            {megabytes > 0 ? "Download and translate" : "Translate"}
+            {megabytes > 0 ? t("Download and translate") : t("Translate")}
           </button>
         </footer>
       </form>

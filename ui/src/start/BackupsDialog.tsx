@@ -3,10 +3,11 @@ import { type JSX, useCallback } from "react";
 import { backend } from "../backend/commands";
 import type { Backup } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
 import { useAsyncAction } from "../parts/useAsyncAction";
-import { fileName } from "../parts/wording";
+import { fileName, locale } from "../parts/wording";
 import { restoreBackup } from "../state/files";
 
 /** Offers a project's backups. `problem` is why the file cannot be opened. */
@@ -14,26 +15,26 @@ export function BackupsDialog({ path, problem }: { path: string; problem?: strin
   const { value: backups } = useQuery(useCallback(() => backend.backups(path), [path]));
   const { isBusy, outcome, run } = useAsyncAction();
   return (
-    <Modal title={`Backups of ${fileName(path)}`}>
+    <Modal title={t("Backups of {file}", { file: fileName(path) })}>
       <div className="body">
         {problem !== undefined && <Problem message={problem} />}
         <p className="hint">
           {backups?.length === 0
-            ? "This file has no backup yet."
-            : "Restoring loses nothing: the file as it is now is kept beside the restored one."}
+            ? t("This file has no backup yet.")
+            : t("Restoring loses nothing: the file as it is now is kept beside the restored one.")}
         </p>
         <div className="options">
           {backups?.map((backup) => (
             <p key={backup.path} className="option">
               <span className="about">
-                {new Date(backup.made_at).toLocaleString("en-GB", {
+                {new Date(backup.made_at).toLocaleString(locale(), {
                   dateStyle: "medium",
                   timeStyle: "medium",
                 })}
                 <bdi className="hint">{progress(backup)}</bdi>
               </span>
               <button disabled={isBusy} onClick={() => run(() => restoreBackup(path, backup).then(() => []))}>
-                Restore
+                {t("Restore")}
               </button>
             </p>
           ))}
@@ -46,6 +47,8 @@ export function BackupsDialog({ path, problem }: { path: string; problem?: strin
 
 function progress({ documents }: Backup): string {
   return documents
-    .map(({ name, confirmed, segments }) => `${name}: ${confirmed} of ${segments} confirmed`)
+    .map(({ name, confirmed, segments }) =>
+      t("{name}: {confirmed, number} of {segments, number} confirmed", { name, confirmed, segments }),
+    )
     .join("; ");
 }

@@ -1,5 +1,6 @@
 import { type JSX, useState } from "react";
 
+import { t } from "../messages";
 import { CommercialWork, ModelLocation, ModelSummary } from "../models/parts";
 import { megabytesToDownload, useModelList } from "../models/useModelList";
 import { Problem } from "../parts/Problem";
@@ -27,15 +28,17 @@ export function FirstStart(): JSX.Element {
   };
   return (
     <section className="recent first">
-      <h2>Which languages do you translate?</h2>
+      <h2>{t("Which languages do you translate?")}</h2>
       <div className="columns">
-        <LanguageField label="From" tag={from} onChange={setFrom} />
-        <LanguageField label="Into" tag={to} onChange={setTo} />
+        <LanguageField name="From" label={t("From")} tag={from} onChange={setFrom} />
+        <LanguageField name="Into" label={t("Into")} tag={to} onChange={setTo} />
       </div>
       <CommercialWork />
       {error !== undefined && <Problem message={error} />}
       {isPair && arms.length === 0 && (
-        <p className="empty">No model is recommended for this pair. You can add your own under Models.</p>
+        <p className="empty">
+          {t("No model is recommended for this pair. You can add your own under Models.")}
+        </p>
       )}
       <div className="options">
         {needed.map((model) => (
@@ -46,11 +49,12 @@ export function FirstStart(): JSX.Element {
         ))}
       </div>
       <button className="primary" disabled={!isPair} onClick={() => runInBackground(go())}>
-        {megabytes > 0 ? `Download ${size(megabytes)} and start` : "Start"}
+        {megabytes > 0 ? t("Download {size} and start", { size: size(megabytes) }) : t("Start")}
       </button>
       <p className="hint">
-        You can open a file at once, and first drafts come as soon as one model is here. Models are downloaded
-        once. After that Tarjuman needs no network.
+        {t(
+          "You can open a file at once, and first drafts come as soon as one model is here. Models are downloaded once. After that Tarjuman needs no network.",
+        )}
       </p>
     </section>
   );

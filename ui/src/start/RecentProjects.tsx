@@ -4,10 +4,11 @@ import { type JSX, useState } from "react";
 import { backend } from "../backend/commands";
 import type { RecentProject } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { rich, t } from "../messages";
 import { IconButton } from "../parts/IconButton";
 import { Meter } from "../parts/Meter";
 import { Problem } from "../parts/Problem";
-import { count, fileName } from "../parts/wording";
+import { fileName, languagePair } from "../parts/wording";
 import { openProject } from "../state/files";
 import { runInBackground } from "../state/notices";
 
@@ -18,19 +19,21 @@ export function RecentProjects(): JSX.Element {
     runInBackground(backend.forgetProject(path).then(() => setForgotten(forgotten + 1)));
   return (
     <section className="recent">
-      <h2>Recent projects</h2>
+      <h2>{t("Recent projects")}</h2>
       {error !== undefined && <Problem message={error} />}
       {projects?.length === 0 && (
         <div className="empty">
           <Files />
-          <p>Nothing here yet. Each file that you open becomes a project, which is saved as you type.</p>
+          <p>
+            {t("Nothing here yet. Each file that you open becomes a project, which is saved as you type.")}
+          </p>
         </div>
       )}
       <ul>
         {projects?.map((project) => (
           <li key={project.path}>
             <Card project={project} />
-            <IconButton icon={X} label="Take off this list" onClick={() => forget(project.path)} />
+            <IconButton icon={X} label={t("Take off this list")} onClick={() => forget(project.path)} />
           </li>
         ))}
       </ul>
@@ -40,14 +43,15 @@ export function RecentProjects(): JSX.Element {
 
 function Card({ project: { path, documents, client, problem } }: { project: RecentProject }): JSX.Element {
   const document = documents.at(-1);
-  const sum = (field: "segments" | "translated" | "confirmed"): number =>
+  const sum = (field: "segments" | "confirmed"): number =>
     documents.reduce((all, one) => all + one[field], 0);
-  const others = documents.length > 1 ? ` and ${count(documents.length - 1, "other")}` : "";
+  const name = <bdi>{document?.name ?? fileName(path)}</bdi>;
   return (
     <button className="card" title={path} onClick={() => runInBackground(openProject(path))}>
       <strong>
-        <bdi>{document?.name ?? fileName(path)}</bdi>
-        {others}
+        {documents.length > 1
+          ? rich("{name} and {n, plural, one {# other} other {# others}}", { name, n: documents.length - 1 })
+          : name}
       </strong>
       {document ? (
         <>
@@ -57,14 +61,13 @@ function Card({ project: { path, documents, client, problem } }: { project: Rece
                 <bdi>{client}</bdi> ·{" "}
               </>
             )}
-            {document.from.name} → {document.to.name} · {sum("confirmed")} of{" "}
-            {count(sum("segments"), "segment")} confirmed
+            {languagePair(document)} ·{" "}
+            {t("{confirmed, number} of {n, plural, one {# segment} other {# segments}} confirmed", {
+              confirmed: sum("confirmed"),
+              n: sum("segments"),
+            })}
           </span>
-          <Meter
-            label="Confirmed"
-            solid={sum("confirmed") / sum("segments")}
-            lighter={(sum("translated") - sum("confirmed")) / sum("segments")}
-          />
+          <Meter label={t("Confirmed")} solid={sum("confirmed") / sum("segments")} />
         </>
       ) : (
         <span className="hint">{problem}</span>

@@ -2,6 +2,8 @@ import { BookOpen, Boxes, Columns2, FilePlus2, FolderOpen, FolderTree } from "lu
 import type { JSX } from "react";
 
 import icon from "../../../assets/icons/icon.svg";
+import { LanguageButton } from "../language/LanguageButton";
+import { t } from "../messages";
 import { ModelJob } from "../models/parts";
 import { ThemeButton } from "../parts/ThemeButton";
 import { showDialog, useApp, useStartup } from "../state/app";
@@ -22,34 +24,37 @@ export function StartPage(): JSX.Element {
           Tarjuman <span lang="fa">ترجمان</span>
         </h1>
         <p>
-          Several models translate on this computer. You edit, and Tarjuman learns which of them to trust.
+          {t(
+            "Several models translate on this computer. You edit, and Tarjuman learns which of them to trust.",
+          )}
         </p>
         <nav>
           <button className="primary" onClick={() => runInBackground(chooseFile())}>
-            <FilePlus2 /> Open a file to translate
+            <FilePlus2 /> {t("Open a file to translate")}
           </button>
           <button onClick={() => runInBackground(chooseFolder())}>
-            <FolderTree /> Open a folder to translate
+            <FolderTree /> {t("Open a folder to translate")}
           </button>
           <button onClick={() => runInBackground(chooseProject())}>
-            <FolderOpen /> Open a project or a batch
+            <FolderOpen /> {t("Open a project or a batch")}
           </button>
           <button onClick={() => runInBackground(openSample())}>
-            <BookOpen /> Try the sample
+            <BookOpen /> {t("Try the sample")}
           </button>
           <button onClick={() => showDialog({ kind: "alignment" })}>
-            <Columns2 /> Align an old translation
+            <Columns2 /> {t("Align an old translation")}
           </button>
           <button onClick={() => showDialog({ kind: "models" })}>
-            <Boxes /> Models
+            <Boxes /> {t("Models")}
           </button>
         </nav>
-        <p className="hint">You can also drop a file or a folder anywhere on this window.</p>
+        <p className="hint">{t("You can also drop a file or a folder anywhere on this window.")}</p>
       </section>
       {hasPair ? <RecentProjects /> : <FirstStart />}
       {!isCovered && <ModelJob />}
       <TrainingBar />
       <div className="corner">
+        <LanguageButton />
         <ThemeButton />
       </div>
     </main>

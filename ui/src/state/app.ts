@@ -6,7 +6,7 @@ import { backend } from "../backend/commands";
 import type { CulturalNote, Preferences, Settings, Sheet, Startup } from "../backend/types";
 
 export type Dialog =
-  | { kind: "file"; paths: string[]; joins?: boolean; replaces?: number }
+  | { kind: "file"; paths: string[]; joins?: boolean; replaces?: number; from?: string }
   | { kind: "backups"; path: string; problem?: string }
   | { kind: "term"; source: string; target: string }
   /** The note editor. Without `isNew`, the note is one of the project's. `isFromList` leads back to the list. */
@@ -17,6 +17,7 @@ export type Dialog =
       kind:
         | "settings"
         | "shortcuts"
+        | "language"
         | "models"
         | "scores"
         | "palette"

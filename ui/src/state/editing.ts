@@ -2,6 +2,7 @@
 
 import { backend } from "../backend/commands";
 import type { Segment, TaggedText } from "../backend/types";
+import { t } from "../messages";
 import { count } from "../parts/wording";
 import { learnFrom, redraft, stopRedrafting, takeNewerDraft } from "./learning";
 import { arrange, reload } from "./loading";
@@ -85,7 +86,13 @@ async function store(draft: Draft, confirm: boolean): Promise<void> {
   const { segment, is_conflict, repetitions, warnings } = await backend.save({ ...draft, confirm });
   const latest = useWorkspace.getState().drafts.get(segment.id);
   storeSegments([segment, ...repetitions]);
-  if (repetitions.length > 0) notify("success", `Filled in ${count(repetitions.length, "repetition")}.`);
+  if (repetitions.length > 0)
+    notify(
+      "success",
+      t("Filled in {repetitions, plural, one {# repetition} other {# repetitions}}.", {
+        repetitions: repetitions.length,
+      }),
+    );
   // Every pause in typing saves, and only a confirmation is news for a library.
   if (confirm) warnings.forEach((warning) => notify("warning", warning));
   if (confirm && !is_conflict) runInBackground(learnFrom(segment));
@@ -100,7 +107,9 @@ async function store(draft: Draft, confirm: boolean): Promise<void> {
   if (is_conflict) {
     notify(
       "warning",
-      `Another program changed segment ${segment.number} first. Your text is kept under History.`,
+      t("Another program changed segment {number} first. Your text is kept under History.", {
+        number: segment.number,
+      }),
     );
   }
 }
@@ -126,7 +135,7 @@ export function saveAll(): Promise<boolean> {
 export function afterSaving<T>(operation: () => Promise<T>): Promise<T> {
   clearTimeout(autosave);
   return enqueueWrite(async () => {
-    if (!(await storeDrafts())) throw new Error("your last edit is not saved yet");
+    if (!(await storeDrafts())) throw new Error(t("Your last edit is not saved yet"));
     return operation();
   });
 }
@@ -176,7 +185,7 @@ export function confirm(): void {
   if (!segment) return;
   const seen = draftOf(segment);
   if (!isReadOnlySegment(workspace, segment) && isBlank(seen.target) && !isBlank(segment.source)) {
-    notify("warning", "Write a translation before confirming this segment.");
+    notify("warning", t("Write a translation before confirming this segment."));
     return;
   }
   if (!isReadOnlySegment(workspace, segment)) {

@@ -2,6 +2,7 @@
 
 import { backend } from "../backend/commands";
 import type { Finding } from "../backend/types";
+import { t } from "../messages";
 import { afterSaving } from "./editing";
 import { notify } from "./notices";
 import { currentSegment, storeSegments, useWorkspace } from "./workspace";
@@ -11,7 +12,13 @@ export async function dismissFinding(document: number, number: number, message: 
     for (const { id } of await backend.segments(document, [number]))
       storeSegments([await backend.dismiss(id, message)]);
   });
-  notify("success", `Dismissed in segment ${number}: ${message}. The palette can show it again.`);
+  notify(
+    "success",
+    t(
+      "Dismissed in segment {number}: {message}. To show it again, press Ctrl+P and choose the command for dismissed findings.",
+      { number, message },
+    ),
+  );
 }
 
 let shown = new Set<string>();

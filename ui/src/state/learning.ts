@@ -1,7 +1,7 @@
 // What the drafts learn from confirmed segments: redrafting in the background, and corrections that might be terms.
 import { backend } from "../backend/commands";
 import type { Segment, TermOffer } from "../backend/types";
-import { count } from "../parts/wording";
+import { t } from "../messages";
 import { notify, runInBackground } from "./notices";
 import { currentSegment, storeSegments, useWorkspace } from "./workspace";
 
@@ -25,13 +25,17 @@ export async function redraft(where: "nearby" | "everywhere"): Promise<void> {
   useWorkspace.setState({ isRedrafting: true });
   try {
     const changed = await backend.redraft(opened.document.id, cursor.id, where === "everywhere", storeDrafts);
-    if (where === "everywhere" && running === job) notify("success", `Changed ${count(changed, "draft")}.`);
+    if (where === "everywhere" && running === job)
+      notify("success", t("Changed {changed, plural, one {# draft} other {# drafts}}.", { changed }));
   } catch (error) {
     const failure = String(error);
     const isCurrent = running === job && useWorkspace.getState().opened === opened;
     if (isCurrent && (failure !== lastFailure || where === "everywhere")) {
       lastFailure = failure;
-      notify("warning", `Your work is saved, but the drafts could not learn from it: ${failure}`);
+      notify(
+        "warning",
+        t("Your work is saved, but the drafts could not learn from it: {failure}", { failure }),
+      );
     }
   }
   if (running === job) useWorkspace.setState({ isRedrafting: false });

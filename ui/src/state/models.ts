@@ -5,6 +5,7 @@ import { create } from "zustand";
 import { backend, type Listener } from "../backend/commands";
 import type { Pair } from "../backend/pair";
 import type { ModelCheck, Server } from "../backend/types";
+import { t } from "../messages";
 import { activity } from "../parts/wording";
 import { refreshStartup } from "./app";
 import { notify } from "./notices";
@@ -51,34 +52,34 @@ export function dismissFailure(): void {
 }
 
 export function downloadModels(names: string[]): Promise<boolean> {
-  return run("Starting the download", async (listen) => {
+  return run(t("Starting the download"), async (listen) => {
     await backend.downloadModels(names, listen);
-    notify("success", "The download is complete");
+    notify("success", t("The download is complete"));
   });
 }
 
 /** Checks and times every model, for a report on this computer. */
 export async function reportOnMachine(): Promise<void> {
-  await run("Checking and timing the models", async (listen) => {
+  await run(t("Checking and timing the models"), async (listen) => {
     useModels.setState({ report: await backend.machineReport(listen) });
   });
 }
 
 export function addModel(name: string): Promise<boolean> {
-  return run(`Reading ${name}`, (listen) => backend.addModel(name, listen));
+  return run(t("Reading {name}", { name }), (listen) => backend.addModel(name, listen));
 }
 
 export function addServer(server: Server): Promise<boolean> {
-  return run(`Adding ${server.name}`, () => backend.addServer(server).then(refreshStartup));
+  return run(t("Adding {name}", { name: server.name }), () => backend.addServer(server).then(refreshStartup));
 }
 
 export function removeModel(name: string): Promise<boolean> {
   useModels.setState(({ checks }) => ({ checks: checks.filter(({ model }) => model !== name) }));
-  return run(`Removing ${name}`, () => backend.removeModel(name).then(refreshStartup));
+  return run(t("Removing {name}", { name }), () => backend.removeModel(name).then(refreshStartup));
 }
 
 export function checkModel(name: string, pair: Pair | null): Promise<boolean> {
-  return run(`Checking ${name}`, async (listen) => {
+  return run(t("Checking {name}", { name }), async (listen) => {
     const results = await backend.checkModel(name, pair, listen);
     useModels.setState(({ checks }) => ({
       checks: [...checks.filter(({ model }) => model !== name), ...results],

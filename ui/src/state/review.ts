@@ -1,22 +1,23 @@
 // Which segments the grid shows, and in what order.
 
 import type { Filter, Query, SegmentSelection } from "../backend/types";
+import { t } from "../messages";
 import { FAIR, GOOD } from "../scores/levels";
 
 export const FILTERS = {
-  all: { name: "All segments" },
-  unconfirmed: { name: "Not confirmed", filter: "unconfirmed" },
-  untranslated: { name: "Without a translation", filter: "untranslated" },
-  machine: { name: "As the machine left them", filter: "machine" },
-  match: { name: "Matches from the memory", filter: "match" },
-  context: { name: "Context matches", filter: "context" },
-  confirmed: { name: "Confirmed", filter: "confirmed" },
-  fair: { name: `Score under ${GOOD}`, below: GOOD },
-  poor: { name: `Score under ${FAIR}`, below: FAIR },
-  flagged: { name: "With a warning", filter: "flagged" },
-  repeated: { name: "Repeated", filter: "repeated" },
-  commented: { name: "With a comment or a note", filter: "commented" },
-  locked: { name: "Locked", filter: "locked" },
+  all: { name: t("All segments") },
+  unconfirmed: { name: t("Not confirmed"), filter: "unconfirmed" },
+  untranslated: { name: t("Without a translation"), filter: "untranslated" },
+  machine: { name: t("As the machine left them"), filter: "machine" },
+  match: { name: t("Matches from the memory"), filter: "match" },
+  context: { name: t("Context matches"), filter: "context" },
+  confirmed: { name: t("Confirmed"), filter: "confirmed" },
+  fair: { name: t("Score under {n}", { n: GOOD }), below: GOOD },
+  poor: { name: t("Score under {n}", { n: FAIR }), below: FAIR },
+  flagged: { name: t("With a warning"), filter: "flagged" },
+  repeated: { name: t("Repeated"), filter: "repeated" },
+  commented: { name: t("With a comment or a note"), filter: "commented" },
+  locked: { name: t("Locked"), filter: "locked" },
 } satisfies Record<string, { name: string; filter?: Filter; below?: number }>;
 
 export interface Review {

@@ -2,7 +2,7 @@
 
 import { backend } from "../backend/commands";
 import type { DocumentInfo, Segment } from "../backend/types";
-import { count } from "../parts/wording";
+import { t } from "../messages";
 import { afterSaving, replace } from "./editing";
 import { reload } from "./loading";
 import { notify, runInBackground } from "./notices";
@@ -22,7 +22,9 @@ function report(changed: Segment[]): void {
   storeSegments(changed);
   notify(
     "success",
-    changed.length === 0 ? "Nothing had to change." : `Changed ${count(changed.length, "segment")}.`,
+    changed.length === 0
+      ? t("Nothing had to change.")
+      : t("Changed {segments, plural, one {# segment} other {# segments}}.", { segments: changed.length }),
   );
 }
 
@@ -45,7 +47,7 @@ export function takeCandidate(number: number): void {
 export function takePlainDraft(): void {
   withCurrent(async (segment) => {
     const plain = await backend.plainDraft(segment.id);
-    if (!plain) notify("success", "Your memory and your corrections have not changed this draft.");
+    if (!plain) notify("success", t("Your memory and your corrections have not changed this draft."));
     else if (isStillCurrent(segment)) replace({ text: plain.text, tags: plain.tags }, plain.arm);
   });
 }

@@ -4,6 +4,7 @@ import { create } from "zustand";
 
 import { backend, type JobEvent } from "../backend/commands";
 import type { Trained, TrainingRequest } from "../backend/types";
+import { t } from "../messages";
 import { useApp } from "./app";
 import { notify } from "./notices";
 import { useWorkspace } from "./workspace";
@@ -29,7 +30,7 @@ export async function train(request: TrainingRequest): Promise<void> {
       project: useWorkspace.getState().opened?.path,
       request,
       notices: [],
-      progress: { kind: "notice", message: "Reading the pairs" },
+      progress: { kind: "notice", message: t("Reading the pairs") },
     },
     true,
   );
@@ -45,7 +46,7 @@ export async function train(request: TrainingRequest): Promise<void> {
   );
   useTraining.setState({ progress: undefined, ...ending });
   if (ending.failure !== undefined && useApp.getState().dialog?.kind !== "training")
-    notify("error", `Training failed: ${ending.failure}`);
+    notify("error", t("Training failed: {failure}", { failure: ending.failure }));
 }
 
 export function dismissResult(): void {

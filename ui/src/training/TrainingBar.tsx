@@ -1,6 +1,7 @@
 import type { JSX } from "react";
 
 import { backend, type JobEvent } from "../backend/commands";
+import { t } from "../messages";
 import { Meter } from "../parts/Meter";
 import { activity, fileName } from "../parts/wording";
 import { showDialog } from "../state/app";
@@ -13,13 +14,13 @@ export function TrainingBar(): JSX.Element | null {
   if (!progress && !trained) return null;
   return (
     <div className="job training">
-      {progress ? <Progress progress={progress} /> : <span role="status">Training is done.</span>}
+      {progress ? <Progress progress={progress} /> : <span role="status">{t("Training is done.")}</span>}
       {isOwn ? (
         <button onClick={() => showDialog({ kind: "training" })}>
-          {progress ? "Details" : "See the result"}
+          {progress ? t("Details") : t("See the result")}
         </button>
       ) : (
-        <span className="hint">For {fileName(project)}</span>
+        <span className="hint">{t("For {file}", { file: fileName(project) })}</span>
       )}
     </div>
   );
@@ -30,8 +31,8 @@ export function Progress({ progress }: { progress: JobEvent }): JSX.Element {
   return (
     <>
       <span>{text}</span>
-      <Meter label="Training" solid={share} />
-      <button onClick={() => runInBackground(backend.cancel("train_model"))}>Stop training</button>
+      <Meter label={t("Training")} solid={share} />
+      <button onClick={() => runInBackground(backend.cancel("train_model"))}>{t("Stop training")}</button>
     </>
   );
 }

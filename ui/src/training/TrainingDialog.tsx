@@ -2,8 +2,9 @@ import type { JSX } from "react";
 
 import { backend, type JobEvent } from "../backend/commands";
 import type { DocumentInfo, Trained } from "../backend/types";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
-import { count, fuses } from "../parts/wording";
+import { fuses } from "../parts/wording";
 import { showDialog, useStartup } from "../state/app";
 import { runInBackground } from "../state/notices";
 import { dismissResult, useIsOwnTraining, useTraining } from "../state/training";
@@ -16,7 +17,7 @@ export function TrainingDialog({ document }: { document: DocumentInfo }): JSX.El
   const { progress, trained: finished } = useTraining();
   const trained = useIsOwnTraining() ? finished : undefined;
   return (
-    <Modal title="Adapt to this project">
+    <Modal title={t("Adapt to this project")}>
       {progress && <Running progress={progress} />}
       {trained && <Result trained={trained} />}
       {!progress && !trained && <TrainingForm document={document} />}
@@ -47,16 +48,21 @@ function Running({ progress }: { progress: JobEvent }): JSX.Element {
         </div>
         {progress.kind === "training" && progress.held_out_loss !== null && (
           <p>
-            The loss is {progress.held_out_loss.toFixed(2)} on the pairs that are held out
-            {progress.loss !== null && `, and ${progress.loss.toFixed(2)} on those that it learns from`}.
-            Lower is better.
+            {progress.loss === null
+              ? t("Its error (loss) is {heldOut} on the pairs that are kept for testing. Lower is better.", {
+                  heldOut: progress.held_out_loss.toFixed(2),
+                })
+              : t(
+                  "Its error (loss) is {heldOut} on the pairs that are kept for testing, and {loss} on those that it learns from. Lower is better.",
+                  { heldOut: progress.held_out_loss.toFixed(2), loss: progress.loss.toFixed(2) },
+                )}
           </p>
         )}
       </div>
       <footer>
-        <button onClick={() => runInBackground(backend.openLab())}>Plot it in the Lab</button>
+        <button onClick={() => runInBackground(backend.openLab())}>{t("Plot it in the Lab")}</button>
         <button className="primary" onClick={() => showDialog(null)}>
-          Go on editing
+          {t("Go on editing")}
         </button>
       </footer>
     </>
@@ -87,7 +93,11 @@ function Result({ trained }: { trained: Trained }): JSX.Element {
         <table className="figures">
           <thead>
             <tr>
-              <th>On {count(trained.scores[0]?.held_out ?? 0, "pair")} that it did not learn from</th>
+              <th>
+                {t("On {pairs, plural, one {# pair} other {# pairs}} that it did not learn from", {
+                  pairs: trained.scores[0]?.held_out ?? 0,
+                })}
+              </th>
               <th>BLEU</th>
               <th>chrF++</th>
             </tr>
@@ -103,26 +113,26 @@ function Result({ trained }: { trained: Trained }): JSX.Element {
           </tbody>
         </table>
         <p>
-          {!isFuser && "It competes with your other models, so it is chosen only where it does better."}
+          {!isFuser && t("It competes with your other models, so it is chosen only where it does better.")}
           {isFuser &&
             (trained.is_default_fuser
-              ? "It beat consensus, so this project now fuses with it."
-              : "It did not beat consensus, which stays the default.")}
+              ? t("It merges candidates better than the usual way (consensus), so this project now uses it.")
+              : t("It merges candidates no better than the usual way (consensus), which stays in use."))}
         </p>
         <p className="hint path">{trained.model}</p>
       </div>
       <footer>
-        <button onClick={dismissResult}>Train another</button>
+        <button onClick={dismissResult}>{t("Train another")}</button>
         <button
           onClick={() => {
             dismissResult();
             showDialog(null);
           }}
         >
-          Keep it for later
+          {t("Keep it for later")}
         </button>
         <button className="primary" onClick={use}>
-          Translate with it
+          {t("Translate with it")}
         </button>
       </footer>
     </>

@@ -2,6 +2,7 @@ import { open } from "@tauri-apps/plugin-dialog";
 import { type JSX, useState } from "react";
 
 import type { Corpus, DocumentInfo, ModePreset, TrainingKind } from "../backend/types";
+import { t } from "../messages";
 import { isOfferedTo, useModelList } from "../models/useModelList";
 import { Problem } from "../parts/Problem";
 import { fileName } from "../parts/wording";
@@ -12,19 +13,24 @@ import { useWorkspace } from "../state/workspace";
 
 const KINDS: Record<TrainingKind, { name: string; about: string }> = {
   adapter: {
-    name: "An adapter",
-    about: "Makes a model write as you do, or teaches it a language. Start here.",
+    name: t("An adapter"),
+    about: t("Makes a model write as you do, or teaches it a language. Start here."),
   },
   fusion: {
-    name: "A fusion model",
-    about: "Learns to merge candidates, from confirmed segments that have several.",
+    name: t("A fusion model"),
+    about: t("Learns to merge candidates, from confirmed segments that have several."),
   },
   mode: {
-    name: "A MoDE translator",
-    about: "A whole model with experts. It needs very many pairs, and hours.",
+    name: t("A MoDE translator"),
+    about: t("A whole model with experts. It needs very many pairs, and hours."),
   },
 };
-const PRESETS: ModePreset[] = ["tiny", "desktop", "workstation", "paper"];
+const PRESETS: Record<ModePreset, string> = {
+  tiny: t("Tiny"),
+  desktop: t("For a desktop"),
+  workstation: t("For a workstation"),
+  paper: t("As in its paper"),
+};
 const DEFAULT_MINUTES = 20;
 
 export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Element {
@@ -64,7 +70,7 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
     >
       <div className="body">
         <fieldset>
-          <legend>What to train</legend>
+          <legend>{t("What to train")}</legend>
           {Object.entries(KINDS).map(([value, { name, about }]) => (
             <label key={value} className="check">
               <input
@@ -82,24 +88,24 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
         </fieldset>
         <div className="columns">
           <label>
-            Start from an encoder-decoder
+            {t("Model to start from")}
             <select
               name="base"
               required={kind !== "mode"}
               value={base}
               onChange={({ target }) => setChosen(target.value)}
             >
-              <option value="">{kind === "mode" ? "None: random weights" : "Choose one"}</option>
+              <option value="">{kind === "mode" ? t("None: random weights") : t("Choose one")}</option>
               {bases.map(({ id, name, is_downloaded }) => (
                 <option key={id} value={id}>
                   {name}
-                  {!is_downloaded && " (to download)"}
+                  {!is_downloaded && ` ${t("(to download)")}`}
                 </option>
               ))}
             </select>
           </label>
           <label>
-            Most minutes
+            {t("Time limit, in minutes")}
             <input
               type="number"
               name="minutes"
@@ -112,14 +118,16 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
           </label>
           {kind === "mode" && (
             <label>
-              Size
+              {t("Size")}
               <select
                 name="preset"
                 value={preset}
                 onChange={({ target }) => setPreset(target.value as ModePreset)}
               >
-                {PRESETS.map((name) => (
-                  <option key={name}>{name}</option>
+                {Object.entries(PRESETS).map(([value, name]) => (
+                  <option key={value} value={value}>
+                    {name}
+                  </option>
                 ))}
               </select>
             </label>
@@ -137,10 +145,10 @@ export function TrainingForm({ document }: { document: DocumentInfo }): JSX.Elem
       <footer>
         <span className="hint">
           {isStopped
-            ? "Stopped. With the same choices and pairs it goes on from there."
-            : "You can go on editing meanwhile."}
+            ? t("Stopped. With the same choices and pairs it goes on from there.")
+            : t("You can go on editing meanwhile.")}
         </span>
-        <button className="primary">Train</button>
+        <button className="primary">{t("Train")}</button>
       </footer>
     </form>
   );
@@ -159,29 +167,29 @@ function Sources({
   const addBilingual = async (): Promise<void> =>
     onChange({
       parallel,
-      files: [...files, ...((await open({ title: "Files to learn from", multiple: true })) ?? [])],
+      files: [...files, ...((await open({ title: t("Files to learn from"), multiple: true })) ?? [])],
     });
   const addParallel = async (): Promise<void> => {
-    const source = await open({ title: "The sources, one a line" });
-    const target = source && (await open({ title: "Their translations" }));
+    const source = await open({ title: t("The sources, one a line") });
+    const target = source && (await open({ title: t("Their translations") }));
     if (source && target) onChange({ files, parallel: [...parallel, [source, target]] });
   };
   return (
     <fieldset>
-      <legend>Learn from</legend>
+      <legend>{t("Learn from")}</legend>
       <p>
-        <bdi>{names.join(", ") || "The confirmed segments and the memory, with the library’s"}</bdi>
+        <bdi>{names.join(", ") || t("The confirmed segments and the memory, with the library’s")}</bdi>
       </p>
       <p className="inline">
         <button type="button" onClick={() => runInBackground(addBilingual())}>
-          Choose TMX, XLIFF, PO or tables
+          {t("Choose TMX, XLIFF, PO or tables")}
         </button>
         <button type="button" onClick={() => runInBackground(addParallel())}>
-          Choose two parallel files
+          {t("Choose two parallel files")}
         </button>
         {names.length > 0 && (
           <button type="button" onClick={() => onChange({ files: [], parallel: [] })}>
-            Clear
+            {t("Clear")}
           </button>
         )}
       </p>

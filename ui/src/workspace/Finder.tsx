@@ -4,20 +4,19 @@ import { flushSync } from "react-dom";
 
 import type { Query, Side } from "../backend/types";
 import { focusEditor } from "../editor/handle";
+import { t } from "../messages";
 import { IconButton } from "../parts/IconButton";
 import { sentence } from "../parts/wording";
 import { review, step } from "../state/editing";
 import { replaceFound } from "../state/segments";
 import { useWorkspace } from "../state/workspace";
 
-const SIDES: Record<Side, string> = { both: "Both sides", source: "Source", target: "Translation" };
+const SIDES: Record<Side, string> = { both: t("Both sides"), source: t("Source"), target: t("Translation") };
 
-export function openFinder(field: "Find" | "Replace with"): void {
+export function openFinder(field: "find" | "replacement"): void {
   flushSync(() => useWorkspace.setState({ isFinding: true }));
   const isEmpty = useWorkspace.getState().review.query.text === "";
-  const input = document.querySelector<HTMLInputElement>(
-    `.finder [aria-label="${isEmpty ? "Find" : field}"]`,
-  );
+  const input = document.querySelector<HTMLInputElement>(`.finder [name=${isEmpty ? "find" : field}]`);
   input?.focus();
   input?.select();
 }
@@ -55,8 +54,9 @@ export function Finder(): JSX.Element {
   return (
     <div className="finder" role="search" onKeyDown={({ key }) => key === "Escape" && close()}>
       <input
-        aria-label="Find"
-        placeholder="Find"
+        name="find"
+        aria-label={t("Find")}
+        placeholder={t("Find")}
         dir="auto"
         aria-invalid={refused !== null}
         value={query.text}
@@ -64,7 +64,7 @@ export function Finder(): JSX.Element {
         onKeyDown={onEnter(({ shiftKey }) => step(shiftKey ? -1 : 1))}
       />
       <select
-        aria-label="Where"
+        aria-label={t("Where")}
         value={query.side}
         onChange={({ target }) => change({ side: target.value as Side })}
       >
@@ -80,7 +80,7 @@ export function Finder(): JSX.Element {
           checked={query.minds_case}
           onChange={({ target }) => change({ minds_case: target.checked })}
         />
-        Case
+        {t("Case")}
       </label>
       <label className="check">
         <input
@@ -88,11 +88,11 @@ export function Finder(): JSX.Element {
           checked={query.is_whole_word}
           onChange={({ target }) => change({ is_whole_word: target.checked })}
         />
-        Whole words
+        {t("Whole words")}
       </label>
       <label
         className="check"
-        title="A regular expression. In the replacement, $1 stands for its first group"
+        title={t("A regular expression. In the replacement, $1 stands for its first group")}
       >
         <input
           type="checkbox"
@@ -100,27 +100,28 @@ export function Finder(): JSX.Element {
           checked={query.is_regex}
           onChange={({ target }) => change({ is_regex: target.checked })}
         />
-        Regex
+        {t("Regex")}
       </label>
       <input
-        aria-label="Replace with"
-        placeholder="Replace with"
+        name="replacement"
+        aria-label={t("Replace with")}
+        placeholder={t("Replace with")}
         dir="auto"
         value={replacement}
         onChange={({ target }) => setReplacement(target.value)}
         onKeyDown={onEnter(() => canReplace && replaceHere())}
       />
       <button disabled={!canReplace} onClick={replaceHere}>
-        Replace
+        {t("Replace")}
       </button>
       <button
         disabled={!canReplace}
-        title="In every translation of this file, whatever the filter"
+        title={t("In every translation of this file, whatever the filter")}
         onClick={() => replaceFound("everywhere", replacement)}
       >
-        Replace all
+        {t("Replace all")}
       </button>
-      <IconButton icon={X} label="Close the search" keys="Esc" onClick={close} />
+      <IconButton icon={X} label={t("Close the search")} keys="Esc" onClick={close} />
       {refused && (
         <p className="refusal" role="alert">
           {refused.cause}

@@ -1,9 +1,10 @@
 import { Play, Square } from "lucide-react";
 import type { JSX } from "react";
 
+import { t } from "../messages";
 import { Meter } from "../parts/Meter";
 import { Problem } from "../parts/Problem";
-import { activity, count } from "../parts/wording";
+import { activity, listOf } from "../parts/wording";
 import { showDialog } from "../state/app";
 import { stop, translate } from "../state/translating";
 import { countOf, useWorkspace } from "../state/workspace";
@@ -22,14 +23,14 @@ export function JobBar(): JSX.Element | null {
   if (job) {
     const { text, share } =
       job.kind === "starting" || job.kind === "stopping"
-        ? { text: job.kind === "starting" ? "Starting" : "Stopping", share: undefined }
+        ? { text: job.kind === "starting" ? t("Starting") : t("Stopping"), share: undefined }
         : activity(job);
     return (
       <div className="job" role="status">
         <span>{text}</span>
         <Meter label={text} solid={share} />
         <button onClick={stop}>
-          <Square /> Stop
+          <Square /> {t("Stop")}
         </button>
       </div>
     );
@@ -37,27 +38,32 @@ export function JobBar(): JSX.Element | null {
   if (failure !== null) {
     return (
       <Problem message={failure}>
-        <button onClick={resume}>Retry</button>
-        <button onClick={chooseModels}>Choose models</button>
-        <button onClick={dismiss}>Dismiss</button>
+        <button onClick={resume}>{t("Retry")}</button>
+        <button onClick={chooseModels}>{t("Choose models")}</button>
+        <button onClick={dismiss}>{t("Dismiss")}</button>
       </Problem>
     );
   }
   if (settings && failedDownloads[0]) {
-    const names = failedDownloads.map(({ arm }) => arm).join(" and ");
+    const names = listOf(failedDownloads.map(({ arm }) => arm));
     return (
-      <Problem message={`The drafts were made without ${names}: ${failedDownloads[0].cause}`}>
-        <button onClick={() => void translate(settings, true)}>Retry</button>
-        <button onClick={dismiss}>Dismiss</button>
+      <Problem
+        message={t("The drafts were made without {names}: {cause}", {
+          names,
+          cause: failedDownloads[0].cause,
+        })}
+      >
+        <button onClick={() => void translate(settings, true)}>{t("Retry")}</button>
+        <button onClick={dismiss}>{t("Dismiss")}</button>
       </Problem>
     );
   }
   if (left === 0) return null;
   return (
     <div className="job idle">
-      <span>{count(left, "segment")} without a translation</span>
+      <span>{t("{left, plural, one {# segment} other {# segments}} without a translation", { left })}</span>
       <button onClick={resume}>
-        <Play /> {settings ? "Continue translating" : "Choose models"}
+        <Play /> {settings ? t("Continue translating") : t("Choose models")}
       </button>
     </div>
   );

@@ -3,6 +3,7 @@ import type { JSX, MouseEvent } from "react";
 
 import type { Borrowing, DocumentInfo, Learned, Segment } from "../backend/types";
 import { focusEditor } from "../editor/handle";
+import { interfaceDirection, interfaceLanguage, t } from "../messages";
 import { SegmentText } from "../parts/SegmentText";
 import { goTo } from "../state/editing";
 import { takeNewerDraft } from "../state/learning";
@@ -42,11 +43,13 @@ function only(action: () => void): (event: MouseEvent) => void {
 export function Learning({ segment, learned, document, shown, onShow }: Props): JSX.Element {
   if (learned.newer) {
     return (
-      <div className="learning newer" dir="ltr" lang="en">
+      <div className="learning newer" dir={interfaceDirection()} lang={interfaceLanguage()}>
         <p className="hint">
-          {learned.plain ? "A newer draft has learned from your last change." : "A newer draft is ready."}
+          {learned.plain
+            ? t("A newer draft has learned from your last change.")
+            : t("A newer draft is ready.")}
           <button className="quiet" onClick={only(() => takeNewerDraft(segment))}>
-            Take it <kbd>Alt+Enter</kbd>
+            {t("Take it")} <kbd>Alt+Enter</kbd>
           </button>
         </p>
         <SegmentText content={learned.newer} language={document.to} placeholders={segment.placeholders} />
@@ -57,9 +60,9 @@ export function Learning({ segment, learned, document, shown, onShow }: Props): 
   const open = origins.find(({ precedent }) => precedent.key === shown);
   const number = open?.number ?? null;
   return (
-    <div className="learning" dir="ltr" lang="en">
+    <div className="learning" dir={interfaceDirection()} lang={interfaceLanguage()}>
       <p className="hint">
-        {origins.length > 0 ? "Learned from" : "Follows your earlier translations."}
+        {origins.length > 0 ? t("Learned from") : t("Follows your earlier translations.")}
         {origins.map(({ precedent: { key, origin }, number }) => (
           <button
             key={key}
@@ -67,11 +70,11 @@ export function Learning({ segment, learned, document, shown, onShow }: Props): 
             aria-expanded={key === shown}
             onClick={only(() => onShow(key === shown ? null : key))}
           >
-            <bdi>{number === null ? origin : `segment ${number}`}</bdi>
+            <bdi>{number === null ? origin : t("segment {number}", { number })}</bdi>
           </button>
         ))}
         <button className="quiet plain" onClick={only(takePlainDraft)}>
-          Plain draft <kbd>Alt+0</kbd>
+          {t("Plain draft")} <kbd>Alt+0</kbd>
         </button>
       </p>
       {open && (
@@ -80,7 +83,7 @@ export function Learning({ segment, learned, document, shown, onShow }: Props): 
           <SegmentText content={open.precedent.target} language={document.to} />
           {number !== null && (
             <button className="quiet" onClick={only(() => goTo(number - 1))}>
-              Go to segment {number}
+              {t("Go to segment {number}", { number })}
             </button>
           )}
         </div>

@@ -2,6 +2,7 @@ import { type JSX, type KeyboardEvent, useState } from "react";
 import { flushSync } from "react-dom";
 
 import { type Command, COMMANDS } from "../commands";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { showDialog } from "../state/app";
 import { goTo } from "../state/editing";
@@ -11,7 +12,7 @@ function matching(typed: string): Command[] {
   const words = typed.toLowerCase().split(" ");
   const number = Number(typed);
   if (useWorkspace.getState().outline[number - 1] !== undefined)
-    return [{ does: `Go to segment ${number}`, run: () => goTo(number - 1) }];
+    return [{ does: t("Go to segment {number}", { number }), run: () => goTo(number - 1) }];
   return COMMANDS.filter(
     ({ does, run, isUnlisted }) =>
       run && !isUnlisted && words.every((word) => does.toLowerCase().includes(word)),
@@ -35,12 +36,12 @@ export function Palette(): JSX.Element {
     else setChosen((chosen + by + commands.length) % (commands.length || 1));
   };
   return (
-    <Modal title="Commands">
+    <Modal title={t("Commands")}>
       <div className="body palette">
         <input
           data-first
-          aria-label="Command"
-          placeholder="A few letters of a command, or a segment's number"
+          aria-label={t("Command")}
+          placeholder={t("A few letters of a command, or a segment's number")}
           value={typed}
           onKeyDown={handleKey}
           onChange={({ target }) => {
@@ -48,7 +49,7 @@ export function Palette(): JSX.Element {
             setChosen(0);
           }}
         />
-        <div role="listbox" aria-label="Commands">
+        <div role="listbox" aria-label={t("Commands")}>
           {commands.map((command, index) => (
             <button
               key={command.does}
@@ -62,7 +63,7 @@ export function Palette(): JSX.Element {
               {command.keys && <kbd>{command.keys}</kbd>}
             </button>
           ))}
-          {commands.length === 0 && <p className="hint">No command has these words.</p>}
+          {commands.length === 0 && <p className="hint">{t("No command has these words.")}</p>}
         </div>
       </div>
     </Modal>

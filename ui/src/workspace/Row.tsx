@@ -8,10 +8,11 @@ import { useQuery } from "../backend/useQuery";
 import { describePlace } from "../delivery/places";
 import { focusEditor } from "../editor/handle";
 import { TargetEditor } from "../editor/TargetEditor";
+import { t } from "../messages";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
 import { SegmentText } from "../parts/SegmentText";
-import { count, FILLED_FROM, MATCHES, STATUSES } from "../parts/wording";
+import { FILLED_FROM, MATCHES, STATUSES } from "../parts/wording";
 import { goTo } from "../state/editing";
 import { dismissFinding } from "../state/findings";
 import { runInBackground } from "../state/notices";
@@ -52,7 +53,7 @@ export const Row = memo(function Row({
   const learned = draft ? null : segment.learned;
   const match = draft || segment.match_kind === null ? null : MATCHES[segment.match_kind];
   const Icon = segment.is_locked ? Lock : match ? BookMarked : ICONS[status];
-  const standing = segment.is_locked ? "Locked" : (match?.status ?? STATUSES[status]);
+  const standing = segment.is_locked ? t("Locked") : (match?.status ?? STATUSES[status]);
   const badge = match ?? (segment.filled_from && FILLED_FROM[segment.filled_from]);
   const place = describePlace(segment.metadata.place);
   // A conflict comes first, and only confirming settles it.
@@ -108,7 +109,7 @@ export const Row = memo(function Row({
             found={inTarget}
           />
         ) : status === "untranslated" && isTranslating && !segment.is_locked ? (
-          <span className="pending" aria-label="Waiting for the models" />
+          <span className="pending" aria-label={t("Waiting for the models")} />
         ) : (
           <SegmentText
             content={target}
@@ -135,13 +136,19 @@ export const Row = memo(function Row({
       </div>
       <div className="state" role="cell">
         {estimate && <Score estimate={estimate} document={document} />}
-        {isUnsaved && <span className="badge unsaved">Unsaved</span>}
+        {isUnsaved && <span className="badge unsaved">{t("Unsaved")}</span>}
         {badge && !draft && status !== "confirmed" && (
           <span className="badge" title={badge.about}>
             {badge.name}
           </span>
         )}
-        {segment.comments > 0 && <MessageSquare aria-label={count(segment.comments, "comment")} />}
+        {segment.comments > 0 && (
+          <MessageSquare
+            aria-label={t("{comments, plural, one {# comment} other {# comments}}", {
+              comments: segment.comments,
+            })}
+          />
+        )}
         <span title={standing} aria-label={standing} role="img">
           <Icon />
         </span>

@@ -1,13 +1,14 @@
 import { Fragment, type JSX } from "react";
 
 import { COMMAND_GROUPS } from "../commands";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 
 export function ShortcutsDialog(): JSX.Element {
   return (
-    <Modal title="Keys" isWide>
+    <Modal title={t("Keys")} isWide>
       <div className="body key-groups" tabIndex={0}>
-        {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
+        {COMMAND_GROUPS.map(([group, commands]) => (
           <section key={group}>
             <h3>{group}</h3>
             <dl className="shortcuts">

@@ -1,6 +1,7 @@
 import { Fragment, type JSX, type KeyboardEvent } from "react";
 
 import type { LanguageInfo } from "../backend/types";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { showDialog } from "../state/app";
 import { split } from "../state/segments";
@@ -19,10 +20,10 @@ export function SplitDialog({ language }: { language: LanguageInfo }): JSX.Eleme
     if (next instanceof HTMLElement) next.focus();
   };
   return (
-    <Modal title="Split the segment">
+    <Modal title={t("Split the segment")}>
       <div className="body">
         <p className="hint">
-          Choose the word that the second part begins with. What you have written stays with the first.
+          {t("Choose the word that the second part begins with. What you have written stays with the first.")}
         </p>
         <p className="text words" lang={language.tag} dir={language.direction} onKeyDown={handleKey}>
           {words.map(({ 0: word, index }, place) => (

@@ -3,17 +3,20 @@ import { type JSX, useCallback } from "react";
 import { backend } from "../backend/commands";
 import type { Band, DocumentInfo } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
+import { locale } from "../parts/wording";
 import { saveAll } from "../state/editing";
 import { EffortTable } from "./EffortTable";
 
 function cells({ segments, words, confirmed_words, editing_seconds }: Band): string[] {
   const seconds = Math.round(editing_seconds);
-  const wordsPerHour = seconds > 0 ? Math.round((3600 * confirmed_words) / seconds).toLocaleString("en") : "";
+  const wordsPerHour =
+    seconds > 0 ? Math.round((3600 * confirmed_words) / seconds).toLocaleString(locale()) : "";
   const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return [
-    ...[segments, words, confirmed_words].map((number) => number.toLocaleString("en")),
+    ...[segments, words, confirmed_words].map((number) => number.toLocaleString(locale())),
     time,
     wordsPerHour,
   ];
@@ -24,19 +27,26 @@ export function StatisticsDialog({ document }: { document: DocumentInfo }): JSX.
     useCallback(() => saveAll().then(() => backend.statistics(document.id)), [document.id]),
   );
   return (
-    <Modal title="Statistics">
+    <Modal title={t("Statistics")}>
       <div className="body">
         {error !== undefined && <Problem message={error} />}
-        {!value && error === undefined && <p className="hint">Looking each segment up in the memory…</p>}
+        {!value && error === undefined && (
+          <p className="hint">{t("Looking each segment up in the memory…")}</p>
+        )}
         {value && (
           <table className="figures">
             <thead>
               <tr>
-                {["", "Segments", "Words", "Words confirmed", "Minutes editing", "Words an hour"].map(
-                  (name) => (
-                    <th key={name}>{name}</th>
-                  ),
-                )}
+                {[
+                  "",
+                  t("Segments"),
+                  t("Words"),
+                  t("Words confirmed"),
+                  t("Minutes editing"),
+                  t("Words an hour"),
+                ].map((name) => (
+                  <th key={name}>{name}</th>
+                ))}
               </tr>
             </thead>
             <tbody>
@@ -52,7 +62,9 @@ export function StatisticsDialog({ document }: { document: DocumentInfo }): JSX.
           </table>
         )}
         <p className="hint">
-          Words are those of the source. What you confirmed in this file is not counted as a match for it.
+          {t(
+            "Words are those of the source. What you confirmed in this file is not counted as a match for it.",
+          )}
         </p>
         {value && <EffortTable effort={value.effort} />}
       </div>

@@ -1,7 +1,9 @@
 import { CircleAlert, HardDrive } from "lucide-react";
 import type { JSX } from "react";
 
+import { rich, t } from "../messages";
 import { RemoteServerWarning } from "../models/parts";
+import { deviceOf } from "../parts/wording";
 import { saveAll } from "../state/editing";
 import { useWorkspace } from "../state/workspace";
 
@@ -16,8 +18,8 @@ export function StatusBar({ path }: { path: string }): JSX.Element {
     return (
       <footer className="status failed" role="alert">
         <CircleAlert />
-        <span className="path">Not saved. {failure}</span>
-        <button onClick={() => void saveAll()}>Retry</button>
+        <span className="path">{t("Not saved. {failure}", { failure })}</span>
+        <button onClick={() => void saveAll()}>{t("Retry")}</button>
       </footer>
     );
   }
@@ -26,17 +28,17 @@ export function StatusBar({ path }: { path: string }): JSX.Element {
       <HardDrive />
       <span className="path" title={path}>
         {isReadOnly
-          ? "This project is read-only. To change it, open a copy."
+          ? t("This project is read-only. To change it, open a copy.")
           : hasDrafts
-            ? "Saving…"
-            : "Saved"}
+            ? t("Saving…")
+            : t("Saved")}
       </span>
-      {isRedrafting && <span className="redrafting">Updating the drafts…</span>}
+      {isRedrafting && <span className="redrafting">{t("Updating the drafts…")}</span>}
       <RemoteServerWarning arms={arms ?? []} />
-      <span>{backend}</span>
-      <span>
-        <kbd>Ctrl+Enter</kbd> confirms
-      </span>
+      {backend !== null && (
+        <span className="device">{t("Models run on {device}", { device: deviceOf(backend) })}</span>
+      )}
+      <span>{rich("{keys} confirms", { keys: <kbd>Ctrl+Enter</kbd> })}</span>
     </footer>
   );
 }

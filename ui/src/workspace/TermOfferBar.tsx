@@ -2,6 +2,7 @@ import type { JSX } from "react";
 
 import type { DocumentInfo } from "../backend/types";
 import { focusEditor } from "../editor/handle";
+import { rich, t } from "../messages";
 import { showDialog } from "../state/app";
 import { closeTermOffer } from "../state/learning";
 import { useWorkspace } from "../state/workspace";
@@ -22,13 +23,18 @@ export function TermOfferBar({ document }: { document: DocumentInfo }): JSX.Elem
   return (
     <div className="job idle term-offer" role="status">
       <span>
-        You have translated “<bdi lang={document.from.tag}>{source}</bdi>” as “
-        <bdi lang={document.to.tag}>{target}</bdi>”{" "}
-        {segments.length === 2 ? "twice" : `${segments.length} times`}, where the model would not.
+        {rich(
+          "You have translated “{source}” as “{target}” {n, plural, =2 {twice} other {# times}}, where the model would not.",
+          {
+            source: <bdi lang={document.from.tag}>{source}</bdi>,
+            target: <bdi lang={document.to.tag}>{target}</bdi>,
+            n: segments.length,
+          },
+        )}
       </span>
-      <button onClick={add}>Add it as a term</button>
+      <button onClick={add}>{t("Add it as a term")}</button>
       <button className="quiet" onClick={decline}>
-        Not a term
+        {t("Not a term")}
       </button>
     </div>
   );

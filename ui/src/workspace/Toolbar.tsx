@@ -16,9 +16,12 @@ import type { JSX } from "react";
 import { backend } from "../backend/commands";
 import type { Opened } from "../backend/types";
 import { focusEditor } from "../editor/handle";
+import { LanguageButton } from "../language/LanguageButton";
+import { rich, t } from "../messages";
 import { IconButton } from "../parts/IconButton";
 import { Meter } from "../parts/Meter";
 import { ThemeButton } from "../parts/ThemeButton";
+import { languagePair } from "../parts/wording";
 import { openAnnotation } from "../state/annotation";
 import { showDialog } from "../state/app";
 import { undoOrRedo } from "../state/editing";
@@ -36,7 +39,11 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
   };
   return (
     <header className="toolbar">
-      <IconButton icon={ChevronLeft} label="All projects" onClick={() => runInBackground(closeProject())} />
+      <IconButton
+        icon={ChevronLeft}
+        label={t("All projects")}
+        onClick={() => runInBackground(closeProject())}
+      />
       <div className="title">
         {opened.documents.length > 1 ? (
           <DocumentMenu opened={opened} />
@@ -46,25 +53,35 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
           </h1>
         )}
         <span className="hint">
-          {document.from.name} → {document.to.name}
-          {opened.client !== null && (
-            <>
-              , for <bdi>{opened.client}</bdi>
-            </>
-          )}
+          {opened.client === null
+            ? languagePair(document)
+            : rich("{languages}, for {client}", {
+                languages: languagePair(document),
+                client: <bdi>{opened.client}</bdi>,
+              })}
         </span>
       </div>
       <Progress />
-      <IconButton icon={Undo2} label="Undo" keys="Ctrl+Z" onClick={() => undoOrRedoAndFocus("undo")} />
-      <IconButton icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" onClick={() => undoOrRedoAndFocus("redo")} />
+      <IconButton icon={Undo2} label={t("Undo")} keys="Ctrl+Z" onClick={() => undoOrRedoAndFocus("undo")} />
+      <IconButton
+        icon={Redo2}
+        label={t("Redo")}
+        keys="Ctrl+Shift+Z"
+        onClick={() => undoOrRedoAndFocus("redo")}
+      />
       <IconButton
         icon={Command}
-        label="All commands"
+        label={t("All commands")}
         keys="Ctrl+P"
         onClick={() => showDialog({ kind: "palette" })}
       />
+      <LanguageButton />
       <ThemeButton />
-      <IconButton icon={ChartLine} label="Open the Lab" onClick={() => runInBackground(backend.openLab())} />
+      <IconButton
+        icon={ChartLine}
+        label={t("Open the Lab")}
+        onClick={() => runInBackground(backend.openLab())}
+      />
       <button
         aria-pressed={isSideBySide}
         title="F2"
@@ -73,7 +90,7 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
           focusEditor();
         }}
       >
-        <Columns3 /> Side by side
+        <Columns3 /> {t("Side by side")}
       </button>
       <button
         aria-pressed={isLinguist}
@@ -84,20 +101,20 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
         }}
       >
         <BookOpenText />
-        Linguist
+        {t("Linguist")}
       </button>
       <button title="F4" onClick={() => runInBackground(openAnnotation())}>
         <Tags />
-        Label
+        {t("Label")}
       </button>
       <button onClick={() => showDialog({ kind: "scores" })}>
-        <Gauge /> Scores
+        <Gauge /> {t("Scores")}
       </button>
       <button onClick={() => showDialog({ kind: "settings" })}>
-        <SlidersHorizontal /> Models
+        <SlidersHorizontal /> {t("Models")}
       </button>
       <button className="primary" title="Ctrl+E" onClick={() => runInBackground(checkAndExport())}>
-        <Download /> Export
+        <Download /> {t("Export")}
       </button>
     </header>
   );
@@ -106,14 +123,15 @@ export function Toolbar({ opened }: { opened: Opened }): JSX.Element {
 function DocumentMenu({ opened }: { opened: Opened }): JSX.Element {
   return (
     <select
-      aria-label="Document"
+      aria-label={t("Document")}
       value={opened.document.id}
       onChange={({ target }) => runInBackground(showOtherDocument(() => target.selectedIndex))}
     >
       {opened.documents.map(({ id, name, to }) => (
         <option key={id} value={id}>
-          {name} ({to.tag})
-          {opened.documents.some((other) => other.id < id && other.name === name) && `, document ${id}`}
+          {opened.documents.some((other) => other.id < id && other.name === name)
+            ? t("{name} ({language}), document {id}", { name, language: to.tag, id })
+            : `${name} (${to.tag})`}
         </option>
       ))}
     </select>
@@ -123,12 +141,16 @@ function DocumentMenu({ opened }: { opened: Opened }): JSX.Element {
 function Progress(): JSX.Element {
   const outline = useWorkspace((workspace) => workspace.outline);
   const confirmed = countOf(outline, "c");
-  const drafted = countOf(outline, "me");
+
   const all = countOf(outline, "umec");
   return (
     <div className="progress">
-      <span className="hint">{confirmed === all ? "All confirmed" : `${confirmed} of ${all} confirmed`}</span>
-      <Meter label="Confirmed" solid={confirmed / (all || 1)} lighter={drafted / (all || 1)} />
+      <span className="hint">
+        {confirmed === all
+          ? t("All confirmed")
+          : t("{confirmed, number} of {all, number} confirmed", { confirmed, all })}
+      </span>
+      <Meter label={t("Confirmed")} solid={confirmed / (all || 1)} />
     </div>
   );
 }

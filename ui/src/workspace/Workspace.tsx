@@ -27,9 +27,11 @@ export function Workspace({ opened }: { opened: Opened }): JSX.Element {
   const panel = useWorkspace((workspace) => workspace.panel);
   return (
     <div className={Details === Inspector ? "workspace" : "workspace stacked"}>
-      <Toolbar opened={opened} />
-      <main>
+      <div className="bars">
+        <Toolbar opened={opened} />
         <ReviewBar />
+      </div>
+      <main>
         {isFinding && <Finder />}
         <Grid document={opened.document} />
         {panel?.kind === "checks" && (

@@ -1,0 +1,70 @@
+// Starts the window, once `main.tsx` has set its language.
+
+import { getCurrentWindow } from "@tauri-apps/api/window";
+import { createRoot } from "react-dom/client";
+
+import { App } from "./App";
+import type { Launch } from "./backend/types";
+import { replaceContextMenu } from "./editor/contextMenu";
+import { rememberSourceSelections } from "./editor/selections";
+import { lastRestart } from "./language/restart";
+import { t } from "./messages";
+import { listenForShortcuts } from "./shortcuts";
+import { refreshStartup, useApp } from "./state/app";
+import { saveAll } from "./state/editing";
+import { openPaths, openProject, openSample } from "./state/files";
+import { notify, runInBackground } from "./state/notices";
+
+function followTheme(): void {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const apply = (): void => {
+    const theme = useApp.getState().startup?.preferences.theme ?? "system";
+    document.documentElement.classList.toggle("dark", theme === "system" ? system.matches : theme === "dark");
+  };
+  system.addEventListener("change", apply);
+  useApp.subscribe(apply);
+  apply();
+}
+
+async function listenToWindow(): Promise<void> {
+  let wasWarned = false;
+  await getCurrentWindow().onCloseRequested(async (request) => {
+    if ((await saveAll()) || wasWarned) return;
+    wasWarned = true;
+    request.preventDefault();
+    notify("error", t("Your last edit could not be saved. Close the window again to quit without it."));
+  });
+  await getCurrentWindow().onDragDropEvent(({ payload }) => {
+    if (payload.type === "drop") runInBackground(openPaths(payload.paths));
+  });
+}
+
+async function openFirstFile(launch: Launch): Promise<void> {
+  const restart = lastRestart();
+  if (restart) {
+    if (restart.project !== null) await openProject(restart.project);
+  } else if (launch.sample) await openSample();
+  else if (launch.path !== null) await openPaths([launch.path]);
+}
+
+/** `languageProblem` says why the chosen translation of the window could not be read. */
+export function launchWindow(languageProblem: string | null): void {
+  followTheme();
+  listenForShortcuts();
+  replaceContextMenu();
+  rememberSourceSelections();
+  runInBackground(listenToWindow());
+  createRoot(document.getElementById("root") ?? document.body).render(<App />);
+  if (languageProblem !== null)
+    notify(
+      "warning",
+      t(
+        "The window is in English, as its translation cannot be read. Choose it again under the globe. {cause}",
+        { cause: languageProblem },
+      ),
+    );
+  refreshStartup().then(
+    ({ launch }) => runInBackground(openFirstFile(launch)),
+    (error: unknown) => useApp.setState({ failure: String(error) }),
+  );
+}
