@@ -32,7 +32,8 @@ fn a_live_run_shows_every_step_of_a_correction() {
     window.wait_for(&row(4, "[data-status=machine]"), "");
     window.wait_for(".rivals", "Brücke");
     window.wait_for(".advisers", "The DQN picked");
-    window.wait_for(".corrections :is([data-outcome=kept], [data-outcome=rejected])", "is tried from");
+    window
+        .wait_for(".corrections :is([data-outcome=kept], [data-outcome=rejected])", "calls for a correction");
     window.evaluate("arguments[0](document.querySelector('.rivals .explained').focus())");
     window.wait_for(".rivals [role=tooltip]", "The reward ranks the candidates");
     window.screenshot("side-by-side");

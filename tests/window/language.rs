@@ -46,7 +46,7 @@ fn the_window_takes_a_right_to_left_translation_and_finds_its_way_back() {
     window.screenshot("language-english");
     window.click(GLOBE);
     window.press_button("Save the English text");
-    window.answer_file_dialog("Save the window", &english);
+    window.answer_file_dialog("Save the English text", &english);
     window.wait_for("dialog", "Translate it now");
     window.click("dialog select[name=interface] option[value=fa]");
     window.press_button("Choose the translated file");
@@ -63,6 +63,7 @@ fn the_window_takes_a_right_to_left_translation_and_finds_its_way_back() {
     window.answer_file_dialog("Choose the translated text", &translated);
     window.wait_for("html[dir=rtl][lang=fa] .toolbar .primary", &pseudo_translation("Export"));
     window.wait_for(".rivals", &pseudo_translation("What they wrote"));
+    window.wait_for(CURRENT, "200");
     assert_fits(&window);
     window.screenshot("language-side-by-side");
 
@@ -76,13 +77,15 @@ fn the_window_takes_a_right_to_left_translation_and_finds_its_way_back() {
     window.click(GLOBE);
     window.wait_for("dialog .unusable", "Segment {number}");
     window.screenshot("language-dialog");
+    window.keys(&[ESCAPE]);
+    window.wait_for("body:not(:has(dialog))", "");
     window.quit();
 
     let window = Window::open(home.path(), &[]);
     window.wait_for("html[dir=rtl] .recent", &pseudo_translation("Recent projects"));
     window.screenshot("language-start");
     window.click(GLOBE);
-    window.press_button("English");
+    window.click_with_text("dialog footer button", "English");
     window.wait_for("html[lang=en]:not([dir=rtl]) .welcome", "Open a file to translate");
 }
 
@@ -94,9 +97,7 @@ fn a_damaged_translation_leaves_the_window_in_english() {
     let window = Window::open(home.path(), &[]);
     window.wait_for(".notice", "its translation cannot be read");
     window.click(GLOBE);
-    window.press_button("English");
-    window.wait_until(
-        "return document.querySelector('.welcome') !== null && !document.querySelector('dialog');",
-    );
+    window.click_with_text("dialog footer button", "English");
+    window.wait_for("body:not(:has(dialog)) .welcome", "");
     assert!(!stored.exists());
 }

@@ -7,12 +7,12 @@ import { App } from "./App";
 import type { Launch } from "./backend/types";
 import { replaceContextMenu } from "./editor/contextMenu";
 import { rememberSourceSelections } from "./editor/selections";
-import { lastRestart } from "./language/restart";
+import { resumeAfterRestart } from "./language/restart";
 import { t } from "./messages";
 import { listenForShortcuts } from "./shortcuts";
 import { refreshStartup, useApp } from "./state/app";
 import { saveAll } from "./state/editing";
-import { openPaths, openProject, openSample } from "./state/files";
+import { openPaths, openSample } from "./state/files";
 import { notify, runInBackground } from "./state/notices";
 
 function followTheme(): void {
@@ -40,10 +40,8 @@ async function listenToWindow(): Promise<void> {
 }
 
 async function openFirstFile(launch: Launch): Promise<void> {
-  const restart = lastRestart();
-  if (restart) {
-    if (restart.project !== null) await openProject(restart.project);
-  } else if (launch.sample) await openSample();
+  if (await resumeAfterRestart()) return;
+  if (launch.sample) await openSample();
   else if (launch.path !== null) await openPaths([launch.path]);
 }
 

@@ -52,11 +52,11 @@ export function interfaceDirection(): Direction {
 }
 
 function compile(message: string | Part[], tag: string): IntlMessageFormat {
-  return new IntlMessageFormat(message as string, tag, undefined, { ignoreTag: true });
+  return new IntlMessageFormat(message, tag, undefined, { ignoreTag: true });
 }
 
 function parse(message: string): Part[] {
-  return compile(message, "en").getAst() as Part[];
+  return compile(message, "en").getAst();
 }
 
 function namesIn(parts: Part[]): string[] {

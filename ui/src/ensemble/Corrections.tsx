@@ -35,11 +35,11 @@ export function Corrections({
             <p className="hint">
               {attempt
                 ? t(
-                    "Its reward was {gap} behind the candidate above it. A correction is tried from {limit}.",
+                    "Its reward was {gap} behind the candidate above it. A gap of {limit} or more calls for a correction.",
                     { gap, limit },
                   )
                 : t(
-                    "Its reward was only {gap} behind the candidate above it. A correction is tried from {limit}.",
+                    "Its reward was only {gap} behind the candidate above it. A gap of {limit} or more calls for a correction.",
                     { gap, limit },
                   )}
             </p>

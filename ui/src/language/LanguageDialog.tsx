@@ -34,7 +34,7 @@ export function LanguageDialog(): JSX.Element {
   const mustWait = useModels(({ job }) => job !== null) || isTraining;
 
   const saveMessages = async (): Promise<string[]> => {
-    const title = t("Save the window’s text");
+    const title = t("Save the English text");
     const path = await save({ title, defaultPath: "tarjuman-messages.json", filters: JSON_FILES });
     if (path === null) return [];
     await backend.saveMessages(path);

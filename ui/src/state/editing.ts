@@ -3,7 +3,6 @@
 import { backend } from "../backend/commands";
 import type { Segment, TaggedText } from "../backend/types";
 import { t } from "../messages";
-import { count } from "../parts/wording";
 import { learnFrom, redraft, stopRedrafting, takeNewerDraft } from "./learning";
 import { arrange, reload } from "./loading";
 import { notify, runInBackground } from "./notices";
