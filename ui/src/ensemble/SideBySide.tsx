@@ -66,7 +66,8 @@ export function SideBySide({ document }: { document: DocumentInfo }): JSX.Elemen
             <CandidateDiffs segment={value.segment} candidates={trace.candidates} document={document} />
             {resources}
           </div>
-          <div key={`result ${value.segment.id}`}>
+          {/* It may have no button, and must still scroll by keyboard. */}
+          <div key={`result ${value.segment.id}`} tabIndex={0}>
             <Result segment={value.segment} trace={trace} document={document} />
             <Corrections steps={trace.corrections} language={document.to} />
           </div>
