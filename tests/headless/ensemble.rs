@@ -136,7 +136,7 @@ fn an_arm_that_fails_says_nothing_or_loops_gives_way() {
         let row = sandbox.json(args![translate, "--policy", policy]).remove(0);
         assert_eq!(row["target"], RIGHT.replace("Fluss", "Bach"), "{policy:?}");
         assert!(
-            row["trace"]["notes"][0].as_str().unwrap().contains("nothing sound")
+            row["trace"]["notes"][0].as_str().unwrap().contains("no usable translation")
                 && row["trace"]["failures"][0]["arm"] == "file:missing"
         );
     }

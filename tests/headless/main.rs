@@ -34,6 +34,7 @@ mod guards;
 mod guidance;
 mod hidden_data;
 mod hidden_names;
+mod interface;
 mod jobs;
 mod kills;
 mod labels;

@@ -100,7 +100,7 @@ fn describe(BiasReport { arms, segments, concepts, .. }: &BiasReport) -> String 
     let terms = if concepts.is_empty() {
         "No religious or political terms are listed for this pair\n".into()
     } else if added.is_empty() {
-        format!("In {}, no arm added a word for: {}\n", count(*segments, "segment"), concepts.join(", "))
+        format!("In {}, no model added a word for: {}\n", count(*segments, "segment"), concepts.join(", "))
     } else {
         table(["arm", "segment", "added", "translation"], added)
     };

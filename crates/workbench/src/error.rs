@@ -95,7 +95,7 @@ impl Error {
             Self::Runtime(runtime::Error::Model { name, cause: arms::Error::Server(_) }) => {
                 return format!("the server {name} has failed");
             }
-            Self::Pipeline(pipeline::Error::NoArm(_)) => "no arm can translate a document",
+            Self::Pipeline(pipeline::Error::NoArm(_)) => "none of the chosen models can translate a document",
             Self::Project(project::Error::NoSuchNote(_)) => "there is no such note",
             Self::Home(home::Error::NotOwnWord(_)) => "a word is not among those that were added",
             Self::Annotation(annotation::Error::NotABatch { .. }) => "a file is not a batch of labels",

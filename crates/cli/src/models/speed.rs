@@ -45,7 +45,7 @@ impl Arguments {
                 settings.clone(),
                 workload,
             ))?])?),
-            _ => bail!("it measures one arm at a time"),
+            _ => bail!("it measures one model at a time"),
         }
     }
 }

@@ -90,10 +90,10 @@ impl CallArms<'_> {
                 draft.call(arm);
             }
         } else if let Some(arm) = waiting.first().filter(|_| self.selector.wants_another(draft)) {
-            draft
-                .trace
-                .notes
-                .push(format!("{} gave nothing sound, so {arm} was asked", draft.called.join(" and ")));
+            draft.trace.notes.push(format!(
+                "{} gave no usable translation, so {arm} was asked",
+                draft.called.join(" and ")
+            ));
             draft.call(arm);
         }
     }

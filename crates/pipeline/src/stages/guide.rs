@@ -62,7 +62,9 @@ impl Guide<'_> {
             return true;
         }
         if let Some(cause) = self.gate.objection_to_guidance(draft, output, &attempt) {
-            draft.trace.notes.push(format!("{arm}'s guided attempt was set aside: {cause}"));
+            draft.trace.notes.push(format!(
+                "{arm} tried to follow your earlier translations, but its plain draft was kept: {cause}"
+            ));
             return false;
         }
         draft.plain_outputs.insert(arm.into(), std::mem::replace(output, attempt));

@@ -184,7 +184,7 @@ fn a_candidate_with_a_serious_finding_calls_for_another_and_ranks_below_it() {
     let right = arm(|_| Some("Ein Greis läuft auf den Marktplatz 12.".into()));
     let drafts = called(&pipeline(&[&wrong, &right], 1), "The old man walks to market 12.");
     assert_eq!(ranking(&drafts[0]), ["b", "a"]);
-    assert_eq!(drafts[0].trace.notes, ["a gave nothing sound, so b was asked"]);
+    assert_eq!(drafts[0].trace.notes, ["a gave no usable translation, so b was asked"]);
 }
 
 #[test]
