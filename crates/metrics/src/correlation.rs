@@ -43,23 +43,23 @@ pub fn kendall(pairs: &[(f64, f64)]) -> Option<f64> {
 }
 
 /// Krippendorff's alpha for interval data. Each unit has the values of those who rated it.
-pub fn krippendorff(units: &[Vec<f64>]) -> Option<f64> {
+pub fn krippendorff(units: &[impl AsRef<[f64]>]) -> Option<f64> {
     let disagreement = |values: &[f64]| {
         let count = values.len() as f64;
         let sum = values.iter().sum::<f64>();
         values.iter().map(|value| (value - sum / count).powi(2)).sum::<f64>() * count / (count - 1.0)
     };
-    let shared = || units.iter().filter(|unit| unit.len() > 1);
+    let shared = || units.iter().map(AsRef::as_ref).filter(|unit| unit.len() > 1);
     let expected = disagreement(&shared().flatten().copied().collect::<Vec<_>>());
-    (expected > 1e-12).then(|| 1.0 - shared().map(|unit| disagreement(unit)).sum::<f64>() / expected)
+    (expected > 1e-12).then(|| 1.0 - shared().map(disagreement).sum::<f64>() / expected)
 }
 
-/// The rank of each value. Equal values share the mean of their ranks.
-fn ranks(values: &[f64]) -> Vec<f64> {
+/// The rank of each value, from 1. Equal values share the mean of their ranks.
+pub(crate) fn ranks(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     let rank = |value: &f64| {
         sorted.partition_point(|other| other < value) + sorted.partition_point(|other| other <= value)
     };
-    values.iter().map(|value| rank(value) as f64 / 2.0).collect()
+    values.iter().map(|value| (rank(value) + 1) as f64 / 2.0).collect()
 }

@@ -11,6 +11,7 @@ mod counts;
 mod grams;
 mod metric;
 mod ngrams;
+mod significance;
 mod ter;
 mod words;
 
@@ -19,6 +20,7 @@ pub use correlation::{kendall, krippendorff, matthews, pearson, precision, spear
 pub use counts::Counts;
 pub use grams::Grams;
 pub use metric::Metric;
+pub use significance::{SignedRank, holm, wilcoxon};
 
 /// The BLEU of one sentence, from 0 to 100.
 pub fn sentence_bleu(hypothesis: &str, reference: &str) -> f64 {

@@ -84,12 +84,13 @@ fn agreement_equals_that_of_established_libraries() {
         &[35, 40],
         &[80, 80, 95],
     ];
-    let alpha = krippendorff(&units.map(|unit| unit.iter().copied().map(f64::from).collect())).unwrap();
+    let alpha =
+        krippendorff(&units.map(|unit| unit.iter().copied().map(f64::from).collect::<Vec<_>>())).unwrap();
     let pairs = [(90, 85), (70, 60), (70, 75), (20, 40), (35, 40), (80, 80), (55, 90)]
         .map(|(x, y)| (f64::from(x), f64::from(y)));
     assert!((alpha - 0.880056444).abs() < 1e-8 && (kendall(&pairs).unwrap() - 0.55).abs() < 1e-8);
     assert_eq!(
-        (krippendorff(&[vec![1.0, 1.0]]), krippendorff(&[]), kendall(&[(1.0, 2.0), (1.0, 3.0)])),
+        (krippendorff(&[vec![1.0, 1.0]]), krippendorff(&[[0.0; 2]; 0]), kendall(&[(1.0, 2.0), (1.0, 3.0)])),
         (None, None, None)
     );
 }
