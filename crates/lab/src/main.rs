@@ -4,6 +4,7 @@
 
 mod export;
 mod plots;
+mod theme;
 mod watcher;
 mod window;
 

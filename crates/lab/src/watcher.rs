@@ -6,6 +6,8 @@ use std::time::Duration;
 use eframe::egui::Context;
 use workbench::{Chart, Run, RunReader};
 
+use crate::theme;
+
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A run's key: the index of its project among the open ones, and the run's id.
@@ -45,9 +47,15 @@ impl Watcher {
                 for reader in &mut readers {
                     is_stale |= reader.has_changed().unwrap_or(true);
                 }
-                if std::mem::take(&mut is_stale) && view_sender.send(read(&mut readers, selection)).is_ok() {
-                    context.request_repaint();
+                if is_stale {
+                    let view = read(&mut readers, selection);
+                    // A failed read is tried again, though the project may not change.
+                    is_stale = view.is_err();
+                    if view_sender.send(view).is_ok() {
+                        context.request_repaint();
+                    }
                 }
+                theme::follow_preference(&context);
                 match selection_receiver.recv_timeout(POLL_INTERVAL) {
                     Ok(new) => {
                         selection = new;

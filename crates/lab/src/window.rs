@@ -7,6 +7,7 @@ use anyhow::Result;
 use eframe::egui::{CentralPanel, ComboBox, Context, Panel, ScrollArea, TextEdit, Ui, ViewportCommand};
 use workbench::{OutputFile, RunReader};
 
+use crate::theme::{self, Palette};
 use crate::watcher::{RunKey, Selection, View, Watcher};
 use crate::{export, plots};
 
@@ -21,7 +22,10 @@ pub struct Lab {
     view: Option<View>,
     /// The path of the exports, without an extension.
     file_name: String,
+    /// The outcome of the last export.
     message: String,
+    /// Why the projects cannot be read at present. The last plots stay meanwhile.
+    read_error: Option<String>,
     /// The channel on which a screenshot callback reports its error.
     messages: (Sender<String>, Receiver<String>),
     /// The file that `--png` names, and the number of frames drawn so far.
@@ -35,6 +39,7 @@ impl Lab {
         readers: Vec<RunReader>,
         picture: Option<OutputFile>,
     ) -> Self {
+        theme::install(context);
         let compared = readers.get(1).and_then(|reader| Some((1, reader.runs().ok()?.last()?.id)));
         let selection = Selection { run: None, compared };
         Self {
@@ -43,6 +48,7 @@ impl Lab {
             picture: picture.map(|file| (file, 0)),
             view: None,
             message: String::new(),
+            read_error: None,
             messages: channel(),
             projects,
             selection,
@@ -131,10 +137,13 @@ impl Lab {
 impl eframe::App for Lab {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         match self.watcher.views.try_iter().last() {
-            Some(Ok(view)) => self.view = Some(view),
+            Some(Ok(view)) => {
+                self.view = Some(view);
+                self.read_error = None;
+            }
             Some(Err(error)) => {
-                self.view = Some(View::default());
-                self.message = error.to_string();
+                self.view.get_or_insert_default();
+                self.read_error = Some(error.to_string());
             }
             None => {}
         }
@@ -143,6 +152,10 @@ impl eframe::App for Lab {
         }
         Panel::top("runs").show(ui, |ui| ui.horizontal_wrapped(|ui| self.choose_runs(ui)));
         Panel::bottom("exports").show(ui, |ui| ui.horizontal(|ui| self.offer_exports(ui)));
+        if let Some(error) = &self.read_error {
+            let text = format!("The project cannot be read at present, and the Lab keeps trying: {error}");
+            Panel::top("error").show(ui, |ui| ui.colored_label(Palette::of(ui.visuals()).poor, text));
+        }
         CentralPanel::default().show(ui, |ui| match &self.view {
             None => _ = ui.spinner(),
             Some(view) if view.shown.is_empty() => {
@@ -150,9 +163,8 @@ impl eframe::App for Lab {
                     .label("No run yet. Its plots appear here as soon as a translation or a training starts.")
             }
             Some(view) => {
-                let runs: Vec<_> = view.shown.iter().map(|(_, charts)| charts.as_slice()).collect();
                 let space = ui.available_size();
-                ScrollArea::vertical().show(ui, |ui| plots::grid(ui, &runs, space));
+                ScrollArea::vertical().show(ui, |ui| plots::grid(ui, &view.shown, space));
             }
         });
         if self.view.is_some() {

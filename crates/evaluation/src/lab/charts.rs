@@ -40,19 +40,48 @@ pub enum ChartKind {
 /// One line, bar or set of points.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Series {
-    /// The series' name in the legend.
+    /// The series' full name.
     pub name: String,
+    /// The series' name in the legend, where a model has the short name that the main window gives it.
+    pub label: String,
+    /// For a model's series, the model's place in the run's pool, which decides its colour.
+    pub pool_index: Option<usize>,
     /// The points, each as `[x, y]`.
     pub points: Vec<[f64; 2]>,
 }
 
-/// Returns all charts of a translation run.
-pub fn all(steps: &[Step]) -> Vec<Chart> {
+impl Series {
+    /// Makes a series that is not a model's.
+    pub(crate) fn new(name: &str, points: Vec<[f64; 2]>) -> Self {
+        Self { name: name.into(), label: name.into(), pool_index: None, points }
+    }
+
+    /// Makes the series of one model, or of a group of them.
+    fn of_arms(arms: &[&str], pool: &[String], points: Vec<[f64; 2]>) -> Self {
+        let short_names: Vec<&str> = arms.iter().map(|arm| short_name(arm)).collect();
+        let pool_index = pool.iter().position(|arm| arms == [arm.as_str()]);
+        Self { name: arms.join(" + "), label: short_names.join(" + "), pool_index, points }
+    }
+}
+
+/// An arm's name as `shortName` in `ui/src/parts/wording.ts` gives it.
+fn short_name(arm: &str) -> &str {
+    if arm == "(memory)" {
+        return "Repaired match";
+    }
+    let path = arm.strip_prefix("file:").unwrap_or(arm);
+    let path = path.strip_suffix(".tarjuman-adapter").unwrap_or(path);
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Returns all charts of a translation run. `pool` holds the arms of its settings.
+pub fn all(steps: &[Step], pool: &[String]) -> Vec<Chart> {
     let arms: BTreeSet<&String> =
         steps.iter().flat_map(|step| step.rewards.iter().map(|(arm, _)| arm).chain(&step.chosen)).collect();
     let lines = |title, about, series| chart(title, about, "segments", ChartKind::Lines, series);
     let by_arm = |value: &dyn Fn(&Step, &String) -> Option<f64>| {
-        arms.iter().map(|arm| moving_average(arm, steps, WINDOW, |step| value(step, arm))).collect()
+        let points = |arm: &String| moving_average(steps, WINDOW, |step| value(step, arm));
+        arms.iter().map(|arm| Series::of_arms(&[arm.as_str()], pool, points(arm))).collect()
     };
     let gains = |is_kept: bool| {
         move |step: &Step| {
@@ -83,17 +112,17 @@ pub fn all(steps: &[Step]) -> Vec<Chart> {
             "The share of segments that each group was chosen for",
             "rank",
             ChartKind::Bars,
-            groups(steps),
+            groups(steps, pool),
         ),
         lines(
             "DQN loss",
             "Its mean squared error in training",
-            vec![moving_average("loss", steps, 1, |step| step.loss)],
+            vec![Series::new("loss", moving_average(steps, 1, |step| step.loss))],
         ),
         lines(
             "Epsilon",
             "The DQN's chance of exploring",
-            vec![moving_average("epsilon", steps, 1, |step| step.epsilon)],
+            vec![Series::new("epsilon", moving_average(steps, 1, |step| step.epsilon))],
         ),
         lines(
             "Corrections",
@@ -122,7 +151,7 @@ pub fn chart(
     Chart { title, about, x_axis, kind, series }
 }
 
-fn moving_average(name: &str, steps: &[Step], window: usize, value: impl Fn(&Step) -> Option<f64>) -> Series {
+fn moving_average(steps: &[Step], window: usize, value: impl Fn(&Step) -> Option<f64>) -> Vec<[f64; 2]> {
     let values: Vec<(usize, f64)> =
         (1..).zip(steps).filter_map(|(number, step)| Some((number, value(step)?))).collect();
     let point = |end: usize| {
@@ -131,7 +160,7 @@ fn moving_average(name: &str, steps: &[Step], window: usize, value: impl Fn(&Ste
             mean(values[(end + 1).saturating_sub(window)..=end].iter().map(|(_, value)| *value)),
         ]
     };
-    Series { name: name.into(), points: thinned(values.len()).map(point).collect() }
+    thinned(values.len()).map(point).collect()
 }
 
 fn running_total(name: &str, steps: &[Step], value: impl Fn(&Step) -> Option<f64>) -> Series {
@@ -141,7 +170,7 @@ fn running_total(name: &str, steps: &[Step], value: impl Fn(&Step) -> Option<f64
         Some([number.into(), total])
     };
     let points: Vec<[f64; 2]> = (1..).zip(steps).filter_map(add).collect();
-    Series { name: name.into(), points: thinned(points.len()).map(|index| points[index]).collect() }
+    Series::new(name, thinned(points.len()).map(|index| points[index]).collect())
 }
 
 /// Returns at most `MAX_POINTS` evenly spread indices below `count`, the last among them.
@@ -149,16 +178,16 @@ pub(crate) fn thinned(count: usize) -> impl Iterator<Item = usize> {
     (0..count).rev().step_by(count.div_ceil(MAX_POINTS).max(1)).rev()
 }
 
-fn groups(steps: &[Step]) -> Vec<Series> {
+fn groups(steps: &[Step], pool: &[String]) -> Vec<Series> {
     let mut counts: BTreeMap<BTreeSet<&str>, u32> = BTreeMap::new();
     for step in steps {
         *counts.entry(step.chosen.iter().map(String::as_str).collect()).or_default() += 1;
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    let bar = |(rank, (group, count)): (u32, (BTreeSet<&str>, u32))| Series {
-        name: Vec::from_iter(group).join(" + "),
-        points: vec![[rank.into(), f64::from(count) / steps.len() as f64]],
+    let bar = |(rank, (group, count)): (u32, (BTreeSet<&str>, u32))| {
+        let share = f64::from(count) / steps.len() as f64;
+        Series::of_arms(&Vec::from_iter(group), pool, vec![[rank.into(), share]])
     };
     (1..).zip(counts).take(MAX_GROUPS).map(bar).collect()
 }
@@ -171,17 +200,9 @@ fn quality_and_cost(steps: &[Step]) -> Vec<Series> {
     };
     let mut sorted: Vec<&(usize, f64)> = scored.iter().collect();
     sorted.sort_by_key(|(calls, _)| calls);
-    let by_cost = Series {
-        name: "segments of one cost".into(),
-        points: sorted.chunk_by(|a, b| a.0 == b.0).map(centre).collect(),
-    };
-    vec![
-        by_cost,
-        Series {
-            name: "whole run".into(),
-            points: Vec::from_iter((!sorted.is_empty()).then(|| centre(&sorted))),
-        },
-    ]
+    let by_cost =
+        Series::new("segments of one cost", sorted.chunk_by(|a, b| a.0 == b.0).map(centre).collect());
+    vec![by_cost, Series::new("whole run", Vec::from_iter((!sorted.is_empty()).then(|| centre(&sorted))))]
 }
 
 /// Returns the arithmetic mean, which is NaN for no values.
@@ -208,4 +229,20 @@ pub fn charts_as_csv<'a>(runs: impl IntoIterator<Item = (&'a str, &'a [Chart])>)
         }
     }
     table.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_has_its_short_name_and_its_place_in_the_pool() {
+        let pool = ["org/nllb".to_owned(), "file:runs/first.txt".to_owned()];
+        let described = |arms: &[&str]| {
+            let series = Series::of_arms(arms, &pool, Vec::new());
+            (series.label, series.pool_index)
+        };
+        assert_eq!(described(&["file:runs/first.txt"]), ("first.txt".into(), Some(1)));
+        assert_eq!(described(&["org/nllb", "a/law.tarjuman-adapter"]), ("nllb + law".into(), None));
+    }
 }

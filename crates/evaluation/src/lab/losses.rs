@@ -16,15 +16,14 @@ pub fn charts(TrainingRecord { pairs, progress, .. }: &TrainingRecord) -> Vec<Ch
         ]
     };
     let losses = vec![
-        Series { name: "training".into(), points: thinned(progress.losses.len()).map(smoothed).collect() },
-        Series {
-            name: "held out".into(),
-            points: progress.held_out.iter().map(|&(step, loss)| [step.into(), loss.into()]).collect(),
-        },
+        Series::new("training", thinned(progress.losses.len()).map(smoothed).collect()),
+        Series::new(
+            "held out",
+            progress.held_out.iter().map(|&(step, loss)| [step.into(), loss.into()]).collect(),
+        ),
     ];
-    let of_pair = |(pair, shares): (&String, &Vec<f32>)| Series {
-        name: pair.clone(),
-        points: (1..).zip(shares).map(|(expert, &share)| [expert.into(), share.into()]).collect(),
+    let of_pair = |(pair, shares): (&String, &Vec<f32>)| {
+        Series::new(pair, (1..).zip(shares).map(|(expert, &share)| [expert.into(), share.into()]).collect())
     };
     vec![
         chart(

@@ -97,6 +97,9 @@ impl RunReader {
         let judged = self.project.with_store(|store| store.people_rewards_of(SessionId(run)))?;
         let judged: HashMap<(SegmentId, &str), f64> =
             judged.iter().map(|(segment, arm, reward)| ((*segment, arm.as_str()), *reward)).collect();
-        Ok(charts::all(&steps.iter().map(|step| step.judged_by(&judged)).collect::<Vec<_>>()))
+        let steps: Vec<Step> = steps.iter().map(|step| step.judged_by(&judged)).collect();
+        let sessions = self.project.with_store(|store| store.all_sessions::<Settings>())?;
+        let session = sessions.into_iter().find(|(id, ..)| id.0 == run);
+        Ok(charts::all(&steps, &session.map(|(.., session)| session.settings.arms).unwrap_or_default()))
     }
 }
