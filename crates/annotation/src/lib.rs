@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 pub mod batch;
+pub mod campaign;
 mod error;
 pub mod label_files;
 pub mod log;

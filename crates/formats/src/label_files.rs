@@ -78,7 +78,7 @@ pub fn write_labels(labels: &[Label], format: LabelFormat) -> String {
     let rows = labels.iter().flat_map(|label| {
         label.judgements.iter().map(move |one| {
             let Label { id, annotator, task, draw, source, comment, milliseconds, given_at, .. } = label;
-            let Judgement { text, score, rank, errors, damaged_from } = one;
+            let Judgement { text, score, rank, errors, damaged_from, .. } = one;
             [
                 json!(id),
                 json!(annotator),
@@ -224,6 +224,7 @@ impl LabelRow<'_> {
             comment: self.text("comment"),
             milliseconds: self.parsed("milliseconds", "a whole number")?.unwrap_or_default(),
             given_at: self.text("given_at").trim().into(),
+            ..Label::default()
         })
     }
 
@@ -237,6 +238,7 @@ impl LabelRow<'_> {
                 .read("errors", spans, |cell| serde_json::from_str(&cell.to_lowercase()).ok())?
                 .unwrap_or_default(),
             damaged_from: Some(self.text("damaged_from")).filter(|original| !original.is_empty()),
+            ..Judgement::default()
         })
     }
 }

@@ -1,4 +1,6 @@
 //! One person's answer to one question. Projects and batches store it: add fields only with a default.
+//!
+//! An imported label's id may be a hash of its JSON, so a new field is also left out while it is empty.
 
 use ids::SegmentId;
 use serde::{Deserialize, Serialize};
@@ -24,6 +26,9 @@ pub enum Task {
     /// Mark error spans and then give a score, as in the ESA protocol
     /// (<https://aclanthology.org/2024.wmt-1.131>).
     Spans,
+    /// Correct each translation with as few changes as it needs.
+    #[strum(to_string = "post_edit", serialize = "post-edit")]
+    PostEdit,
 }
 
 /// Why the question was asked.
@@ -58,9 +63,21 @@ pub enum Severity {
     Major,
 }
 
-/// The kind of an error, from the MQM typology.
+/// The kind of an error: one of the MQM typology, or one that a campaign's lead has named.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames, TS,
+    Clone,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    TS,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
@@ -89,10 +106,37 @@ pub enum Category {
     /// An error of any other kind.
     #[default]
     Other,
+    /// A category of the lead's own, by its name.
+    #[serde(untagged)]
+    #[strum(default)]
+    Custom(String),
+}
+
+impl Category {
+    /// The categories of the MQM typology, which are offered unless a campaign has its own.
+    pub const MQM: [Self; 11] = [
+        Self::Mistranslation,
+        Self::Omission,
+        Self::Addition,
+        Self::Untranslated,
+        Self::Terminology,
+        Self::Grammar,
+        Self::Spelling,
+        Self::Punctuation,
+        Self::Style,
+        Self::Locale,
+        Self::Other,
+    ];
+
+    /// The category that has this name. Names are kept in lower case, so that no two differ only by it.
+    pub fn named(name: &str) -> Self {
+        let name = text::nfc(name.trim()).to_lowercase();
+        name.parse().unwrap_or(Self::Custom(name))
+    }
 }
 
 /// An error span in a translation. Only an omission's may be empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Mistake {
     /// The offset of the first code point.
     pub start: usize,
@@ -118,6 +162,14 @@ pub struct Judgement {
     pub errors: Vec<Mistake>,
     /// For an attention check: the candidate that this is a damaged copy of.
     pub damaged_from: Option<String>,
+    /// The systems that wrote the translation. Empty for an attention check, and where they are not known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub systems: Vec<String>,
+    /// For a post-editing task: the translation as the annotator left it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub post_edit: Option<String>,
 }
 
 /// One annotator's answer to one question about a source's translations.
@@ -144,6 +196,18 @@ pub struct Label {
     pub milliseconds: u32,
     /// When the answer was given, in UTC, as RFC 3339 has it.
     pub given_at: String,
+    /// The name of the campaign that asked the question, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub campaign: Option<String>,
+    /// The name of the source's document, if it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub document: Option<String>,
+    /// The source's number in its document, from 1, if it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub segment_number: Option<u32>,
 }
 
 /// Why a label is invalid.
@@ -164,6 +228,12 @@ pub enum Fault {
     /// A translation lacks its rank.
     #[error("a translation has no rank from 1 up")]
     NoRank,
+    /// A translation lacks its post-edited text.
+    #[error("a translation has no post-edited text")]
+    NoPostEdit,
+    /// An error category's name is empty or too long.
+    #[error("an error category needs a name, of at most {MAX_NAME_LETTERS} letters")]
+    Category,
     /// A ranking has only one translation.
     #[error("a ranking needs two translations")]
     LoneRank,
@@ -214,16 +284,30 @@ impl Judgement {
                 || one.start > one.end
                 || one.start == one.end && one.category != Category::Omission
         };
+        let is_misnamed = |one: &Mistake| {
+            !(1..=MAX_NAME_LETTERS).contains(&one.category.to_string().trim().chars().count())
+        };
+        if self.errors.iter().any(is_misnamed) {
+            return Some(Fault::Category);
+        }
         match (self.score, self.errors.iter().find(is_outside)) {
             (Some(score), _) if !(0.0..=100.0).contains(&score) => Some(Fault::Score(score)),
             (_, Some(&Mistake { start, end, .. })) => Some(Fault::Span { start, end, length }),
             _ if task == Task::Rank => (self.rank.unwrap_or(0) == 0).then_some(Fault::NoRank),
+            _ if task == Task::PostEdit => self.post_edit.is_none().then_some(Fault::NoPostEdit),
             (score, _) => score.is_none().then_some(Fault::NoScore),
         }
     }
 
     /// The judgement as a number, where greater is better. It compares only with others of its label.
-    pub(crate) fn merit(&self, task: Task) -> f64 {
-        if task == Task::Rank { -f64::from(self.rank.unwrap_or(0)) } else { self.score.unwrap_or(0.0) }
+    pub fn merit(&self, task: Task) -> f64 {
+        match task {
+            Task::Score | Task::Spans => self.score.unwrap_or(0.0),
+            Task::Rank => -f64::from(self.rank.unwrap_or(0)),
+            Task::PostEdit => {
+                let edited = metrics::Grams::of(self.post_edit.as_deref().unwrap_or(&self.text));
+                f64::from(metrics::Grams::of(&self.text).agreement(&edited)[1])
+            }
+        }
     }
 }

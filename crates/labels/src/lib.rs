@@ -6,16 +6,18 @@
 
 #![warn(missing_docs)]
 
-mod annotators;
+pub mod annotators;
+mod campaign;
 mod check;
 mod label;
 mod queue;
-mod ranking;
+pub mod ranking;
 mod ratings;
 
 pub use annotators::{
     Agreement, Annotator, Disagreement, PairAgreement, agreement, annotators, disagreements,
 };
+pub use campaign::{Campaign, CampaignItem, Protocol, SystemOutput};
 pub use check::damaged;
 pub use label::{Category, Draw, Fault, Judgement, Label, Mistake, Severity, Task};
 pub use queue::{MAX_SHOWN, Prospect, most_telling, worth};

@@ -66,6 +66,7 @@ pub(crate) fn ratings(labels: &[Label]) -> BTreeMap<Subject<'_>, Vec<Rating<'_>>
                 .map(|other| f64::from(own > other) + 0.5 * f64::from(own == other))
                 .sum();
             let (measure, value) = match label.task {
+                Task::PostEdit => continue,
                 Task::Rank if real.len() < 2 => continue,
                 Task::Rank => (Measure::Rank, (wins - 0.5) / (real.len() - 1) as f64),
                 Task::Score | Task::Spans => (Measure::Score, own / 100.0),

@@ -19,9 +19,30 @@ impl Store {
     }
 
     /// The labels that were not withdrawn, oldest first. With `through`, only those that had been added by
-    /// that [`Self::labels_version`].
+    /// that [`Self::labels_version`]. A judgement that was stored without systems has the arms that wrote its text.
     pub fn labels(&self, pair: &LanguagePair, through: Option<i64>) -> Result<Vec<Label>> {
-        current(&self.connection, pair, through)
+        let mut labels = current(&self.connection, pair, through)?;
+        for label in &mut labels {
+            self.name_systems(label)?;
+        }
+        Ok(labels)
+    }
+
+    fn name_systems(&self, label: &mut Label) -> Result<()> {
+        let is_unnamed = |one: &Judgement| one.systems.is_empty() && one.damaged_from.is_none();
+        let Some(segment) = label.segment else { return Ok(()) };
+        if !label.judgements.iter().any(is_unnamed) {
+            return Ok(());
+        }
+        let candidates = self.candidates_of(segment)?;
+        for judgement in label.judgements.iter_mut().filter(|one| is_unnamed(one)) {
+            let text = text::nfc(judgement.text.trim());
+            let writers = candidates.iter().filter(|candidate| candidate.text.trim() == text);
+            judgement.systems = writers.map(|candidate| candidate.arm.clone()).collect();
+            judgement.systems.sort();
+            judgement.systems.dedup();
+        }
+        Ok(())
     }
 
     /// The ids of the last label and the last withdrawal, which change whenever the labels do.
@@ -70,9 +91,23 @@ pub(crate) fn version(connection: &Connection) -> Result<(i64, i64)> {
 }
 
 fn add(connection: &Connection, pair: i64, label: &Label) -> Result<bool> {
-    let Label { id, annotator, task, draw, segment, source, judgements, comment, milliseconds, given_at } =
-        label;
-    let sql = "INSERT OR IGNORE INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id";
+    let Label {
+        id,
+        annotator,
+        task,
+        draw,
+        segment,
+        source,
+        judgements,
+        comment,
+        milliseconds,
+        given_at,
+        campaign,
+        document,
+        segment_number,
+    } = label;
+    let sql =
+        "INSERT OR IGNORE INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id";
     let values = params![
         id,
         pair,
@@ -83,15 +118,18 @@ fn add(connection: &Connection, pair: i64, label: &Label) -> Result<bool> {
         source,
         comment,
         milliseconds,
-        given_at
+        given_at,
+        campaign,
+        document,
+        segment_number
     ];
     let Some(row): Option<i64> = connection.all(sql, values, |row| row.get(0))?.pop() else {
         return Ok(false);
     };
-    for Judgement { text, score, rank, errors, damaged_from } in judgements {
+    for Judgement { text, score, rank, errors, damaged_from, systems, post_edit } in judgements {
         connection.run(
-            "INSERT INTO judgements VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            params![row, text, score, rank, Json(errors), damaged_from],
+            "INSERT INTO judgements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![row, text, score, rank, Json(errors), damaged_from, Json(systems), post_edit],
         )?;
     }
     Ok(true)
@@ -102,9 +140,11 @@ pub(crate) fn current(
     pair: &LanguagePair,
     through: Option<i64>,
 ) -> Result<Vec<Label>> {
-    let sql = "SELECT name, annotator, task, draw, segment, source, comment, milliseconds, given_at, text, score, rank, errors, damaged_from
+    let sql = "SELECT l.name, annotator, task, draw, l.segment, l.source, l.comment, milliseconds, given_at, j.text, j.score, j.rank, errors, damaged_from,
+                      systems, post_edit, campaign, coalesce(document_name, d.name), coalesce(segment_number, s.position + 1)
                FROM standing_labels l LEFT JOIN judgements j ON label = l.id
-               WHERE pair IN (SELECT value FROM json_each(?)) AND l.id <= ? ORDER BY l.id, j.id";
+               LEFT JOIN segments s ON s.id = l.segment LEFT JOIN documents d ON d.id = s.document
+               WHERE l.pair IN (SELECT value FROM json_each(?)) AND l.id <= ? ORDER BY l.id, j.id";
     let mut labels =
         connection.all(sql, (Json(pair.served_by(connection)?), through.unwrap_or(i64::MAX)), read)?;
     labels.dedup_by(|next, last| {
@@ -127,6 +167,8 @@ fn read(row: &Row) -> rusqlite::Result<Label> {
             rank: row.get(11)?,
             errors: json(row, 12)?,
             damaged_from: row.get(13)?,
+            systems: json(row, 14)?,
+            post_edit: row.get(15)?,
         });
     }
     Ok(Label {
@@ -139,6 +181,9 @@ fn read(row: &Row) -> rusqlite::Result<Label> {
         comment: row.get(6)?,
         milliseconds: row.get(7)?,
         given_at: row.get(8)?,
+        campaign: row.get(16)?,
+        document: row.get(17)?,
+        segment_number: row.get(18)?,
         judgements,
     })
 }

@@ -7,6 +7,7 @@
 
 mod backup_folder;
 mod backups;
+mod campaigns;
 mod columns;
 mod comments;
 mod copies;

@@ -34,7 +34,7 @@ mod types;
 
 use std::time::Duration;
 
-pub use annotation::{batch, label_files, log, report as label_report};
+pub use annotation::{batch, campaign, label_files, log, report as label_report};
 pub use evaluation::score_report;
 pub use home::offensive_words;
 use jobs::{Reporter, Scheduler};

@@ -20,8 +20,8 @@ pub use knowledge::{
     Strategy, Term, TermHit, Training as CultureTraining,
 };
 pub use labels::{
-    Agreement as AnnotatorAgreement, Annotator, ArmRank, ArmRanking, Category, Disagreement, Draw, Judgement,
-    Label, Measure, Mistake, PairAgreement, Severity, Task,
+    Agreement as AnnotatorAgreement, Annotator, ArmRank, ArmRanking, Campaign, Category, Disagreement, Draw,
+    Judgement, Label, Measure, Mistake, PairAgreement, Protocol, Severity, Task,
 };
 pub use linguistics::{CultureExamples, Examination, NoteSearch, Occurrence, ScriptTokenizer, Split, Stems};
 pub use metrics::Interval;

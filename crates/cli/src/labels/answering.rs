@@ -149,9 +149,9 @@ impl Action {
                         errors: errors
                             .iter()
                             .filter(|error| error.0 == number)
-                            .map(|error| error.1)
+                            .map(|error| error.1.clone())
                             .collect(),
-                        damaged_from: None,
+                        ..Judgement::default()
                     };
                     let answer = Answer {
                         segment: item.segment,
