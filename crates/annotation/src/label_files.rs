@@ -94,15 +94,25 @@ pub fn import(
     inputs::record(project, [path.as_path()])?;
     let pair = pair(from, to);
     let mut segments = HashMap::new();
+    let mut numbered = HashMap::new();
     for document in
         project.documents()?.iter().filter(|one| one.from.tag.covers(from) && one.to.tag.covers(to))
     {
         for (id, source) in project.with_store(|store| store.segments_to_label(document.id, 1))? {
             segments.entry(text::nfc(source.trim()).into_owned()).or_insert(id);
         }
+        if labels.iter().any(|label| label.document.as_ref() == Some(&document.name)) {
+            for (number, segment) in (1..).zip(project.stored_segments(document.id)?) {
+                let source = text::nfc(segment.source.text.trim()).into_owned();
+                numbered.insert((Some(document.name.clone()), Some(number), source), segment.id);
+            }
+        }
     }
     for label in &mut labels {
-        label.segment = segments.get(&*text::nfc(label.source.trim())).copied();
+        let source = text::nfc(label.source.trim());
+        // The number tells apart the segments that repeat a source.
+        let place = (label.document.clone(), label.segment_number, source.to_string());
+        label.segment = numbered.get(&place).or(segments.get(&*source)).copied();
     }
     let loose = labels.iter().filter(|label| label.segment.is_none()).count();
     let mut warnings = Vec::new();

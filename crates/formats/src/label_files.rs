@@ -1,19 +1,19 @@
-//! Labels as tables and as JSON lines, with one row for each translation that was judged.
+//! Labels as tables and as JSON lines, with one row for each system's translation that was judged.
 
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use labels::{Judgement, Label, Task};
+use labels::{Category, Judgement, Label, Mistake, Task};
 use serde_json::{Value, json};
 
-use crate::delimited::unguarded;
+use crate::delimited::{CellStyle, unguarded};
 use crate::error::Error;
-use crate::exchange::{ListFormat, lists};
+use crate::exchange::ListFormat;
 use crate::table::{Table, cell_of, read_lines};
 
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 18] = [
     "label",
     "annotator",
     "task",
@@ -27,6 +27,11 @@ const COLUMNS: [&str; 13] = [
     "comment",
     "milliseconds",
     "given_at",
+    "system",
+    "document",
+    "segment",
+    "campaign",
+    "post_edit",
 ];
 /// The sets of columns that are read: ours, COMET's, and preference pairs under both of their usual names. Each
 /// begins with the source.
@@ -54,6 +59,26 @@ impl LabelFormat {
             format => Self::Table(format),
         }
     }
+
+    /// Writes rows with `header` as their columns or their keys. No text becomes a formula, and a negative
+    /// number stays a number. A CSV begins with a byte-order mark, without which Excel misreads all but ASCII.
+    pub fn write(self, header: &[&str], rows: &[Vec<Value>]) -> String {
+        let (delimiter, start) = match self {
+            Self::JsonLines => {
+                let object =
+                    |row: &Vec<Value>| header.iter().copied().zip(row.iter().cloned()).collect::<Value>();
+                return rows.iter().map(|row| format!("{}\n", object(row))).collect();
+            }
+            Self::Table(ListFormat::Tsv) => ('\t', ""),
+            Self::Table(_) => (',', "\u{FEFF}"),
+        };
+        let style = CellStyle { delimiter, is_quoted: false, sign: None };
+        let cell =
+            |value: &Value| if value.is_number() { cell_of(value) } else { style.with_text(cell_of(value)) };
+        let separator = delimiter.to_string();
+        let line = |row: &Vec<Value>| row.iter().map(cell).collect::<Vec<_>>().join(&separator) + "\n";
+        format!("{start}{}\n{}", header.join(&separator), rows.iter().map(line).collect::<String>())
+    }
 }
 
 /// Writes any rows as a file of labels, with `header` as its columns or its keys.
@@ -62,44 +87,45 @@ pub fn write_label_rows<const WIDTH: usize>(
     header: [&str; WIDTH],
     rows: impl Iterator<Item = [Value; WIDTH]>,
 ) -> String {
-    match format {
-        LabelFormat::JsonLines => {
-            rows.map(|row| format!("{}\n", header.into_iter().zip(row).collect::<Value>())).collect()
-        }
-        LabelFormat::Table(format) => {
-            let rows: Vec<[String; WIDTH]> = rows.map(|row| row.each_ref().map(cell_of)).collect();
-            lists::write(format, header, rows.iter().map(|row| row.each_ref().map(String::as_str)))
+    format.write(&header, &rows.map(Vec::from).collect::<Vec<_>>())
+}
+
+/// Writes a row for each judged translation, and for each system if several wrote it. A label that was skipped
+/// has none.
+pub fn write_labels(labels: &[Label], format: LabelFormat) -> String {
+    let mut rows = Vec::new();
+    for label in labels {
+        for judgement in &label.judgements {
+            let row = |system: Option<&String>| {
+                [
+                    json!(label.id),
+                    json!(label.annotator),
+                    json!(label.task),
+                    json!(label.draw),
+                    json!(label.source),
+                    json!(judgement.text),
+                    json!(judgement.score),
+                    json!(judgement.rank),
+                    json!(judgement.errors),
+                    json!(judgement.damaged_from),
+                    json!(label.comment),
+                    json!(label.milliseconds),
+                    json!(label.given_at),
+                    json!(system),
+                    json!(label.document),
+                    json!(label.segment_number),
+                    json!(label.campaign),
+                    json!(judgement.post_edit),
+                ]
+            };
+            rows.push(row(judgement.systems.first()));
+            rows.extend(judgement.systems.iter().skip(1).map(Some).map(row));
         }
     }
+    write_label_rows(format, COLUMNS, rows.into_iter())
 }
 
-/// Writes a row for each judged translation. A label that was skipped has none.
-pub fn write_labels(labels: &[Label], format: LabelFormat) -> String {
-    let rows = labels.iter().flat_map(|label| {
-        label.judgements.iter().map(move |one| {
-            let Label { id, annotator, task, draw, source, comment, milliseconds, given_at, .. } = label;
-            let Judgement { text, score, rank, errors, damaged_from, .. } = one;
-            [
-                json!(id),
-                json!(annotator),
-                json!(task),
-                json!(draw),
-                json!(source),
-                json!(text),
-                json!(score),
-                json!(rank),
-                json!(errors),
-                json!(damaged_from),
-                json!(comment),
-                json!(milliseconds),
-                json!(given_at),
-            ]
-        })
-    });
-    write_label_rows(format, COLUMNS, rows)
-}
-
-/// Reads every label with its first line, or fails as a whole. Neighbouring rows with the same id, source and
+/// Reads every label with its first line, or fails as a whole. Neighbouring rows with the same id, segment and
 /// annotator make one label. Rows that name no annotator are `annotator`'s, and an id or a time may be empty.
 pub fn read_labels(input: impl Read, annotator: &str) -> Result<Vec<(usize, Label)>, Error> {
     let lines = read_lines(input)?;
@@ -114,7 +140,7 @@ pub fn read_labels(input: impl Read, annotator: &str) -> Result<Vec<(usize, Labe
     if let Some(&name) = lacking(layout).first() {
         return Err(Error::MissingColumn(name.into()));
     }
-    if layout.len() == 2 && !table.has("score") && !table.has("rank") {
+    if layout.len() == 2 && !["score", "rank", "post_edit"].iter().any(|name| table.has(name)) {
         return Err(Error::MissingColumn("score".into()));
     }
     let columns: HashMap<&str, Vec<&str>> = COLUMNS
@@ -122,18 +148,29 @@ pub fn read_labels(input: impl Read, annotator: &str) -> Result<Vec<(usize, Labe
         .chain(layout)
         .map(|&name| Ok((name, table.optional_texts(name)?)))
         .collect::<Result<_, Error>>()?;
+    let has_post_edits = table.has("post_edit");
     let mut labels: Vec<(Vec<usize>, Label)> = Vec::new();
     for (index, line) in table.lines().enumerate() {
-        let mut label = LabelRow { columns: &columns, index, line, is_json }.label(layout, annotator)?;
+        let mut label =
+            LabelRow { columns: &columns, index, line, is_json, has_post_edits }.label(layout, annotator)?;
         let is_same = |last: &Label| {
             layout.len() == 2
                 && (&last.id, &last.source, &last.annotator, last.task)
                     == (&label.id, &label.source, &label.annotator, label.task)
+                && (&last.document, last.segment_number, &last.campaign)
+                    == (&label.document, label.segment_number, &label.campaign)
         };
         match labels.last_mut().filter(|(_, last)| is_same(last)) {
             Some((lines, last)) => {
-                lines.push(line);
-                last.judgements.append(&mut label.judgements);
+                let judgement = label.judgements.remove(0);
+                let is_named = !last.id.is_empty();
+                match last.judgements.last_mut().filter(|known| is_named && is_shared(known, &judgement)) {
+                    Some(known) => known.systems.extend(judgement.systems),
+                    None => {
+                        lines.push(line);
+                        last.judgements.push(judgement);
+                    }
+                }
             }
             None => labels.push((vec![line], label)),
         }
@@ -158,11 +195,20 @@ pub fn read_labels(input: impl Read, annotator: &str) -> Result<Vec<(usize, Labe
     labels.into_iter().map(checked).collect()
 }
 
+/// Whether two rows of a label are one judgement of a translation that several systems wrote.
+fn is_shared(known: &Judgement, next: &Judgement) -> bool {
+    let is_new_system = next.systems.iter().any(|system| !known.systems.contains(system));
+    is_new_system
+        && !known.systems.is_empty()
+        && *next == Judgement { systems: next.systems.clone(), ..known.clone() }
+}
+
 struct LabelRow<'a> {
     columns: &'a HashMap<&'a str, Vec<&'a str>>,
     index: usize,
     line: usize,
     is_json: bool,
+    has_post_edits: bool,
 }
 
 impl LabelRow<'_> {
@@ -170,6 +216,11 @@ impl LabelRow<'_> {
     fn text(&self, column: &str) -> String {
         let cell = self.columns[column][self.index];
         if self.is_json { cell } else { unguarded(cell) }.into()
+    }
+
+    /// The trimmed text of a cell, unless it is empty.
+    fn name(&self, column: &str) -> Option<String> {
+        Some(self.text(column).trim().to_owned()).filter(|name| !name.is_empty())
     }
 
     /// Parses a cell, unless it is empty. `expected` describes a valid one, for the error.
@@ -194,7 +245,7 @@ impl LabelRow<'_> {
     }
 
     fn label(&self, layout: &[&str], annotator: &str) -> Result<Label, Error> {
-        let judgements = match layout {
+        let mut judgements = match layout {
             [_, text] => vec![self.judgement(text)?],
             _ => layout[1..]
                 .iter()
@@ -208,15 +259,19 @@ impl LabelRow<'_> {
         };
         let implied = match &judgements[0] {
             Judgement { score: None, rank: Some(_), .. } => Task::Rank,
+            Judgement { score: None, post_edit: Some(_), .. } => Task::PostEdit,
             Judgement { errors, .. } if !errors.is_empty() => Task::Spans,
             _ => Task::Score,
         };
+        let task = self.parsed("task", "score, rank, spans or post_edit")?.unwrap_or(implied);
+        if task == Task::PostEdit && self.has_post_edits {
+            // In this task, an empty cell is a post-edit that deleted everything.
+            judgements[0].post_edit.get_or_insert_default();
+        }
         Ok(Label {
             id: self.text("label").trim().into(),
-            annotator: self
-                .read("annotator", "", |name| Some(name.to_owned()))?
-                .unwrap_or_else(|| annotator.into()),
-            task: self.parsed("task", "score, rank or spans")?.unwrap_or(implied),
+            annotator: self.name("annotator").unwrap_or_else(|| annotator.into()),
+            task,
             draw: self.parsed("draw", "informative, random, review or imported")?.unwrap_or_default(),
             segment: None,
             source: self.text(layout[0]),
@@ -224,28 +279,36 @@ impl LabelRow<'_> {
             comment: self.text("comment"),
             milliseconds: self.parsed("milliseconds", "a whole number")?.unwrap_or_default(),
             given_at: self.text("given_at").trim().into(),
-            ..Label::default()
+            campaign: self.name("campaign"),
+            document: self.name("document"),
+            // Other tools have ids of any form under this name. Without a number, the source names the segment.
+            segment_number: self.name("segment").and_then(|number| number.parse().ok()),
         })
     }
 
     fn judgement(&self, text: &str) -> Result<Judgement, Error> {
         let spans = "a JSON list of spans, each with a start, an end, a severity and a category,";
+        let mut errors: Vec<Mistake> = self
+            .read("errors", spans, |cell| serde_json::from_str(&cell.to_lowercase()).ok())?
+            .unwrap_or_default();
+        for error in &mut errors {
+            error.category = Category::named(&error.category.to_string());
+        }
         Ok(Judgement {
             text: self.text(text),
             score: self.parsed("score", "a number")?,
             rank: self.parsed("rank", "a whole number")?,
-            errors: self
-                .read("errors", spans, |cell| serde_json::from_str(&cell.to_lowercase()).ok())?
-                .unwrap_or_default(),
+            errors,
             damaged_from: Some(self.text("damaged_from")).filter(|original| !original.is_empty()),
-            ..Judgement::default()
+            systems: self.name("system").into_iter().collect(),
+            post_edit: Some(self.text("post_edit")).filter(|edited| !edited.is_empty()),
         })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use labels::{Category, Draw, Mistake, Severity};
+    use labels::{Draw, Severity};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -295,8 +358,8 @@ mod tests {
         fn labels_come_back_whole_and_no_cell_is_a_formula(texts in prop::array::uniform3("[=+@ \",;\n🙂ọس-]{0,5}x"), score in 0.0..=100.0) {
             let [source, text, comment] = texts;
             let errors = vec![Mistake { start: 0, end: text.chars().count(), severity: Severity::Major, category: Category::Style }];
-            let judgements = vec![Judgement { text, score: Some(score), errors, ..Judgement::default() }; 2];
-            let labels = [Label { id: "1".into(), annotator: "=a".into(), task: Task::Spans, draw: Draw::Random, source, judgements, comment, milliseconds: 7, ..Label::default() }];
+            let judgements = vec![Judgement { text, score: Some(score), errors, systems: vec!["=x".into(), "y".into()], ..Judgement::default() }; 2];
+            let labels = [Label { id: "1".into(), annotator: "=a".into(), task: Task::Spans, draw: Draw::Random, source, judgements, comment, milliseconds: 7, campaign: Some("@c".into()), document: Some("d".into()), segment_number: Some(3), ..Label::default() }];
             let table = write_labels(&labels, LabelFormat::Table(ListFormat::Csv));
             prop_assert!(csv::Reader::from_reader(table.as_bytes()).records().all(|row| row.unwrap().iter().all(|cell| !cell.starts_with(['=', '+', '-', '@']))));
             prop_assert_eq!(read(&table), Ok(labels.to_vec()));

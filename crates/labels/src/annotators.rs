@@ -1,11 +1,13 @@
 //! Who labelled what, how far they agree, and where they do not.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ids::SegmentId;
+use metrics::{Interval, Resamples};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::ranking::MIN_SEGMENTS;
 use crate::ratings::{Rating, ratings};
 use crate::{Draw, Label, Measure, Task, mean};
 
@@ -42,6 +44,12 @@ pub struct Agreement {
     pub translations: u32,
     /// Krippendorff's alpha for interval data. `None` where the ratings never vary.
     pub alpha: Option<f64>,
+    /// Alpha's 95% confidence interval, by a bootstrap over the sources. `None` where those are too few.
+    pub alpha_interval: Option<Interval>,
+    /// Whether `alpha` and its interval are of standardised scores.
+    pub is_standardised: bool,
+    /// Alpha of the ratings as they were given.
+    pub raw_alpha: Option<f64>,
     /// The agreement of each pair of annotators.
     pub pairs: Vec<PairAgreement>,
 }
@@ -62,14 +70,22 @@ pub struct PairAgreement {
 pub struct Disagreement {
     /// The translation's segment, if the project has it.
     pub segment: Option<SegmentId>,
+    /// The name of the segment's document, if it is known.
+    pub document: Option<String>,
+    /// The segment's number, if it is known.
+    pub segment_number: Option<u32>,
+    /// The systems that wrote the translation.
+    pub systems: Vec<String>,
     /// The source text.
     pub source: String,
     /// The translation, in NFC.
     pub text: String,
     /// The measure that it was rated by.
     pub measure: Measure,
-    /// Each annotator's name, rating from 0 to 100, and comment.
+    /// Each annotator's name, rating from 0 to 100, and comment. Scores are standardised.
     pub ratings: Vec<(String, f64, String)>,
+    /// The same ratings as they were given.
+    pub raw_ratings: Vec<f64>,
     /// The distance from the lowest rating to the highest, from 0 to 100.
     pub gap: f64,
 }
@@ -137,12 +153,17 @@ pub fn agreement(labels: &[Label]) -> Vec<Agreement> {
             translations: values.len() as u32,
             tau: metrics::kendall(&values),
         };
-        let values: Vec<Vec<f64>> =
-            units.iter().map(|unit| unit.iter().map(|one| one.value).collect()).collect();
+        let values = |of: fn(&Rating) -> f64| -> Vec<Vec<f64>> {
+            units.iter().map(|unit| unit.iter().map(|one| of(one)).collect()).collect()
+        };
+        let alpha = metrics::krippendorff(&values(|one| one.value));
         Agreement {
             measure,
             translations: units.len() as u32,
-            alpha: metrics::krippendorff(&values),
+            alpha,
+            alpha_interval: alpha.and_then(|_| alpha_interval(&units)),
+            is_standardised: measure == Measure::Score,
+            raw_alpha: metrics::krippendorff(&values(|one| one.raw)),
             pairs: shared.into_iter().map(pair).collect(),
         }
     };
@@ -151,6 +172,19 @@ pub fn agreement(labels: &[Label]) -> Vec<Agreement> {
         .into_iter()
         .filter(|found| found.translations > 0)
         .collect()
+}
+
+/// Resamples whole sources, as the ratings of one source's translations are not independent. `units` must be
+/// in the order of their sources.
+fn alpha_interval(units: &[Vec<&Rating>]) -> Option<Interval> {
+    let values = |unit: &Vec<&Rating>| unit.iter().map(|one| one.value).collect();
+    let by_source = units.chunk_by(|a, b| a[0].label.source == b[0].label.source);
+    let sources: Vec<Vec<Vec<f64>>> = by_source.map(|source| source.iter().map(values).collect()).collect();
+    // A resample whose ratings never vary shows no agreement beyond chance.
+    let alpha = |some: &[&Vec<Vec<f64>>]| {
+        metrics::krippendorff(&some.iter().copied().flatten().collect::<Vec<_>>()).unwrap_or(0.0)
+    };
+    (sources.len() >= MIN_SEGMENTS).then(|| Resamples::of(&Vec::from_iter(&sources), alpha).interval())
 }
 
 /// Finds the disagreements that no reviewer has settled, the widest first.
@@ -166,7 +200,12 @@ pub fn disagreements(labels: &[Label]) -> Vec<Disagreement> {
         };
         let min_gap = if *measure == Measure::Score { MIN_SCORE_GAP } else { MIN_RANK_GAP };
         if gap >= min_gap && !is_settled() {
+            let systems: BTreeSet<&String> = ratings.iter().flat_map(|one| &one.judgement.systems).collect();
             found.push(Disagreement {
+                document: ratings.iter().find_map(|one| one.label.document.clone()),
+                segment_number: ratings.iter().find_map(|one| one.label.segment_number),
+                systems: systems.into_iter().cloned().collect(),
+                raw_ratings: ratings.iter().map(|one| 100.0 * one.raw).collect(),
                 segment: ratings.iter().find_map(|one| one.label.segment),
                 source: (*source).into(),
                 text: text.to_string(),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use strum::Display;
 use ts_rs::TS;
 
-use crate::{Draw, Label, Task, mean};
+use crate::{Draw, Judgement, Label, Task, mean};
 
 /// The strength of the prior: each annotator starts as if they had given this many scores like everybody's.
 const PRIOR_SCORES: f64 = 5.0;
@@ -28,6 +28,9 @@ pub enum Measure {
 /// What one annotator last said of one translation.
 pub(crate) struct Rating<'a> {
     pub label: &'a Label,
+    pub judgement: &'a Judgement,
+    /// The rating before standardising, from 0 to 1.
+    pub raw: f64,
     /// The rating, from 0 to 1. A standardised score may stray beyond.
     pub value: f64,
 }
@@ -57,25 +60,13 @@ pub struct Verdict {
 pub(crate) fn ratings(labels: &[Label]) -> BTreeMap<Subject<'_>, Vec<Rating<'_>>> {
     let mut all: BTreeMap<Subject, Vec<Rating>> = BTreeMap::new();
     for label in labels {
-        let real: Vec<_> = label.judgements.iter().filter(|one| one.damaged_from.is_none()).collect();
-        for judgement in &real {
-            let own = judgement.merit(label.task);
-            let wins: f64 = real
-                .iter()
-                .map(|other| other.merit(label.task))
-                .map(|other| f64::from(own > other) + 0.5 * f64::from(own == other))
-                .sum();
-            let (measure, value) = match label.task {
-                Task::PostEdit => continue,
-                Task::Rank if real.len() < 2 => continue,
-                Task::Rank => (Measure::Rank, (wins - 0.5) / (real.len() - 1) as f64),
-                Task::Score | Task::Spans => (Measure::Score, own / 100.0),
-            };
+        for judgement in label.judgements.iter().filter(|one| one.damaged_from.is_none()) {
+            let Some((measure, value)) = rate(label, judgement) else { continue };
             let ratings = all.entry((&label.source, text::nfc(&judgement.text), measure)).or_default();
             ratings.retain(|old| {
                 old.label.annotator != label.annotator || old.is_review() != (label.draw == Draw::Review)
             });
-            ratings.push(Rating { label, value });
+            ratings.push(Rating { label, judgement, raw: value, value });
             ratings.sort_by_key(Rating::is_review);
         }
     }
@@ -83,7 +74,8 @@ pub(crate) fn ratings(labels: &[Label]) -> BTreeMap<Subject<'_>, Vec<Rating<'_>>
         .iter_mut()
         .filter(|((.., measure), _)| *measure == Measure::Score)
         .flat_map(|(_, ratings)| ratings);
-    standardise(scores.filter(|rating| !rating.is_review()).collect());
+    let scores = scores.filter(|rating| !rating.is_review());
+    standardise(scores.map(|rating| (&*rating.label.annotator, &mut rating.value)).collect());
     all
 }
 
@@ -93,23 +85,42 @@ impl Rating<'_> {
     }
 }
 
-fn standardise(scores: Vec<&mut Rating>) {
-    let overall_mean = mean(scores.iter().map(|score| score.value));
-    let variance = mean(scores.iter().map(|score| (score.value - overall_mean).powi(2)));
-    let mut by_annotator: HashMap<&str, Vec<&mut Rating>> = HashMap::new();
-    for score in scores {
-        by_annotator.entry(&score.label.annotator).or_default().push(score);
+/// Rates one of a label's real translations from 0 to 1, before standardising. A post-edit has no rating, nor
+/// has a rank without rivals.
+pub(crate) fn rate(label: &Label, judgement: &Judgement) -> Option<(Measure, f64)> {
+    match label.task {
+        Task::PostEdit => None,
+        Task::Score | Task::Spans => Some((Measure::Score, judgement.merit(label.task) / 100.0)),
+        Task::Rank => {
+            let own = judgement.merit(label.task);
+            let real = label.judgements.iter().filter(|one| one.damaged_from.is_none());
+            let merits: Vec<f64> = real.map(|one| one.merit(label.task)).collect();
+            let wins: f64 =
+                merits.iter().map(|&other| f64::from(own > other) + 0.5 * f64::from(own == other)).sum();
+            // The translation has tied with itself.
+            (merits.len() > 1).then(|| (Measure::Rank, (wins - 0.5) / (merits.len() - 1) as f64))
+        }
+    }
+}
+
+/// Brings each annotator's scores towards the mean and the spread of all. Each score comes with its annotator.
+pub(crate) fn standardise(scores: Vec<(&str, &mut f64)>) {
+    let overall_mean = mean(scores.iter().map(|(_, score)| **score));
+    let variance = mean(scores.iter().map(|(_, score)| (**score - overall_mean).powi(2)));
+    let mut by_annotator: HashMap<&str, Vec<&mut f64>> = HashMap::new();
+    for (annotator, score) in scores {
+        by_annotator.entry(annotator).or_default().push(score);
     }
     for own in by_annotator.into_values() {
         let shrunk_mean = |prior: f64, of: &dyn Fn(f64) -> f64| {
-            (own.iter().map(|score| of(score.value)).sum::<f64>() + PRIOR_SCORES * prior)
+            (own.iter().map(|score| of(**score)).sum::<f64>() + PRIOR_SCORES * prior)
                 / (own.len() as f64 + PRIOR_SCORES)
         };
         let own_mean = shrunk_mean(overall_mean, &|value| value);
         let stretch =
             (variance / shrunk_mean(variance, &|value| (value - own_mean).powi(2)).max(1e-12)).sqrt();
         for score in own {
-            score.value = overall_mean + (score.value - own_mean) * stretch;
+            *score = overall_mean + (*score - own_mean) * stretch;
         }
     }
 }

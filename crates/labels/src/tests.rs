@@ -1,13 +1,11 @@
-use std::collections::BTreeMap;
-
-use ids::SegmentId;
-
+use super::ranking::{Criterion, Outcome, edit_rates, errors_by_system};
 use super::*;
 
 fn scored(annotator: &str, source: usize, scores: &[f64]) -> Label {
     let judgements = scores.iter().zip('a'..).map(|(&score, text)| Judgement {
         text: text.into(),
         score: Some(score),
+        systems: vec![text.into()],
         ..Judgement::default()
     });
     Label {
@@ -89,19 +87,97 @@ fn a_span_is_counted_in_code_points() {
     assert_eq!(scored("a", 0, &[50.0, 100.5]).check(), Err((1, Fault::Score(100.5))));
 }
 
+/// Scores of two systems, of which the first is better by `lead` on average.
+fn contest(segments: usize, lead: f64) -> Vec<Label> {
+    let noise = |at: usize, period: usize| 10.0 * (at % period) as f64 - 5.0 * (period - 1) as f64;
+    (0..segments).map(|at| scored("x", at, &[40.0 + lead + noise(at, 2), 40.0 + noise(at, 5)])).collect()
+}
+
 #[test]
 fn a_ranking_says_when_it_cannot_tell() {
-    let conclusion = |segments: i64, lead: f64| {
-        let arm = |lead: f64, period: i64| {
-            (0..segments)
-                .map(|at| (SegmentId(at), 0.3 + lead + (at % period) as f64 / 10.0 - period as f64 / 20.0))
-                .collect()
-        };
-        rank_arms(Measure::Score, BTreeMap::from([("a".into(), arm(lead, 2)), ("b".into(), arm(0.0, 5))]))
-            .conclusion
+    let conclusion = |segments, lead| rank_arms(&contest(segments, lead), false).remove(0).conclusion;
+    assert_eq!(conclusion(30, 20.0), "a is the best");
+    assert!([conclusion(9, 40.0), conclusion(30, 1.0)].iter().all(|words| words.contains("too few labels")));
+}
+
+#[test]
+fn no_system_is_best_beside_a_ranking_that_cannot_tell() {
+    let mut labels = contest(30, 20.0);
+    let mut ranked = Label { task: Task::Rank, ..scored("x", 0, &[0.0; 2]) };
+    ranked.judgements.iter_mut().zip(1..).for_each(|(judgement, rank)| judgement.rank = Some(rank));
+    labels.push(ranked);
+    let outcomes: Vec<Outcome> = rank_arms(&labels, false).into_iter().map(|one| one.outcome).collect();
+    assert_eq!(outcomes, [Outcome::Unconfirmed, Outcome::Undecided { rival: "b".into() }]);
+}
+
+#[test]
+fn a_cluster_ends_only_where_all_above_beat_all_below() {
+    // The noisy b can be told from neither a nor c, though a beats c.
+    let scores = |at: usize| [70.0, if at % 2 == 0 { 95.0 } else { 43.0 }, 68.0, 10.0];
+    let labels: Vec<Label> = (0..20).map(|at| scored("x", at, &scores(at))).collect();
+    let ranking = rank_arms(&labels, false).remove(0);
+    let places: Vec<_> = ranking.arms.iter().map(|one| (&*one.arm, one.cluster, one.rank_range)).collect();
+    assert_eq!(places, [("a", 1, [1, 2]), ("b", 1, [1, 3]), ("c", 1, [2, 3]), ("d", 2, [4, 4])]);
+    assert!(!ranking.is_standardised);
+}
+
+#[test]
+fn a_later_answer_replaces_an_earlier_and_a_reviewer_overrules_both() {
+    let numbered = |score| Label { segment_number: Some(1), ..scored("x", 0, &[score]) };
+    let mut labels = vec![numbered(10.0), numbered(50.0)];
+    assert_eq!(rank_arms(&labels, false)[0].arms[0].mean, 50.0);
+    labels.push(Label { draw: Draw::Review, ..scored("y", 0, &[75.0]) });
+    assert_eq!(rank_arms(&labels, false)[0].arms[0].mean, 75.0);
+    assert!(rank_arms(&labels, true).is_empty());
+}
+
+#[test]
+fn errors_are_weighed_as_in_mqm_and_fewer_rank_higher() {
+    let error = |severity, category| Mistake { start: 0, end: 1, severity, category };
+    let marked = |at| {
+        let mut label = Label { task: Task::Spans, ..scored("x", at, &[20.0, 90.0]) };
+        label.judgements[0].errors = vec![
+            error(Severity::Major, Category::named("tone")),
+            error(Severity::Minor, Category::Grammar),
+            error(Severity::Minor, Category::Punctuation),
+        ];
+        label
     };
-    assert_eq!(conclusion(30, 0.2), "a is the best");
-    assert!([conclusion(5, 0.2), conclusion(30, 0.01)].iter().all(|words| words.contains("too few labels")));
+    let labels: Vec<Label> = (0..10).map(marked).collect();
+    let mqm = rank_arms(&labels, false).remove(1);
+    assert_eq!((mqm.measure, &*mqm.conclusion), (Criterion::Mqm, "b is the best"));
+    assert!((mqm.arms[1].mean - 6.1).abs() < 1e-9);
+    let errors = errors_by_system(&labels, false);
+    assert_eq!((errors[0].major, errors[0].minor, errors[0].categories[2].major), (10, 20, 10));
+    assert_eq!((errors[1].major, errors[1].categories.len()), (0, 3));
+}
+
+#[test]
+fn an_edit_rate_counts_words_and_not_how_a_mark_was_typed() {
+    let edited = |system: &str, text: &str| Judgement {
+        text: text.into(),
+        post_edit: Some("o\u{323}ba ti de\u{301} ile".into()),
+        systems: vec![system.into()],
+        ..Judgement::default()
+    };
+    let judgements = vec![edited("a", "ọba ti lọ ile"), edited("b", "ọba ti dé ile")];
+    let labels = [Label { task: Task::PostEdit, judgements, ..scored("x", 0, &[]) }];
+    let rates: Vec<_> =
+        edit_rates(&labels, false).into_iter().map(|one| (one.system, one.hter, one.unchanged)).collect();
+    assert_eq!(rates, [("b".into(), 0.0, 1), ("a".into(), 25.0, 0)]);
+    assert_eq!(rank_arms(&labels, false)[0].arms[0].arm, "b");
+}
+
+#[test]
+fn alpha_has_an_interval_that_narrows_with_more_sources() {
+    let found = |sources: usize| {
+        let score = |at: usize, period: usize| (at * 7 % 10 * 6 + at % period * 8) as f64;
+        let both = |at| [scored("x", at, &[30.0 + score(at, 2)]), scored("y", at, &[score(at, 3)])];
+        agreement(&(0..sources).flat_map(both).collect::<Vec<_>>()).remove(0)
+    };
+    let [few, many] = [20, 90].map(|sources| found(sources).alpha_interval.unwrap());
+    assert!(few.low < many.low && many.low < many.value && many.value < many.high, "{few:?} {many:?}");
+    assert!(found(90).raw_alpha < found(90).alpha && found(9).alpha_interval.is_none());
 }
 
 #[test]

@@ -15,6 +15,7 @@ pub mod labels;
 pub mod learning;
 pub mod models;
 pub mod resources;
+pub mod results;
 pub mod scores;
 pub mod setup;
 

@@ -1,8 +1,9 @@
 //! `tarjuman labels report`, `settle` and `log`: reports on the labels, and the log of all rewards.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use workbench::label_report::{Criterion, EditRate, PairedTest, ReportScope, ReportTable, SystemErrors};
 use workbench::{
     AnnotatorAgreement, ArmRanking, Disagreement, LabelReport, LogEntry, LogFilter, Project, Retrained,
     SessionId, label_report, log,
@@ -10,14 +11,24 @@ use workbench::{
 
 use crate::output::{json_lines, print, range, score, table};
 use crate::resources::{Opened, ResourceScope};
+use crate::settings::one_of;
 
 #[derive(clap::Subcommand)]
 pub enum Action {
-    /// Ranks the arms, and reports on the annotators, their agreement and their disagreements
+    /// Ranks and tests the systems, and reports on their errors, the annotators and their disagreements
     Report {
-        /// Rank by the random share alone, which has no bias
+        /// Rank by campaigns and the random share alone, which have no bias
         #[arg(long)]
         random: bool,
+        /// Report on this campaign alone [default: all labels]
+        #[arg(long, value_name = "NAME")]
+        campaign: Option<String>,
+        /// Give one table, as CSV
+        #[arg(long, value_parser = one_of::<ReportTable>(), ignore_case = true, conflicts_with = "json")]
+        table: Option<ReportTable>,
+        /// Write the report to an .html file, or the --table to a .csv, .tsv or .jsonl file
+        #[arg(short, long, value_name = "OUT", conflicts_with = "json")]
+        output: Option<PathBuf>,
         #[command(flatten)]
         scope: ResourceScope,
         #[arg(long)]
@@ -31,6 +42,9 @@ pub enum Action {
         score: f64,
         #[arg(long, value_name = "NAME")]
         reviewer: String,
+        /// The number is from the report on this campaign
+        #[arg(long, value_name = "NAME")]
+        campaign: Option<String>,
         #[command(flatten)]
         scope: ResourceScope,
     },
@@ -66,14 +80,25 @@ pub struct Log {
 impl Action {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::Report { random, scope, json } => {
-                let Opened { project, from, to } = scope.open(false)?;
-                let report = label_report::label_report(&project, &from, &to, random)?;
-                print(if json { json_lines([report])? } else { describe(&report) })
+            Self::Report { random, campaign, table, output, scope, json } => {
+                let opened = scope.open(false)?;
+                let scope = report_scope(&opened, campaign, random)?;
+                let Opened { project, from, to } = opened;
+                if let Some(path) = output {
+                    return Ok(label_report::export(&project, (&from, &to), &scope, table, &path)?);
+                }
+                let report = label_report::report(&project, &from, &to, &scope)?;
+                print(match table {
+                    Some(table) => report.table(table, Path::new("")).trim_start_matches('\u{FEFF}').into(),
+                    None if json => json_lines([report])?,
+                    None => describe(&report),
+                })
             }
-            Self::Settle { number, score, reviewer, scope } => {
-                let Opened { project, from, to } = scope.open(false)?;
-                let all = label_report::label_report(&project, &from, &to, false)?.disagreements;
+            Self::Settle { number, score, reviewer, campaign, scope } => {
+                let opened = scope.open(false)?;
+                let scope = report_scope(&opened, campaign, false)?;
+                let Opened { project, from, to } = opened;
+                let all = label_report::report(&project, &from, &to, &scope)?.disagreements;
                 let one = all
                     .get(number.wrapping_sub(1))
                     .with_context(|| format!("there is no disagreement {number}"))?;
@@ -82,6 +107,18 @@ impl Action {
             Self::Log(log) => log.run(),
         }
     }
+}
+
+/// Makes a report's scope. Fails if the campaign is unknown, and then names those that there are.
+fn report_scope(opened: &Opened, campaign: Option<String>, is_random_only: bool) -> Result<ReportScope> {
+    if let Some(name) = &campaign {
+        let known = label_report::campaign_names(&opened.project, &opened.from, &opened.to)?;
+        if !known.contains(name) {
+            let choices = if known.is_empty() { "none".into() } else { known.join(", ") };
+            bail!("there is no campaign \"{name}\"; this language pair has {choices}");
+        }
+    }
+    Ok(ReportScope { campaign, is_random_only })
 }
 
 impl Log {
@@ -152,35 +189,97 @@ fn describe(report: &LabelReport) -> String {
             one.name.clone(),
         ]
     });
-    let mut parts: Vec<String> = report.rankings.iter().map(ranking).collect();
+    let mut parts = Vec::new();
+    if let Some(campaign) = &report.campaign {
+        let planned = campaign.segments * campaign.protocol.annotators_per_item;
+        parts.push(format!("{} of {planned} questions are answered\n", report.answers));
+    }
+    if report.is_biased {
+        parts.push("The queue chose some segments for being hard; --random leaves them out\n".into());
+    }
+    parts.extend(report.rankings.iter().map(ranking));
+    if !report.errors.is_empty() {
+        parts.push(errors(&report.errors));
+    }
+    if !report.edit_rates.is_empty() {
+        parts.push(edit_rates(&report.edit_rates));
+    }
     parts.push(table(
-        ["labels", "skipped", "mean score", "seconds", "checks passed", "annotator"],
+        ["labels", "skipped", "mean score as given", "seconds", "checks passed", "annotator"],
         annotators,
     ));
     parts.extend(report.agreement.iter().map(agreement));
     if !report.disagreements.is_empty() {
         let rows = (1..).zip(&report.disagreements).map(disagreement);
-        parts.push(table(["number", "ratings", "disagreement"], rows));
+        parts.push(table(["number", "standardised ratings", "disagreement"], rows));
     }
     parts.extend(report.retrained.as_ref().map(contests));
     parts.join("\n")
 }
 
 fn ranking(ranking: &ArmRanking) -> String {
+    let decimals = if ranking.measure == Criterion::Mqm { 2 } else { 1 };
     let rows = ranking.arms.iter().map(|one| {
+        let [best, worst] = one.rank_range;
         [
-            format!("{:.1}", one.mean),
-            one.interval.map_or("too few labels".into(), |interval| range(interval, 1)),
+            format!("{:.decimals$}", one.mean),
+            one.interval.map_or("too few labels".into(), |interval| range(interval, decimals)),
             one.segments.to_string(),
+            format!("{:.decimals$}", one.raw_mean),
+            one.cluster.to_string(),
+            if best == worst { best.to_string() } else { format!("{best}-{worst}") },
             one.arm.clone(),
         ]
     });
-    format!(
+    let mean = if ranking.is_standardised { "standardised mean" } else { "mean" };
+    let mut text = format!(
         "By {}, {}\n{}",
-        ranking.measure,
+        ranking.measure.name(),
         ranking.conclusion,
-        table(["mean", "95% interval", "segments", "arm"], rows)
-    )
+        table([mean, "95% interval", "segments", "as given", "cluster", "rank", "arm"], rows)
+    );
+    if ranking.tests.iter().any(|test| test.p_value.is_some()) {
+        let header = ["difference", "wilcoxon p", "after holm", "segments", "systems"];
+        text += &format!("\n{}", table(header, ranking.tests.iter().map(paired_test)));
+    }
+    text
+}
+
+fn paired_test(test: &PairedTest) -> [String; 5] {
+    let p_value =
+        |value: Option<f64>| if value.is_some_and(|p| p < 0.001) { "<0.001".into() } else { score(value) };
+    let systems = test.systems.join(" against ");
+    [
+        score(test.difference),
+        p_value(test.p_value),
+        p_value(test.holm_p_value),
+        test.segments.to_string(),
+        systems,
+    ]
+}
+
+fn errors(systems: &[SystemErrors]) -> String {
+    let mut rows = Vec::new();
+    for SystemErrors { system, major, minor, categories, .. } in systems {
+        rows.push([major.to_string(), minor.to_string(), "(all)".into(), system.clone()]);
+        for one in categories.iter().filter(|one| one.major + one.minor > 0) {
+            rows.push([
+                one.major.to_string(),
+                one.minor.to_string(),
+                one.category.to_string(),
+                system.clone(),
+            ]);
+        }
+    }
+    table(["major errors", "minor errors", "category", "system"], rows)
+}
+
+fn edit_rates(rates: &[EditRate]) -> String {
+    let rows = rates.iter().map(|one| {
+        let unchanged = format!("{} of {}", one.unchanged, one.post_edits);
+        [format!("{:.1}", one.hter), format!("{:.1}", one.chrf), unchanged, one.system.clone()]
+    });
+    table(["hter", "chrf", "unchanged", "system"], rows)
 }
 
 fn agreement(found: &AnnotatorAgreement) -> String {
@@ -188,8 +287,14 @@ fn agreement(found: &AnnotatorAgreement) -> String {
         .pairs
         .iter()
         .map(|pair| [score(pair.tau), pair.translations.to_string(), pair.annotators.join(" and ")]);
+    let interval = found.alpha_interval.map_or("too few labels".into(), |interval| range(interval, 3));
+    let raw = if found.is_standardised {
+        format!(", of standardised scores; as given, it is {}", score(found.raw_alpha))
+    } else {
+        String::new()
+    };
     format!(
-        "By {}, Krippendorff's alpha is {} on {} translations\n{}",
+        "By {}, Krippendorff's alpha is {} (95% interval: {interval}) on {} translations{raw}\n{}",
         found.measure,
         score(found.alpha),
         found.translations,
