@@ -3,12 +3,12 @@ import { type JSX, useState } from "react";
 import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import type { Disagreement, DocumentInfo } from "../backend/types";
+import { rich, t } from "../messages";
 import { Marked } from "../parts/Marked";
 import { runInBackground } from "../state/notices";
 import { storeSegments } from "../state/workspace";
 import { digitsOf } from "./answers";
-
-const MAX_LISTED = 30;
+import { figure } from "./figures";
 
 interface Props {
   document: DocumentInfo;
@@ -24,13 +24,13 @@ export function Disagreements({ document, all, lastReviewer }: Props): JSX.Eleme
       backend.settle(pairOf(document), reviewer, one.source, one.text, score).then(() => storeSegments([])),
     );
   return (
-    <section aria-label="Disagreements">
-      <h2>Disagreements to settle ({all.length})</h2>
+    <section aria-label={t("Disagreements")}>
+      <h2>{t("Disagreements to settle ({count, number})", { count: all.length })}</h2>
       <label className="inline">
-        Reviewer
+        {t("Reviewer")}
         <input dir="auto" value={reviewer} onChange={({ target }) => setReviewer(target.value)} />
       </label>
-      {all.slice(0, MAX_LISTED).map((one) => (
+      {all.map((one) => (
         <DisagreementCard
           key={`${one.measure} ${one.source} ${one.text}`}
           disagreement={one}
@@ -43,7 +43,7 @@ export function Disagreements({ document, all, lastReviewer }: Props): JSX.Eleme
 }
 
 function DisagreementCard({
-  disagreement: { source, text, measure, ratings },
+  disagreement: { source, text, measure, ratings, raw_ratings, segment_number },
   document,
   onSettle,
 }: {
@@ -60,33 +60,36 @@ function DisagreementCard({
         onSettle(Number(typed));
       }}
     >
+      {segment_number !== null && (
+        <span className="hint">{t("Segment {number, number}", { number: segment_number })}</span>
+      )}
       <Marked text={source} language={document.from} />
       <Marked text={text} language={document.to} />
       <footer>
-        <span className="hint">
-          {measure === "rank" ? "Rivals beaten, %" : "Standardised score"}:{" "}
-          {ratings.map(([name, value, comment]) => (
-            <span key={name}>
-              <bdi>{name}</bdi> <strong>{value.toFixed(0)}</strong>
-              {comment && (
-                <>
-                  {" "}
-                  “<bdi>{comment}</bdi>”
-                </>
-              )}
-              .{" "}
-            </span>
-          ))}
-        </span>
+        <ul className="hint">
+          {ratings.map(([annotator, rating, comment], index) => {
+            const name = <bdi>{annotator}</bdi>;
+            const value = <strong>{figure(rating, 0)}</strong>;
+            const raw = figure(raw_ratings[index] ?? null, 0);
+            return (
+              <li key={annotator}>
+                {measure === "rank"
+                  ? rich("{name}: above {value}% of its rivals", { name, value })
+                  : rich("{name}: {value} standardised, {raw} as given", { name, value, raw })}{" "}
+                {comment && <q dir="auto">{comment}</q>}
+              </li>
+            );
+          })}
+        </ul>
         <input
-          aria-label="The score that holds"
-          placeholder="0–100"
+          aria-label={t("The score that holds")}
+          placeholder={t("0–100")}
           required
           size={5}
           value={typed}
           onChange={({ target }) => setTyped(digitsOf(target.value))}
         />
-        <button>Settle</button>
+        <button>{t("Settle")}</button>
       </footer>
     </form>
   );

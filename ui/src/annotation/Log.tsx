@@ -4,23 +4,32 @@ import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import type { DocumentInfo, LogEntry, LogFilter } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
+import { interfaceLanguage, t } from "../messages";
 import { Problem } from "../parts/Problem";
 import { POLICIES, shortName } from "../parts/wording";
 import { runInBackground } from "../state/notices";
 import { storeSegments, useWorkspace } from "../state/workspace";
+import { figure } from "./figures";
 import { StoredTrace } from "./StoredTrace";
 
 const PAGE_SIZE = 100;
 const ORIGINS: Record<string, string> = {
-  qe: "Estimate",
-  post_edit: "Post-edit",
-  withdrawn: "Post-edit undone",
-  label: "Label",
+  qe: t("Estimate"),
+  post_edit: t("Post-edit"),
+  withdrawn: t("Post-edit undone"),
+  label: t("Label"),
 };
+const MENUS = { arm: t("Model"), origin: t("Origin"), annotator: t("Annotator") };
 const NO_FILTER: LogFilter = { arm: "", origin: "", annotator: "", since: "", until: "", session: null };
 
 function formatTime(time: string): string {
   return time.slice(0, 16).replace("T", " ");
+}
+
+function formatValue({ value, scorer, label }: LogEntry): string {
+  if (value === null) return "";
+  if (scorer?.startsWith("rank,")) return t("No. {rank, number}", { rank: value });
+  return label ? value.toLocaleString(interfaceLanguage()) : figure(value, 2);
 }
 
 export function Log({ document }: { document: DocumentInfo }): JSX.Element {
@@ -35,14 +44,14 @@ export function Log({ document }: { document: DocumentInfo }): JSX.Element {
   const changeFilter = (part: Partial<LogFilter>): void =>
     setView({ filter: { ...filter, ...part }, skip: 0 });
   const menu = (
-    name: "arm" | "origin" | "annotator",
+    name: keyof typeof MENUS,
     all: string,
     values: string[],
     show: (value: string) => string,
   ): JSX.Element => (
     <select
       name={name}
-      aria-label={name}
+      aria-label={MENUS[name]}
       value={filter[name]}
       onChange={({ target }) => changeFilter({ [name]: target.value })}
     >
@@ -72,35 +81,40 @@ export function Log({ document }: { document: DocumentInfo }): JSX.Element {
       <main className="sheet log">
         <div className="inline filters">
           <select
-            aria-label="Session"
+            aria-label={t("Session")}
             value={filter.session ?? ""}
             onChange={({ target }) => changeFilter({ session: Number(target.value) || null })}
           >
-            <option value="">All sessions</option>
+            <option value="">{t("All sessions")}</option>
             {choices?.sessions.map(({ id, document, purpose, settings, started_at, outcome }) => (
               <option key={id} value={id}>
-                {formatTime(started_at)}, {document}, {purpose}, {POLICIES[settings.policy].name}:{" "}
-                {outcome ?? "not ended"}
+                {t("{time}, {document}, {purpose}, {method}: {outcome}", {
+                  time: formatTime(started_at),
+                  document,
+                  purpose,
+                  method: POLICIES[settings.policy].name,
+                  outcome: outcome ?? t("not ended"),
+                })}
               </option>
             ))}
           </select>
-          {menu("arm", "All models", choices?.arms ?? [], shortName)}
-          {menu("origin", "All origins", Object.keys(ORIGINS), (origin) => ORIGINS[origin] ?? origin)}
-          {menu("annotator", "All annotators", choices?.annotators ?? [], String)}
+          {menu("arm", t("All models"), choices?.arms ?? [], shortName)}
+          {menu("origin", t("All origins"), Object.keys(ORIGINS), (origin) => ORIGINS[origin] ?? origin)}
+          {menu("annotator", t("All annotators"), choices?.annotators ?? [], String)}
           <input
             type="date"
-            aria-label="From this day"
+            aria-label={t("From this day")}
             onChange={({ target }) => changeFilter({ since: target.value })}
           />
           <input
             type="date"
-            aria-label="Until this day"
+            aria-label={t("Until this day")}
             onChange={({ target }) => changeFilter({ until: target.value })}
           />
         </div>
         {error !== undefined && <Problem message={error} />}
         <div className="entries">
-          {entries?.length === 0 && <p className="empty">Nothing matches.</p>}
+          {entries?.length === 0 && <p className="empty">{t("Nothing matches.")}</p>}
           {entries?.map((entry, index) => (
             <button
               key={index}
@@ -112,14 +126,12 @@ export function Log({ document }: { document: DocumentInfo }): JSX.Element {
               <span>
                 {ORIGINS[entry.origin]}{" "}
                 <bdi className="hint">
-                  {entry.annotator}
-                  {entry.is_withdrawn && ", withdrawn"}
+                  {entry.is_withdrawn
+                    ? t("{annotator}, withdrawn", { annotator: entry.annotator ?? "" })
+                    : entry.annotator}
                 </bdi>
               </span>
-              <strong>
-                {entry.scorer?.startsWith("rank,") && "No. "}
-                {entry.label ? entry.value : entry.value?.toFixed(2)}
-              </strong>
+              <strong>{formatValue(entry)}</strong>
               <span title={entry.arm ?? ""}>{shortName(entry.arm ?? "–")}</span>
               <bdi>{entry.text}</bdi>
             </button>
@@ -127,19 +139,19 @@ export function Log({ document }: { document: DocumentInfo }): JSX.Element {
         </div>
         <p className="inline">
           <button disabled={skip === 0} onClick={() => setView({ filter, skip: skip - PAGE_SIZE })}>
-            Newer
+            {t("Newer")}
           </button>
           <button
             disabled={entries?.length !== PAGE_SIZE}
             onClick={() => setView({ filter, skip: skip + PAGE_SIZE })}
           >
-            Older
+            {t("Older")}
           </button>
-          <span className="hint">Times are in UTC.</span>
+          <span className="hint">{t("Times are in UTC.")}</span>
         </p>
       </main>
-      <aside className="inspector" aria-label="Trace">
-        {!opened && <p className="empty">Choose a row to see its trace.</p>}
+      <aside className="inspector" aria-label={t("Trace")}>
+        {!opened && <p className="empty">{t("Choose a row to see how its translation was made.")}</p>}
         {opened && <StoredTrace entry={opened} document={document} onWithdraw={setWithdrawn} />}
       </aside>
     </div>

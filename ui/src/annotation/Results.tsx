@@ -1,163 +1,118 @@
-import { type JSX, useCallback, useState } from "react";
+import "../styles/results.css";
+
+import { type JSX, useCallback, useMemo, useState } from "react";
 
 import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
-import type { Annotator, AnnotatorAgreement, ArmRanking, DocumentInfo } from "../backend/types";
+import type { DocumentInfo, LabelReport, ReportScope } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { Standings } from "../inspector/Standings";
+import { t } from "../messages";
 import { Problem } from "../parts/Problem";
-import { count, sentence, shortName } from "../parts/wording";
 import { runInBackground } from "../state/notices";
 import { storeSegments, useWorkspace } from "../state/workspace";
+import { AnnotatorFigures } from "./AnnotatorFigures";
 import { Disagreements } from "./Disagreements";
+import { EditRates, ErrorCounts } from "./ErrorCounts";
+import { Ranking } from "./Ranking";
+import { ReportExport } from "./ReportExport";
 import { Retraining } from "./Retraining";
 
 export function Results({ document, reviewer }: { document: DocumentInfo; reviewer: string }): JSX.Element {
+  // An empty name stands for all labels. Until one is chosen, the newest campaign shows.
+  const [chosen, setChosen] = useState<string>();
   const [isRandomOnly, setIsRandomOnly] = useState(false);
   // A running job changes the project often, and adds no label.
   const changes = useWorkspace((workspace) => (workspace.job ? null : workspace.changes));
-  const { value: report, error } = useQuery(
-    useCallback(() => backend.labelReport(pairOf(document), isRandomOnly), [document, isRandomOnly]),
+  const { value: campaigns, error: campaignsError } = useQuery(
+    useCallback(() => backend.reportedCampaigns(pairOf(document)), [document]),
     changes,
   );
+  const campaign = chosen ?? campaigns?.at(-1) ?? "";
+  const scope = useMemo<ReportScope>(
+    () => ({ campaign: campaign || null, is_random_only: isRandomOnly && !campaign }),
+    [campaign, isRandomOnly],
+  );
+  const load = useCallback(() => backend.labelResults(pairOf(document), scope), [document, scope]);
+  const { value: report, error = campaignsError, isStale } = useQuery(campaigns ? load : null, changes);
   const withdraw = (annotator: string): void =>
     runInBackground(
       backend.setWithdrawn(pairOf(document), null, annotator, true).then(() => storeSegments([])),
     );
   return (
-    <main className="sheet results">
-      {error !== undefined && <Problem message={error} />}
-      <div>
-        <section aria-label="Ranking">
-          <h2>The models, by your labels</h2>
+    <main className="sheet results report" aria-busy={isStale && error === undefined}>
+      <header>
+        <label className="inline">
+          {t("Results of")}
+          <select name="scope" value={campaign} onChange={({ target }) => setChosen(target.value)}>
+            <option value="">{t("All labels")}</option>
+            {campaigns?.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+        {!campaign && (
           <label className="check">
             <input
               type="checkbox"
               checked={isRandomOnly}
               onChange={({ target }) => setIsRandomOnly(target.checked)}
             />
-            Only the random share, which has no bias
+            {t("Only campaigns and random questions")}
           </label>
-          {report?.rankings.length === 0 && (
-            <p className="hint">There are no such labels on this project’s models yet.</p>
-          )}
-          {report?.rankings.map((ranking) => (
+        )}
+        <ReportExport document={document} scope={scope} report={report} />
+        {error !== undefined && <Problem message={error} />}
+      </header>
+      {report && (
+        <div>
+          <Coverage report={report} />
+          {report.rankings.map((ranking) => (
             <Ranking key={ranking.measure} ranking={ranking} />
           ))}
-        </section>
-        <div className="inspector">
-          <Standings document={document.id} />
+          {!campaign && (
+            <div className="inspector">
+              <Standings document={document.id} />
+            </div>
+          )}
+          <Retraining document={document} last={report.retrained} />
         </div>
-        {report && <Retraining document={document} last={report.retrained} />}
-      </div>
-      <div>
-        {report && (
-          <Annotators annotators={report.annotators} agreement={report.agreement} onWithdraw={withdraw} />
-        )}
-        {report && <Disagreements document={document} all={report.disagreements} lastReviewer={reviewer} />}
-      </div>
+      )}
+      {report && (
+        <div>
+          <ErrorCounts systems={report.errors} />
+          <EditRates systems={report.edit_rates} />
+          <AnnotatorFigures report={report} onWithdraw={withdraw} />
+          <Disagreements document={document} all={report.disagreements} lastReviewer={reviewer} />
+        </div>
+      )}
     </main>
   );
 }
 
-function Ranking({ ranking: { measure, arms, conclusion } }: { ranking: ArmRanking }): JSX.Element {
-  return (
-    <>
-      <table className="figures">
-        <thead>
-          <tr>
-            <th>Model</th>
-            <th>{measure === "score" ? "Mean score" : "Rivals beaten, %"}</th>
-            <th>95% interval</th>
-            <th>Segments</th>
-          </tr>
-        </thead>
-        <tbody>
-          {arms.map(({ arm, mean, interval, segments }) => (
-            <tr key={arm}>
-              <th title={arm}>{shortName(arm)}</th>
-              <td>{mean.toFixed(1)}</td>
-              <td>
-                {interval ? `${interval.low.toFixed(1)} to ${interval.high.toFixed(1)}` : "too few labels"}
-              </td>
-              <td>{segments}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <p className="conclusion">
-        {arms.reduce(
-          (words, { arm }) => words.replaceAll(arm, shortName(arm)),
-          conclusion.startsWith(arms[0]?.arm ?? "") ? conclusion : sentence(conclusion),
-        )}
-        .
-      </p>
-    </>
-  );
-}
-
-function Annotators({
-  annotators,
-  agreement,
-  onWithdraw,
+/** Says what limits the rankings: missing answers, a biased choice of segments, or no labels at all. */
+function Coverage({
+  report: { campaign, answers, is_biased, rankings },
 }: {
-  annotators: Annotator[];
-  agreement: AnnotatorAgreement[];
-  onWithdraw: (name: string) => void;
+  report: LabelReport;
 }): JSX.Element {
-  const [pendingRemoval, setPendingRemoval] = useState<string>();
+  const planned = campaign ? campaign.segments * campaign.protocol.annotators_per_item : 0;
   return (
-    <section aria-label="Annotators">
-      <h2>Annotators</h2>
-      <table className="figures">
-        <thead>
-          <tr>
-            <th>Name</th>
-            <th>Labels</th>
-            <th>Mean score</th>
-            <th>Seconds</th>
-            <th>Checks passed</th>
-            <td />
-          </tr>
-        </thead>
-        <tbody>
-          {annotators.map(({ name, labels, mean_score, seconds, checks, checks_passed }) => (
-            <tr key={name}>
-              <th>
-                <bdi>{name}</bdi>
-              </th>
-              <td>{labels}</td>
-              <td>{mean_score?.toFixed(0) ?? "–"}</td>
-              <td>{seconds?.toFixed(0) ?? "–"}</td>
-              <td>{checks > 0 ? `${checks_passed} of ${checks}` : "–"}</td>
-              <td>
-                <button
-                  className="quiet"
-                  title="The log can restore them"
-                  onBlur={() => setPendingRemoval(undefined)}
-                  onClick={() => (pendingRemoval === name ? onWithdraw(name) : setPendingRemoval(name))}
-                >
-                  {pendingRemoval === name ? `Withdraw ${count(labels, "label")}` : "Withdraw"}
-                </button>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {agreement.length === 0 && (
-        <p className="hint">Agreement is reported once two annotators have labelled the same translations.</p>
-      )}
-      {agreement.map(({ measure, alpha, translations, pairs }) => (
-        <p key={measure}>
-          By {measure}, Krippendorff’s alpha is <strong>{alpha?.toFixed(2) ?? "undefined"}</strong> on{" "}
-          {count(translations, "translation")}.{" "}
-          {pairs.map(({ annotators: [a, b], tau }) => (
-            <span key={`${a} ${b}`} className="hint">
-              Kendall’s tau of <bdi>{a}</bdi> and <bdi>{b}</bdi>: {tau?.toFixed(2) ?? "undefined"}.{" "}
-            </span>
-          ))}
+    <div className="coverage hint">
+      {answers < planned && (
+        <p>
+          {t(
+            "{answers, number} of {planned, plural, one {# question is} other {# questions are}} answered, so these figures may still change.",
+            { answers, planned },
+          )}
         </p>
-      ))}
-    </section>
+      )}
+      {is_biased && rankings.length > 0 && (
+        <p>{t("Some segments were chosen for being hard to decide, so this comparison may be biased.")}</p>
+      )}
+      {rankings.length === 0 && <p>{t("There are no such labels on any system yet.")}</p>}
+    </div>
   );
 }
