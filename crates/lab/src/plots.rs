@@ -1,7 +1,7 @@
 //! Drawing charts. A model has the main window's colour in all of them, and the compared run is dashed or hollow.
 
 use eframe::egui::{Color32, Label, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2};
-use egui_plot::{Bar, BarChart, Line, LineStyle, Plot, PlotUi, Points};
+use egui_plot::{Bar, BarChart, GridMark, Line, LineStyle, Plot, PlotUi, Points};
 use workbench::{Chart, ChartKind, Series};
 
 use crate::theme::{Palette, model_colour};
@@ -10,7 +10,8 @@ const MIN_WIDTH: f32 = 300.0;
 const MAX_COLUMNS: usize = 4;
 const MIN_HEIGHT: f32 = 260.0;
 /// The height that a chart's heading and a short legend take.
-const TEXT_HEIGHT: f32 = 104.0;
+const TEXT_HEIGHT: f32 = 96.0;
+const MAX_MARKS: f64 = 7.0;
 const LEGEND_TEXT_SIZE: f32 = 11.5;
 
 /// One series as it is drawn.
@@ -104,15 +105,14 @@ impl<'a> Cell<'a> {
             .height(height)
             .x_axis_label(*x_axis)
             // Every x axis counts something, so only whole numbers are marked.
-            .x_axis_formatter(|mark, _| {
-                if (mark.value - mark.value.round()).abs() < 1e-6 {
-                    format!("{:.0}", mark.value)
-                } else {
-                    String::new()
-                }
+            .x_grid_spacer(|axis| marks(axis.bounds, 1.0))
+            .y_grid_spacer(|axis| marks(axis.bounds, 1e-9))
+            .y_axis_formatter(|mark, range| {
+                let decimals = (-step(range.end() - range.start()).log10().floor()).max(0.0) as usize;
+                format!("{:.decimals$}", mark.value)
             })
             .y_axis_min_width(30.0)
-            .grid_color(faint.gamma_multiply(0.35))
+            .grid_color(faint.gamma_multiply(0.2))
             .allow_scroll(false)
             .include_x(left)
             .include_x(right)
@@ -137,7 +137,7 @@ impl<'a> Cell<'a> {
             _ if high - low > 1e-9 => [low, high],
             (_, 0) => [low - 1.0, high + 1.0],
             _ => {
-                let room = (0.1 * high.abs()).max(0.01);
+                let room = if high == 0.0 { 0.1 } else { 0.1 * high.abs() };
                 [low - room, high + room]
             }
         }
@@ -189,4 +189,20 @@ impl<'a> Cell<'a> {
         painter.galley(place.left_top() + vec2(SAMPLE_WIDTH + GAP, 0.0), text, ink);
         response.on_hover_text(&one.series.name);
     }
+}
+
+/// The distance between an axis's marks: 1, 2 or 5 times a power of ten.
+fn step(length: f64) -> f64 {
+    let least = length / MAX_MARKS;
+    let power = 10.0_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least).unwrap_or(10.0) * power
+}
+
+/// Marks an axis at round numbers. egui's own marks are a power of ten apart, which often leaves only one.
+fn marks((low, high): (f64, f64), min_step: f64) -> Vec<GridMark> {
+    let step = step(high - low).max(min_step);
+    let first = (low / step).ceil();
+    let values = (0..=MAX_MARKS as u32).map(|index| (first + f64::from(index)) * step);
+    // egui fades marks whose step is short on the screen, so each claims the whole axis.
+    values.filter(|value| *value <= high).map(|value| GridMark { value, step_size: high - low }).collect()
 }

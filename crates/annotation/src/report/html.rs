@@ -306,7 +306,7 @@ fn disagreements(page: &mut Html, report: &LabelReport, from: &Language, to: &La
     }
     page.add("h2", format!("Unsettled disagreements ({})", rows.len()));
     page.note("Scores are standardised, with the score as given in brackets. The widest gap comes first.");
-    page.table("prose", &["Segment", "Systems", "Source", "Translation", "Ratings"], [rows]);
+    page.table("prose disagreements", &["Segment", "Systems", "Source", "Translation", "Ratings"], [rows]);
 }
 
 fn method(page: &mut Html) {
