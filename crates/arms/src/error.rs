@@ -31,6 +31,18 @@ pub enum Error {
         /// The segments in the document.
         segments: usize,
     },
+    /// A file of translations has a line neither for each segment nor for each line of the source.
+    #[error(
+        "it has {lines} lines, but the document has {segments} segments on {source_lines} lines. It needs a line for each segment, or one for each line"
+    )]
+    UnmatchedLines {
+        /// The lines in the file.
+        lines: usize,
+        /// The segments in the document.
+        segments: usize,
+        /// The lines or paragraphs that those segments take.
+        source_lines: usize,
+    },
     /// A file of translations cannot be read.
     #[error("{} {cause}", path.display())]
     Recording {

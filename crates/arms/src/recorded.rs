@@ -6,6 +6,7 @@ use std::path::Path;
 use formats::{Document, Format};
 use text::{Language, TaggedText, nfc};
 
+use crate::line_matching::{LineGroup, MatchedLines, match_lines};
 use crate::{Arm, Error, Input, Output, Result, Task};
 
 /// An arm that returns the source, to check a file's round trip.
@@ -37,12 +38,18 @@ impl FileArm {
         Self { lines: lines.iter().map(|line| TaggedText::plain(line.trim())).collect() }
     }
 
-    /// Reads the translations from a text file in `language`.
-    pub fn read(path: &Path, language: &Language) -> Result<Self> {
+    /// Reads the translations from a text file in `language`, for a document whose segments lie in these `groups`.
+    pub fn read(path: &Path, language: &Language, groups: &[LineGroup]) -> Result<Self> {
+        Ok(Self::new(&Self::read_lines(path, language, groups)?.texts))
+    }
+
+    /// Reads a text file that has a line for each segment or for each line of the source, and gives each segment its part.
+    pub fn read_lines(path: &Path, language: &Language, groups: &[LineGroup]) -> Result<MatchedLines> {
         let in_file = |cause: formats::Error| Error::Recording { path: path.into(), cause: cause.into() };
         let file = File::open(path).map_err(|cause| in_file(cause.into()))?;
         let document = Document::read(file, Format::Lines, language).map_err(in_file)?;
-        Ok(Self { lines: document.segments })
+        let lines: Vec<String> = document.segments.into_iter().map(|line| line.text).collect();
+        match_lines(&lines, groups, language)
     }
 }
 

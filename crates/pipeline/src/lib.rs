@@ -25,6 +25,7 @@ mod runner;
 mod scorer;
 mod setup;
 mod stages;
+pub mod systems;
 mod timings;
 pub mod translation;
 

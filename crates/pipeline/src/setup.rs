@@ -31,6 +31,7 @@ use crate::stages::retrieve::Retrieve;
 use crate::stages::select::{PolicySelector, Selector};
 use crate::stages::splice::Voting;
 use crate::stages::typeset::ChooseTypography;
+use crate::systems;
 use crate::timings::Timings;
 
 /// Where a job's arms come from.
@@ -248,7 +249,11 @@ impl Setup<'_> {
                 if self.settings.pseudonymize {
                     guards = self.guards(&plan)?;
                 }
-                ArmSet::open(runtime, plan, task, &self.backend, reporter)?
+                let mut line_groups = Vec::new();
+                if plan.arms.iter().any(|(_, source)| matches!(source, ArmSource::File(_))) {
+                    line_groups = systems::line_groups(project, self.document)?;
+                }
+                ArmSet::open(runtime, plan, task, &line_groups, &self.backend, reporter)?
             }
         };
         Ok(Gateway { arms, guards, project: project.clone(), session, timings: self.timings.clone() })

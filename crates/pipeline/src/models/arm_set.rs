@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arms::{Arm, ArmSource, CopyArm, FileArm, PivotArm, Prompt, ServerArm, Task};
+use arms::{Arm, ArmSource, CopyArm, FileArm, LineGroup, PivotArm, Prompt, ServerArm, Task};
 use jobs::Reporter;
 use nn::Backend;
 use project::ArmFailure;
@@ -49,11 +49,13 @@ enum Member {
 }
 
 impl ArmSet {
-    /// Opens the planned arms, and downloads those that are missing. Fails if none works.
+    /// Opens the planned arms, and downloads those that are missing. Fails if none works. Only files need
+    /// the document's `line_groups`.
     pub fn open(
         runtime: &Runtime,
         plan: Plan,
         task: Task,
+        line_groups: &[LineGroup],
         backend: &Backend,
         reporter: &Reporter,
     ) -> Result<Self> {
@@ -77,7 +79,7 @@ impl ArmSet {
         };
         let open = |name: &str, source: &ArmSource| match source {
             ArmSource::Copy => ready(Arc::new(CopyArm)),
-            ArmSource::File(path) => ready(Arc::new(FileArm::read(path, &task.to)?)),
+            ArmSource::File(path) => ready(Arc::new(FileArm::read(path, &task.to, line_groups)?)),
             ArmSource::Server(server) => {
                 if let Some(host) = server.remote_host() {
                     reporter.warn(format!("your text leaves this computer: {name} sends it to {host}"));
