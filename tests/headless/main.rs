@@ -13,6 +13,7 @@ mod office_files;
 mod answers;
 mod around_models;
 mod bad_input;
+mod campaigns;
 mod cases_docx;
 mod cases_html;
 mod cases_xliff;

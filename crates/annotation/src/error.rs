@@ -57,6 +57,43 @@ pub enum Error {
         /// The line that has it again.
         line: usize,
     },
+    /// No campaign can be made of the lead's choices.
+    #[error(transparent)]
+    Design(#[from] crate::campaign::DesignFault),
+    /// A system's file does not fit the document.
+    #[error("the file of {system} cannot be used: {cause}")]
+    BadSystem {
+        /// The system's name.
+        system: String,
+        /// What is wrong with the file.
+        cause: String,
+    },
+    /// The project has no campaign of this name.
+    #[error("the project has no campaign named {0}")]
+    NoSuchCampaign(String),
+    /// Someone asks for a campaign's questions who has none.
+    #[error("these questions are for {}, and not for {name}", annotators.join(", "))]
+    NotAnAnnotator {
+        /// The name that was given.
+        name: String,
+        /// The names that have questions.
+        annotators: Vec<String>,
+    },
+    /// This annotator has no open question for a batch.
+    #[error("{0} has no open question in this campaign")]
+    NothingOpen(String),
+    /// An answer in a campaign is to another question than the next.
+    #[error("it is not the answer to the next question")]
+    NotDue,
+    /// An answer in a campaign leaves a translation out.
+    #[error("a campaign needs a judgement of every translation, so none can be skipped")]
+    Incomplete,
+    /// An error span has a category that is not on offer.
+    #[error("{0} is not one of the error categories")]
+    UnknownCategory(String),
+    /// An answer in the tutorial is wrong. It comes with the exercise's instruction.
+    #[error("that is not right yet. Here, {0}")]
+    WrongTutorialAnswer(&'static str),
     /// A filter of the log is no date.
     #[error("{0} is not a day such as 2026-05-31")]
     BadDay(String),

@@ -10,6 +10,7 @@ pub mod log;
 mod question;
 mod queue;
 pub mod report;
+mod soundness;
 mod worksheet;
 
 pub use error::{Error, Result};

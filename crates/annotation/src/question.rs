@@ -4,14 +4,15 @@ use std::time::SystemTime;
 
 use home::LanguageInfo;
 use ids::SegmentId;
-use labels::{Draw, Judgement, Label, Task};
+use labels::{Draw, Judgement, Label, Mistake, Task};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::campaign::Briefing;
 use crate::error::{Error, Result};
 
 /// One question. It says nothing of who wrote its translations, or of their scores.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[ts(rename = "LabelItem")]
 pub struct Item {
     /// The segment that is asked about.
@@ -24,6 +25,15 @@ pub struct Item {
     pub after: String,
     /// The translations to judge, distinct and shuffled.
     pub texts: Vec<String>,
+    /// In a campaign: the segment's number, from 1.
+    #[serde(default)]
+    pub number: Option<u32>,
+    /// In a campaign: for each text, the error spans that are marked beforehand.
+    #[serde(default)]
+    pub prefilled: Vec<Vec<Mistake>>,
+    /// In a campaign: for each text, the same system's translation of what comes before, or an empty text.
+    #[serde(default)]
+    pub preceding: Vec<String>,
 }
 
 /// An annotator's next question and progress.
@@ -41,6 +51,8 @@ pub struct Turn {
     pub done: u32,
     /// The number of open questions, including this one.
     pub left: u32,
+    /// The campaign that asks, if one does.
+    pub campaign: Option<Briefing>,
 }
 
 /// An annotator's answer to an [`Item`].

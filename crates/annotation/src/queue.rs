@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use home::Assignment;
 use ids::{DocumentId, SegmentId};
-use labels::{Draw, Judgement, Label, MAX_SHOWN, Prospect, Task};
+use labels::{Category, Draw, Judgement, Label, MAX_SHOWN, Prospect, Task};
 use pipeline::Standing;
 use project::{Candidate, Document, Project};
 use rand::seq::SliceRandom;
@@ -14,11 +14,12 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::error::{Error, Result};
 use crate::question::{Item, Revealed, Turn, checked};
+use crate::soundness;
 
 /// One segment in this many is set aside for the random share, and one question in this many is of those.
 const RANDOM_EVERY: u64 = 5;
 /// About one question in this many has an attention check.
-const CHECK_EVERY: u32 = 6;
+pub(crate) const CHECK_EVERY: u32 = 6;
 /// The most informative segment is picked among this many, so that a long document answers as quickly as a
 /// short one.
 const MAX_CONSIDERED: usize = 300;
@@ -77,6 +78,7 @@ impl<'a> Queue<'a> {
         let mut labels = project.with_store(|store| store.labels(&document.scope().pair(), None))?;
         labels.retain(|label| {
             label.task == assignment.task
+                && label.campaign.is_none()
                 && label.draw != Draw::Review
                 && label.segment.is_some_and(|id| ids.contains(&id))
         });
@@ -114,6 +116,7 @@ impl<'a> Queue<'a> {
             to: self.document.to,
             done,
             left,
+            campaign: None,
         })
     }
 
@@ -164,25 +167,23 @@ impl<'a> Queue<'a> {
         } else {
             shown = self.most_telling(&prospects);
         }
-        let mut texts: Vec<String> = shown.into_iter().map(|index| prospects[index].text.clone()).collect();
+        let mut texts: Vec<String> = shown.iter().map(|&index| prospects[index].text.clone()).collect();
         if texts.len() <= usize::from(self.assignment.task == Task::Rank) {
             return Ok(None);
         }
         let mut rng = seeded_rng(self.assignment, &format!("{} on {source}", self.assignment.name()));
         if rng.random_ratio(1, CHECK_EVERY) && self.assignment.has_checks {
-            // The damaged copy takes a real text's place where it can, so that their number gives nothing away.
-            let copy =
-                labels::damaged(&texts[0]).filter(|copy| prospects.iter().all(|one| one.text != *copy));
-            if copy.is_some() && texts.len() > 2 {
-                texts.pop();
-            }
-            texts.extend(copy);
+            let scored: Vec<_> =
+                shown.iter().map(|&index| (&*prospects[index].text, prospects[index].estimate)).collect();
+            let soundest = soundness::soundest(&self.document.scope().pair(), source, &scored);
+            let copy = soundest.and_then(|index| labels::damaged(&texts[index]));
+            texts.extend(copy.filter(|copy| prospects.iter().all(|one| one.text != *copy)));
         }
         texts.shuffle(&mut rng);
         let position = self.project.stored_segment(*segment)?.position.unwrap_or(0);
         let before = self.source_at(position.checked_sub(1))?;
         let after = self.source_at(Some(position + 1))?;
-        Ok(Some(Item { segment: *segment, source: source.clone(), before, after, texts }))
+        Ok(Some(Item { segment: *segment, source: source.clone(), before, after, texts, ..Item::default() }))
     }
 
     fn source_at(&self, position: Option<u32>) -> Result<String> {
@@ -265,6 +266,10 @@ pub(crate) fn identified(project: &Project, mut label: Label) -> Result<Label> {
     let segment = project.stored_segment(label.segment.unwrap_or_default())?;
     let candidates = project.with_store(|store| store.candidates_of(segment.id))?;
     for judgement in &mut label.judgements {
+        if let Some(error) = judgement.errors.iter().find(|error| !Category::MQM.contains(&error.category)) {
+            return Err(Error::UnknownCategory(error.category.to_string()));
+        }
+        judgement.make_blind();
         let is_real = candidates.iter().any(|candidate| candidate.text == judgement.text);
         let mut originals = candidates
             .iter()
@@ -274,5 +279,5 @@ pub(crate) fn identified(project: &Project, mut label: Label) -> Result<Label> {
             return Err(Error::UnknownTranslation);
         }
     }
-    checked(Label { source: segment.source.text, ..label })
+    checked(Label { source: segment.source.text, campaign: None, ..label })
 }

@@ -1,4 +1,4 @@
-//! Asking an annotator and taking the answers, from a document's queue or from a batch on another machine.
+//! Asking an annotator and taking the answers, from a document's queue, a campaign, or a batch on another machine.
 //!
 //! A worksheet keeps no state but the labels, so work resumes wherever it stopped.
 
@@ -10,6 +10,7 @@ use labels::Label;
 use project::Project;
 
 use crate::batch::Batch;
+use crate::campaign::roster::Roster;
 use crate::error::Result;
 use crate::question::{Answer, Revealed, Turn, new_label};
 use crate::queue;
@@ -20,6 +21,8 @@ use crate::queue::Queue;
 pub enum Worksheet {
     /// The queue of a project's document.
     Document(Project, DocumentId),
+    /// The campaign of this name. It has its own task and checks, whatever the assignment says.
+    Campaign(Project, String),
     /// A file that [`crate::batch::export`] wrote.
     Batch(PathBuf),
 }
@@ -32,12 +35,13 @@ impl Worksheet {
     pub fn turn(&self, assignment: &Assignment) -> Result<Turn> {
         match self {
             Self::Document(project, document) => Queue::new(project, *document, assignment)?.turn(),
-            Self::Batch(path) => Ok(Batch::read(path)?.turn(assignment.name())),
+            Self::Campaign(project, name) => Roster::open(project, name)?.turn(assignment.name()),
+            Self::Batch(path) => Batch::read(path)?.turn(assignment.name()),
         }
     }
 
     /// Records an answer, and returns what was hidden of its translations. In a project, the policies learn
-    /// from it at once. A batch reveals nothing, as it has no arms or scores.
+    /// from it at once. A campaign and a batch reveal nothing.
     pub fn answer(&self, assignment: &Assignment, answer: Answer) -> Result<Vec<Revealed>> {
         let Answer { segment, judgements, comment, milliseconds } = answer;
         let label = Label {
@@ -50,6 +54,7 @@ impl Worksheet {
         };
         match self {
             Self::Document(project, document) => queue::record(project, *document, assignment, label),
+            Self::Campaign(project, name) => Roster::open(project, name)?.record(label).map(|()| Vec::new()),
             Self::Batch(path) => Batch::change(path, |batch| batch.record(label)).map(|()| Vec::new()),
         }
     }
@@ -58,7 +63,8 @@ impl Worksheet {
     pub fn undo(&self, assignment: &Assignment) -> Result<Option<Label>> {
         match self {
             Self::Document(project, document) => Queue::new(project, *document, assignment)?.undo(),
-            Self::Batch(path) => Batch::change(path, |batch| Ok(batch.undo(assignment.name()))),
+            Self::Campaign(project, name) => Roster::open(project, name)?.undo(assignment.name()),
+            Self::Batch(path) => Batch::change(path, |batch| batch.undo(assignment.name())),
         }
     }
 }

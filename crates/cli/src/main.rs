@@ -1,5 +1,6 @@
 //! `tarjuman`: the workbench on the command line.
 
+mod campaign;
 mod client;
 mod culture;
 mod doctor;
@@ -62,6 +63,7 @@ enum Command {
     Glossary(glossary::Arguments),
     Spelling(spelling::Arguments),
     Labels(labels::Arguments),
+    Campaign(campaign::Arguments),
     Culture(culture::Arguments),
     Tokenizer(tokenizer::Arguments),
     Privacy(privacy::Arguments),
@@ -92,6 +94,7 @@ fn main() -> ExitCode {
         Command::Glossary(arguments) => arguments.run(),
         Command::Spelling(arguments) => arguments.run(),
         Command::Labels(arguments) => arguments.run(),
+        Command::Campaign(arguments) => arguments.run(),
         Command::Culture(arguments) => arguments.run(),
         Command::Tokenizer(arguments) => arguments.run(),
         Command::Privacy(arguments) => arguments.run(),

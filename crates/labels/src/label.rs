@@ -261,7 +261,8 @@ impl Label {
         if self.source.trim().is_empty() {
             return Err((0, Fault::Source));
         }
-        if self.task == Task::Rank && self.judgements.len() == 1 {
+        // In a campaign, a lone translation is one that all systems wrote, and they tie.
+        if self.task == Task::Rank && self.judgements.len() == 1 && self.campaign.is_none() {
             return Err((0, Fault::LoneRank));
         }
         if self.judgements.len() > MAX_JUDGEMENTS {
@@ -277,6 +278,12 @@ impl Label {
 }
 
 impl Judgement {
+    /// Removes all that tells who wrote the translation.
+    pub fn make_blind(&mut self) {
+        self.systems.clear();
+        self.damaged_from = None;
+    }
+
     fn fault(&self, task: Task) -> Option<Fault> {
         let length = self.text.chars().count();
         let is_outside = |one: &&Mistake| {

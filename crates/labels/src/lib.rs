@@ -18,7 +18,7 @@ pub use annotators::{
     Agreement, Annotator, Disagreement, PairAgreement, agreement, annotators, disagreements,
 };
 pub use campaign::{Campaign, CampaignItem, Protocol, SystemOutput};
-pub use check::damaged;
+pub use check::{damaged, is_corroborated, most_central};
 pub use label::{Category, Draw, Fault, Judgement, Label, Mistake, Severity, Task};
 pub use queue::{MAX_SHOWN, Prospect, most_telling, worth};
 pub use ranking::{ArmRank, ArmRanking, rank_arms};

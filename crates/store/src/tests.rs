@@ -318,3 +318,58 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 50, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_campaign_and_its_labels_outlast_their_document_and_give_each_item_its_annotators(
+        texts in prop::collection::vec("\\PC{0,12}", 1..9),
+        team in 1..6usize,
+        wanted in 1..6usize,
+    ) {
+        use labels::{Campaign, CampaignItem, Category, Judgement, Label, Protocol, SystemOutput};
+
+        let sources: Vec<String> = (0..texts.len()).map(|index| format!("source {index}")).collect();
+        let mut store = project(&sources.iter().map(String::as_str).collect::<Vec<_>>());
+        let protocol = Protocol {
+            annotators: (0..team).map(|index| format!("scripted-{index}")).collect(),
+            annotators_per_item: wanted.min(team) as u32,
+            categories: vec![Category::Grammar, Category::named("tone mark")],
+            ..Protocol::default()
+        };
+        let mut items = Vec::new();
+        let mut given = Vec::new();
+        for (number, (source, text)) in (1..).zip(sources.into_iter().zip(&texts)) {
+            let segment = SegmentId(number.into());
+            let systems = vec!["a".to_owned(), text.clone()];
+            let judgement = Judgement { text: text.clone(), systems: systems.clone(), post_edit: Some(text.repeat(2)), ..Judgement::default() };
+            given.push(Label {
+                id: number.to_string(),
+                segment: Some(segment),
+                campaign: Some("c".into()),
+                document: Some("old.txt".into()),
+                segment_number: Some(number),
+                judgements: vec![judgement],
+                ..Label::default()
+            });
+            let outputs = vec![SystemOutput { text: text.clone(), systems, ..SystemOutput::default() }];
+            items.push(CampaignItem { segment, number, source, outputs, ..CampaignItem::default() });
+        }
+        let campaign = Campaign { name: "c".into(), document: DocumentId(1), protocol, ..Campaign::default() };
+        prop_assert!(store.add_campaign(&campaign, &items).unwrap());
+        prop_assert!(!store.add_campaign(&campaign, &[]).unwrap());
+        store.add_labels(&scope().pair(), &given).unwrap();
+        import(&mut store, &["another version"]);
+
+        prop_assert_eq!(store.campaign_items("c").unwrap(), items);
+        prop_assert_eq!(store.labels(&scope().pair(), None).unwrap(), given);
+        prop_assert!(store.connection.execute("DELETE FROM campaign_items", []).is_err());
+        let stored = store.campaigns().unwrap().remove(0).protocol;
+        prop_assert_eq!(&stored, &campaign.protocol);
+        for index in 0..texts.len() {
+            let judges = stored.annotators.iter().filter(|name| stored.assigns(name, index, texts.len()));
+            prop_assert_eq!(judges.count(), wanted.min(team));
+        }
+    }
+}

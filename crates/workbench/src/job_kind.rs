@@ -29,6 +29,8 @@ pub enum JobKind {
     Bias,
     /// Teaching the policies before a job.
     WarmUp,
+    /// Collecting the translations of a new campaign.
+    Campaign,
     /// Fitting the scorers to labels.
     Retrain,
     /// Fitting the reward model to confirmed segments.
@@ -59,6 +61,7 @@ impl jobs::Kind for JobKind {
             | Self::Privacy
             | Self::Bias => true,
             Self::WarmUp
+            | Self::Campaign
             | Self::Retrain
             | Self::TrainReward
             | Self::TrainNotes

@@ -313,6 +313,16 @@ impl Workbench {
         })
     }
 
+    /// Collects every system's translation of the chosen segments, and stores them as a campaign.
+    pub fn create_campaign(
+        &self,
+        project: &Project,
+        document: DocumentId,
+        design: campaign::Design,
+    ) -> Job<Campaign> {
+        self.spawn_on(project, JobKind::Campaign, move |job| campaign::create(job, document, design))
+    }
+
     /// Fits the quality estimate and the reward model to labels, and adopts each if it does better.
     pub fn retrain(&self, project: &Project, from: Language, to: Language) -> Job<Retrained> {
         self.spawn_on(project, JobKind::Retrain, move |job| {

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use tauri::ipc::Channel;
 use ts_rs::TS;
+use workbench::campaign::{self, CampaignProgress, Design};
 use workbench::{
-    Answer, Assignment, DocumentId, Event, Imported, Label, LabelExport, LabelFile, LabelReport, LogChoices,
-    LogEntry, LogFilter, Retrained, Revealed, SegmentId, SessionId, Trace, Turn, Worksheet, batch,
-    label_files, label_report, log,
+    Answer, Assignment, Campaign, DocumentId, Event, Imported, Label, LabelExport, LabelFile, LabelReport,
+    LogChoices, LogEntry, LogFilter, Retrained, Revealed, SegmentId, SessionId, Trace, Turn, Worksheet,
+    batch, label_files, label_report, log,
 };
 
 use super::{App, Pair};
@@ -19,6 +20,8 @@ use crate::state::{Reply, follow};
 pub enum Sheet {
     /// Of the open project.
     Document(DocumentId),
+    /// Of the open project, by its name.
+    Campaign(String),
     Batch(PathBuf),
 }
 
@@ -30,6 +33,7 @@ async fn with_sheet<T: Send + 'static, Failure: Into<workbench::Error>>(
 ) -> Reply<T> {
     let sheet = match sheet {
         Sheet::Document(document) => Worksheet::Document(app.project().await?, document),
+        Sheet::Campaign(name) => Worksheet::Campaign(app.project().await?, name),
         Sheet::Batch(path) => Worksheet::Batch(path),
     };
     app.with_workbench(move |_| action(sheet)).await
@@ -69,6 +73,31 @@ pub async fn export_batch(
     path: PathBuf,
 ) -> Reply<u32> {
     app.with_project(move |project| batch::export(project, document, &assignment, limit, &path)).await
+}
+
+#[tauri::command]
+pub async fn campaign_progress(app: App<'_>) -> Reply<Vec<CampaignProgress>> {
+    app.with_project(campaign::progress).await
+}
+
+#[tauri::command]
+pub async fn create_campaign(
+    app: App<'_>,
+    document: DocumentId,
+    design: Design,
+    events: Channel<Event>,
+) -> Reply<Campaign> {
+    follow(app.workbench.create_campaign(&app.project().await?, document, design), events).await
+}
+
+#[tauri::command]
+pub async fn export_campaign_batch(
+    app: App<'_>,
+    campaign: String,
+    annotator: String,
+    path: PathBuf,
+) -> Reply<u32> {
+    app.with_project(move |project| batch::export_campaign(project, &campaign, &annotator, &path)).await
 }
 
 #[tauri::command]
