@@ -1,3 +1,5 @@
+mod campaigns;
+
 use std::path::Path;
 
 use tempfile::TempDir;
@@ -100,7 +102,7 @@ fn spans_are_marked_in_right_to_left_text_and_a_ranking_is_undone() {
         )
     };
     let marked = labels().unwrap().remove(0).judgements.remove(0);
-    let error = marked.errors[0];
+    let error = &marked.errors[0];
     let span: String = marked.text.chars().take(error.end).skip(error.start).collect();
     assert_eq!(span, marked.text.split(' ').collect::<Vec<_>>()[1..3].join(" "));
 

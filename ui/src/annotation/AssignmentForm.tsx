@@ -1,6 +1,7 @@
 import { type JSX, useState } from "react";
 
 import type { Assignment, LabelTask } from "../backend/types";
+import { t } from "../messages";
 import { TASKS } from "./wording";
 
 interface Props {
@@ -19,9 +20,9 @@ export function AssignmentForm({ last, isBatch, onStart }: Props): JSX.Element {
           onStart(assignment);
         }}
       >
-        <h2>Label translations</h2>
+        <h2>{t("Label translations")}</h2>
         <label>
-          Your name
+          {t("Your name")}
           <input
             name="annotator"
             autoFocus
@@ -32,10 +33,10 @@ export function AssignmentForm({ last, isBatch, onStart }: Props): JSX.Element {
             value={assignment.annotator}
             onChange={({ target }) => setAssignment({ ...assignment, annotator: target.value })}
           />
-          <span className="hint">Under the same name, you go on where you stopped.</span>
+          <span className="hint">{t("Under the same name, you go on where you stopped.")}</span>
         </label>
         {!isBatch && <TaskFields assignment={assignment} onChange={setAssignment} />}
-        <button className="primary">Start</button>
+        <button className="primary">{t("Start")}</button>
       </form>
     </main>
   );
@@ -50,30 +51,14 @@ export function TaskFields({
 }): JSX.Element {
   return (
     <>
-      <fieldset>
-        <legend>Task</legend>
-        {Object.entries(TASKS).map(([task, { name, about }]) => (
-          <label key={task} className="check">
-            <input
-              type="radio"
-              name="task"
-              value={task}
-              checked={task === assignment.task}
-              onChange={() => onChange({ ...assignment, task: task as LabelTask })}
-            />
-            <span>
-              <strong>{name}.</strong> <span className="hint">{about}</span>
-            </span>
-          </label>
-        ))}
-      </fieldset>
+      <TaskChoice task={assignment.task} onChange={(task) => onChange({ ...assignment, task })} />
       <label className="check">
         <input
           type="checkbox"
           checked={assignment.has_checks}
           onChange={({ target }) => onChange({ ...assignment, has_checks: target.checked })}
         />
-        Attention checks: now and then, a translation is damaged on purpose
+        {t("Attention checks: now and then, a translation is damaged on purpose")}
       </label>
       <label className="check">
         <input
@@ -81,8 +66,36 @@ export function TaskFields({
           checked={assignment.is_random}
           onChange={({ target }) => onChange({ ...assignment, is_random: target.checked })}
         />
-        Draw every question at random, and not those that teach the most
+        {t("Draw every question at random, instead of those that teach the most")}
       </label>
     </>
+  );
+}
+
+export function TaskChoice({
+  task: chosen,
+  onChange,
+}: {
+  task: LabelTask;
+  onChange: (task: LabelTask) => void;
+}): JSX.Element {
+  return (
+    <fieldset>
+      <legend>{t("Task")}</legend>
+      {Object.entries(TASKS).map(([task, { name, about }]) => (
+        <label key={task} className="check">
+          <input
+            type="radio"
+            name="task"
+            value={task}
+            checked={task === chosen}
+            onChange={() => onChange(task as LabelTask)}
+          />
+          <span>
+            <strong className="task-name">{name}</strong> <span className="hint">{about}</span>
+          </span>
+        </label>
+      ))}
+    </fieldset>
   );
 }

@@ -1,21 +1,23 @@
 import { type JSX, useCallback, useEffect, useRef, useState } from "react";
 
 import { backend } from "../backend/commands";
-import type { Assignment, Label, LabelAnswer, Revealed, Sheet, Turn } from "../backend/types";
+import type { Assignment, Judgement, Label, LabelAnswer, Revealed, Sheet, Turn } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { Standings } from "../inspector/Standings";
+import { t } from "../messages";
 import { Meter } from "../parts/Meter";
 import { Problem } from "../parts/Problem";
 import { shortName } from "../parts/wording";
 import { keysOf } from "../shortcuts";
 import { storeSegments } from "../state/workspace";
 import { Question } from "./Question";
-import { ANCHORS, TASKS } from "./wording";
+import { ANCHORS, instructionFor, TASKS } from "./wording";
 
 interface Props {
   sheet: Sheet;
   assignment: Assignment;
-  onChange: () => void;
+  /** Goes back to the choice of a task. A campaign has no such choice. */
+  onChange?: () => void;
 }
 
 interface Step {
@@ -49,7 +51,7 @@ export function Labelling({ sheet, assignment, onChange }: Props): JSX.Element {
       },
       (cause: unknown) => {
         isBusy.current = false;
-        setFailure(`Your answer is not saved: ${String(cause)}`);
+        setFailure(String(cause));
       },
     );
   }, []);
@@ -63,6 +65,7 @@ export function Labelling({ sheet, assignment, onChange }: Props): JSX.Element {
     const listen = (event: KeyboardEvent): void => {
       if (
         keysOf(event) !== "Ctrl+Z" ||
+        event.target instanceof HTMLTextAreaElement ||
         (event.target instanceof HTMLInputElement && event.target.name === "comment")
       )
         return;
@@ -73,29 +76,39 @@ export function Labelling({ sheet, assignment, onChange }: Props): JSX.Element {
     return () => removeEventListener("keydown", listen);
   }, [undo]);
   const { turn, round, undone, revealed } = value ?? {};
+  const tutorial = turn?.campaign?.tutorial;
   return (
     <div className="labelling">
       <main className="sheet">
-        {[error, failure].map(
-          (message) => message !== undefined && <Problem key={message} message={message} />,
+        {error !== undefined && <Problem message={error} />}
+        {turn && tutorial && (
+          <p className="tutorial" role="status">
+            <strong>
+              {t("Tutorial, step {number} of {count}", { number: tutorial.number, count: tutorial.count })}
+            </strong>
+            {instructionFor(tutorial.exercise, turn.task)}
+          </p>
+        )}
+        {failure !== undefined && (
+          <Problem
+            message={tutorial ? failure : t("Your answer is not saved: {cause}", { cause: failure })}
+          />
         )}
         {turn?.item && (
           <Question key={round} turn={turn} item={turn.item} undone={undone ?? undefined} onAnswer={answer} />
         )}
         {turn && !turn.item && (
           <p className="empty" role="status">
-            {turn.done > 0
-              ? "All is labelled. Thank you."
-              : `There is nothing to label yet. ${turn.task === "rank" ? "A ranking needs segments that several models have translated, as the policy “Every model” has them do." : "A model must translate the document first."}`}
+            {emptyMessage(turn)}
           </p>
         )}
       </main>
-      <aside className="inspector" aria-label="Progress">
+      <aside className="inspector" aria-label={t("Progress")}>
         {turn && <Progress turn={turn} annotator={assignment.annotator} onChange={onChange} onUndo={undo} />}
         {revealed && revealed.length > 0 && <Reveal revealed={revealed} />}
         {"document" in sheet && (
           <details>
-            <summary>What the policy has learned</summary>
+            <summary>{t("How the models stand")}</summary>
             <Standings document={sheet.document} />
           </details>
         )}
@@ -112,7 +125,7 @@ function Progress({
 }: {
   turn: Turn;
   annotator: string;
-  onChange: () => void;
+  onChange?: () => void;
   onUndo: () => void;
 }): JSX.Element {
   return (
@@ -124,21 +137,29 @@ function Progress({
             <bdi>{annotator}</bdi>
           </span>
         </h3>
-        <p className="tally">
-          {turn.done} done, {turn.left} left
-        </p>
-        <Meter label="Labelled" solid={turn.done / (turn.done + turn.left || 1)} />
+        <p className="tally">{t("{done} done, {left} left", { done: turn.done, left: turn.left })}</p>
+        <Meter label={t("Labelled")} solid={turn.done / (turn.done + turn.left || 1)} />
         <p>{TASKS[turn.task].about}</p>
         <p className="inline">
           <button disabled={turn.done === 0} onClick={onUndo}>
-            Undo <kbd>Ctrl+Z</kbd>
+            {t("Undo")} <kbd>Ctrl+Z</kbd>
           </button>
-          <button onClick={onChange}>
-            Change <kbd>Esc</kbd>
-          </button>
+          {onChange && (
+            <button onClick={onChange}>
+              {t("Change")} <kbd>Esc</kbd>
+            </button>
+          )}
         </p>
       </section>
-      {turn.task !== "rank" && (
+      {turn.campaign?.guidelines && (
+        <section>
+          <h3>{t("Guidelines")}</h3>
+          <p className="guidelines" dir="auto">
+            {turn.campaign.guidelines}
+          </p>
+        </section>
+      )}
+      {(turn.task === "score" || turn.task === "spans") && (
         <dl className="anchors">
           {ANCHORS.map(([score, meaning]) => (
             <div key={score}>
@@ -152,26 +173,44 @@ function Progress({
   );
 }
 
+function answerOf({ text, score, rank, post_edit }: Judgement): string {
+  if (rank !== null) return t("No. {rank}", { rank });
+  if (score !== null) return String(score);
+  return post_edit === text ? t("Unchanged") : t("Edited");
+}
+
+function emptyMessage({ done, task, campaign }: Turn): string {
+  if (campaign) return t("You have judged all of your items. Thank you.");
+  if (done > 0) return t("All is labelled. Thank you.");
+  return task === "rank"
+    ? t("There is nothing to label yet. A ranking needs segments that several models have translated.")
+    : t("There is nothing to label yet. A model must translate the document first.");
+}
+
 function Reveal({ revealed }: { revealed: Revealed[] }): JSX.Element {
   return (
     <section className="revealed">
       <h3>
-        Your last answer{" "}
-        <span>{revealed[0]?.draw === "random" ? "drawn at random" : "picked as telling"}</span>
+        {t("Your last answer")}{" "}
+        <span>
+          {revealed[0]?.draw === "random" ? t("drawn at random") : t("chosen as the most useful to ask")}
+        </span>
       </h3>
       <table className="figures">
         <thead>
           <tr>
-            <th>Model</th>
-            <th>You</th>
-            <th>Estimate</th>
+            <th>{t("Model")}</th>
+            <th>{t("You")}</th>
+            <th>{t("Estimate")}</th>
           </tr>
         </thead>
         <tbody>
           {revealed.map(({ judgement, arms, estimate }) => (
             <tr key={judgement.text} title={judgement.text}>
-              <th>{judgement.damaged_from === null ? arms.map(shortName).join(", ") : "Attention check"}</th>
-              <td>{judgement.score ?? `No. ${judgement.rank}`}</td>
+              <th>
+                {judgement.damaged_from === null ? arms.map(shortName).join(", ") : t("Attention check")}
+              </th>
+              <td>{answerOf(judgement)}</td>
               <td>{estimate?.toFixed(2) ?? "–"}</td>
             </tr>
           ))}

@@ -1,10 +1,12 @@
 import { type JSX, type KeyboardEvent, useEffect, useRef, useState } from "react";
 
 import type { Judgement, Label, LabelAnswer, LabelItem, Turn } from "../backend/types";
+import { t } from "../messages";
 import { Marked } from "../parts/Marked";
 import { keysOf } from "../shortcuts";
 import { digitsOf, type Entry, judgementsOf } from "./answers";
 import { SpanKeys, SpanMarker } from "./SpanMarker";
+import { MQM_CATEGORIES } from "./wording";
 
 interface Props {
   turn: Turn;
@@ -13,14 +15,26 @@ interface Props {
   onAnswer: (answer: LabelAnswer) => void;
 }
 
-export function Question({ turn: { task, from, to }, item, undone, onAnswer }: Props): JSX.Element {
+/** About how many letters fit in a row of a field for post-editing. */
+const LETTERS_A_ROW = 100;
+/** How many of the words before a translation are shown above it. */
+const PRECEDING_WORDS = 12;
+
+function endOf(text: string): string {
+  const words = text.split(" ");
+  return words.length > PRECEDING_WORDS ? `… ${words.slice(-PRECEDING_WORDS).join(" ")}` : text;
+}
+
+export function Question({ turn: { task, from, to, campaign }, item, undone, onAnswer }: Props): JSX.Element {
   const earlier = undone?.segment === item.segment ? undone : undefined;
   const [entries, setEntries] = useState(() =>
-    item.texts.map((text): Entry => {
+    item.texts.map((text, index): Entry => {
       const old = earlier?.judgements.find((one) => one.text === text);
-      return { text, typed: String(old?.score ?? old?.rank ?? ""), errors: old?.errors ?? [] };
+      const typed = task === "post_edit" ? (old?.post_edit ?? text) : String(old?.score ?? old?.rank ?? "");
+      return { text, typed, errors: old?.errors ?? item.prefilled[index] ?? [] };
     }),
   );
+  const categories = campaign?.categories ?? MQM_CATEGORIES;
   const [comment, setComment] = useState(earlier?.comment ?? "");
   const [shownAt] = useState(() => performance.now());
   const [incomplete, setIncomplete] = useState<number>();
@@ -60,15 +74,16 @@ export function Question({ turn: { task, from, to }, item, undone, onAnswer }: P
   };
   const handleKey = (event: KeyboardEvent): void => {
     const isAtStop = stops().includes(event.target as HTMLElement);
+    const movesByArrows = isAtStop && task !== "post_edit";
     const actions: Record<string, (() => unknown) | false> = {
       Enter:
         !(event.target instanceof HTMLButtonElement) &&
         (() => (isAtStop && task !== "rank" && move(1)) || submit()),
       "Ctrl+Enter": submit,
-      Down: isAtStop && (() => move(1)),
-      Up: isAtStop && (() => move(-1)),
+      Down: movesByArrows && (() => move(1)),
+      Up: movesByArrows && (() => move(-1)),
       Escape: event.target === stops("[name=comment]")[0] && (() => stops()[0]?.focus()),
-      "Ctrl+K": () => send([]),
+      "Ctrl+K": !campaign && (() => send([])),
       "Ctrl+M": () => stops("[name=comment]")[0]?.focus(),
     };
     const action = actions[keysOf(event.nativeEvent)];
@@ -79,76 +94,119 @@ export function Question({ turn: { task, from, to }, item, undone, onAnswer }: P
 
   return (
     <div ref={page} className="question" onKeyDown={handleKey}>
-      <section className="passage" aria-label="Source">
+      <section className="passage" aria-label={t("Source")}>
+        {item.number !== null && <p className="hint">{t("Segment {number}", { number: item.number })}</p>}
         {item.before && <Marked text={item.before} language={from} />}
         <div className="asked">
           <Marked text={item.source} language={from} />
         </div>
         {item.after && <Marked text={item.after} language={from} />}
       </section>
+      {item.prefilled.some((errors) => errors.length > 0) && (
+        <p className="hint">
+          {t(
+            "Some errors are marked already by an automatic check, which may be wrong. Remove or change them, and add any others.",
+          )}
+        </p>
+      )}
       {entries.map(({ text, typed, errors }, index) => {
-        const name = `${task === "rank" ? "Rank" : "Score"} of translation ${String.fromCharCode(65 + index)}`;
+        const letter = String.fromCharCode(65 + index);
+        const name =
+          task === "rank"
+            ? t("Rank of translation {letter}", { letter })
+            : t("Score of translation {letter}", { letter });
+        const preceding = item.preceding[index];
         return (
           <article key={text} className="offer">
-            <strong>{String.fromCharCode(65 + index)}</strong>
-            {task === "spans" ? (
-              <SpanMarker
-                text={text}
-                language={to}
-                errors={errors}
-                onChange={(errors) => change(index, { errors })}
-              />
-            ) : (
-              <Marked text={text} language={to} />
-            )}
-            <div className="value">
-              <input
-                data-stop
-                aria-label={name}
-                aria-invalid={incomplete === index && typeof judgementsOf(task, entries) === "number"}
-                inputMode="numeric"
-                placeholder={task === "rank" ? "Rank" : "0–100"}
-                value={typed}
-                onFocus={({ target }) => target.select()}
-                onChange={({ target }) => type(index, target.value)}
-              />
-              {task !== "rank" && (
-                <input
-                  type="range"
-                  tabIndex={-1}
-                  aria-label={name}
-                  max={100}
-                  data-unset={typed === ""}
-                  value={typed || 50}
+            <strong>{letter}</strong>
+            <div>
+              {preceding && (
+                <p
+                  className="text preceding"
+                  lang={to.tag}
+                  dir={to.direction}
+                  title={t("What comes before this translation: {preceding}", { preceding })}
+                >
+                  {endOf(preceding)}
+                </p>
+              )}
+              {text === "" && <p className="hint">{t("This translation is empty.")}</p>}
+              {task === "spans" && (
+                <SpanMarker
+                  text={text}
+                  language={to}
+                  categories={categories}
+                  errors={errors}
+                  onChange={(errors) => change(index, { errors })}
+                />
+              )}
+              {task === "post_edit" && (
+                <textarea
+                  data-stop
+                  className="text"
+                  rows={Math.ceil(text.length / LETTERS_A_ROW) + 1}
+                  aria-label={t("Translation {letter}", { letter })}
+                  lang={to.tag}
+                  dir={to.direction}
+                  spellCheck={false}
+                  value={typed}
                   onChange={({ target }) => change(index, { typed: target.value })}
                 />
               )}
+              {(task === "score" || task === "rank") && <Marked text={text} language={to} />}
             </div>
+            {task !== "post_edit" && (
+              <div className="value">
+                <input
+                  data-stop
+                  aria-label={name}
+                  aria-invalid={incomplete === index && typeof judgementsOf(task, entries) === "number"}
+                  inputMode="numeric"
+                  placeholder={task === "rank" ? t("Rank") : "0–100"}
+                  value={typed}
+                  onFocus={({ target }) => target.select()}
+                  onChange={({ target }) => type(index, target.value)}
+                />
+                {task !== "rank" && (
+                  <input
+                    type="range"
+                    tabIndex={-1}
+                    aria-label={name}
+                    max={100}
+                    data-unset={typed === ""}
+                    value={typed || 50}
+                    onChange={({ target }) => change(index, { typed: target.value })}
+                  />
+                )}
+              </div>
+            )}
           </article>
         );
       })}
       {incomplete !== undefined && typeof judgementsOf(task, entries) === "number" && (
         <p className="warning" role="alert">
           {task === "rank"
-            ? "Give the best translation the rank 1."
-            : "Each translation needs a score from 0 to 100."}
+            ? t("Give the best translation the rank 1.")
+            : t("Each translation needs a score from 0 to 100.")}
         </p>
       )}
-      {task === "spans" && <SpanKeys />}
+      {task === "spans" && <SpanKeys categories={categories} />}
       <footer className="inline">
         <input
           name="comment"
-          aria-label="Comment"
-          placeholder="Comment (Ctrl+M)"
+          aria-label={t("Comment")}
+          placeholder={t("Comment (Ctrl+M)")}
           dir="auto"
           value={comment}
           onChange={({ target }) => setComment(target.value)}
         />
-        <button onClick={() => send([])}>
-          Skip <kbd>Ctrl+K</kbd>
-        </button>
-        <button className="primary" title="Enter after the last, or Ctrl+Enter" onClick={submit}>
-          Save and go on
+        {!campaign && (
+          <button onClick={() => send([])}>
+            {t("Skip")} <kbd>Ctrl+K</kbd>
+          </button>
+        )}
+        <button className="primary" title={t("Enter after the last, or Ctrl+Enter")} onClick={submit}>
+          {t("Save and go on")}
         </button>
       </footer>
     </div>

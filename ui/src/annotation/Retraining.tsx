@@ -3,8 +3,8 @@ import type { JSX } from "react";
 import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import type { Contest, DocumentInfo, Retrained } from "../backend/types";
+import { t } from "../messages";
 import { useJob } from "../parts/useJob";
-import { count } from "../parts/wording";
 import { storeSegments } from "../state/workspace";
 
 export function Retraining({
@@ -16,24 +16,25 @@ export function Retraining({
 }): JSX.Element {
   const { isBusy, status, run } = useJob("retrain");
   const rows: [string, Contest | null | undefined][] = [
-    ["Quality estimate: correlation with your scores", last?.estimate],
-    ["Reward model: share of pairs in your order", last?.reward_model],
+    [t("Quality estimate: correlation with your scores"), last?.estimate],
+    [t("Ranking of candidates: share of pairs in your order"), last?.reward_model],
   ];
   return (
-    <section aria-label="Retraining">
-      <h2>Scorers</h2>
+    <section aria-label={t("Retraining")}>
+      <h2>{t("Scorers")}</h2>
       <p className="hint">
-        The policy learns from each label at once. The scorers learn when you ask, and a new one is used only
-        if it does better on labels that it has not seen.
+        {t(
+          "The choice of models learns from each label at once. The scorers learn when you ask, and a new one is used only if it does better on labels that it has not seen.",
+        )}
       </p>
       {last && (
         <table className="figures">
           <thead>
             <tr>
-              <th>On {count(last.labels, "label")}</th>
-              <th>Held out</th>
-              <th>Old</th>
-              <th>New</th>
+              <th>{t("On {labels, plural, one {# label} other {# labels}}", { labels: last.labels })}</th>
+              <th>{t("Held out")}</th>
+              <th>{t("Old")}</th>
+              <th>{t("New")}</th>
               <td />
             </tr>
           </thead>
@@ -46,11 +47,11 @@ export function Retraining({
                 <td>{contest?.new.toFixed(2)}</td>
                 <td>
                   {!contest ? (
-                    "Too few labels"
+                    t("Too few labels")
                   ) : contest.is_adopted ? (
-                    <span className="badge">Adopted</span>
+                    <span className="badge">{t("Adopted")}</span>
                   ) : (
-                    "Not better"
+                    t("Not better")
                   )}
                 </td>
               </tr>
@@ -60,7 +61,9 @@ export function Retraining({
       )}
       {last?.is_outdated && (
         <p className="hint">
-          Some of those labels are withdrawn. It is done again without them before the scorers are next used.
+          {t(
+            "Some of those labels are withdrawn. The retraining is repeated without them before the scorers are next used.",
+          )}
         </p>
       )}
       {status}
@@ -71,7 +74,7 @@ export function Retraining({
             run((listen) => backend.retrain(pairOf(document), listen).finally(() => storeSegments([])))
           }
         >
-          Retrain from the labels
+          {t("Retrain from the labels")}
         </button>
         {last && (
           <button
@@ -80,7 +83,7 @@ export function Retraining({
               run(() => backend.undoRetraining(pairOf(document)).finally(() => storeSegments([])))
             }
           >
-            Undo the retraining
+            {t("Undo the retraining")}
           </button>
         )}
       </p>

@@ -1,54 +1,73 @@
 import { Fragment, type JSX, type KeyboardEvent, useMemo, useState } from "react";
 
 import type { ErrorCategory, LanguageInfo, Mistake } from "../backend/types";
+import { t } from "../messages";
 import { keysOf } from "../shortcuts";
-import { covers, marked, wordsOf } from "./spans";
-import { CATEGORIES } from "./wording";
+import { covers, lettersOf, marked, withDottedCircle, type Word, wordsOf } from "./spans";
+import { categoryKeys, categoryName, SEVERITIES } from "./wording";
 
 interface Props {
   text: string;
   language: LanguageInfo;
+  categories: ErrorCategory[];
   errors: Mistake[];
   onChange: (errors: Mistake[]) => void;
 }
 
-const CATEGORY_NAMES = Object.keys(CATEGORIES) as ErrorCategory[];
-
-/** A translation whose words are picked with the arrow keys or the mouse. */
-export function SpanMarker({ text, language, errors, onChange }: Props): JSX.Element {
+/** A translation whose words, or the letters and marks of one word, are picked with the arrow keys or the mouse. */
+export function SpanMarker({ text, language, categories, errors, onChange }: Props): JSX.Element {
   const words = useMemo(() => wordsOf(text, language.tag), [text, language.tag]);
+  const [opened, setOpened] = useState<Word>();
+  const units = opened ? lettersOf(opened) : words;
   const [[anchor, head], setPicked] = useState<[number, number]>([0, 0]);
   const first = Math.min(anchor, head);
   const last = Math.max(anchor, head);
-  const picked = { start: words[first]?.start ?? 0, end: words[last]?.end ?? 0 };
+  const picked = { start: units[first]?.start ?? 0, end: units[last]?.end ?? 0 };
   // The cursor on one word of an error means all of that error.
-  const within = errors.find((error) => first === last && covers(error, picked));
+  const within = errors.find((error) => !opened && first === last && covers(error, picked));
   const span = within ? { start: within.start, end: within.end } : picked;
   const pick = (index: number, isExtending: boolean): void => {
-    const place = Math.max(
-      0,
-      Math.min(index, words.length - (isExtending && anchor < words.length - 1 ? 2 : 1)),
-    );
-    setPicked([isExtending && anchor < words.length - 1 ? anchor : place, place]);
+    // The box for what is missing is picked only on its own.
+    const written = units.filter((unit) => unit.text !== "").length;
+    const isRange = isExtending && anchor < written;
+    const place = Math.max(0, Math.min(index, (isRange ? written : units.length) - 1));
+    setPicked([isRange ? anchor : place, place]);
   };
-  const mark = (change: Partial<Mistake>): void => onChange(marked(errors, span, change));
+  const pickWord = (index: number, isExtending: boolean): void => {
+    if (opened) setPicked([index, index]);
+    else pick(index, isExtending);
+    setOpened(undefined);
+  };
+  const toggleLetters = (): void => {
+    if (opened) pickWord(words.indexOf(opened), false);
+    else if (words[head]?.text) {
+      setOpened(words[head]);
+      setPicked([0, 0]);
+    }
+  };
+  const change = (at: Pick<Mistake, "start" | "end">, part: Partial<Mistake>): void =>
+    onChange(marked(errors, at, part, categories[0] ?? "other"));
   const handleKey = (event: KeyboardEvent): void => {
     const keys = keysOf(event.nativeEvent);
     const forward = language.direction === "rtl" ? -1 : 1;
-    const place = { ArrowRight: head + forward, ArrowLeft: head - forward, Home: 0, End: words.length }[
+    const place = { ArrowRight: head + forward, ArrowLeft: head - forward, Home: 0, End: units.length }[
       event.key
     ];
-    const category = CATEGORY_NAMES.find((name) => CATEGORIES[name] === keys);
+    const category = [...categoryKeys(categories)].find(([, key]) => key === keys)?.[0];
     if (place !== undefined) pick(place, event.shiftKey);
+    else if (event.key === " ") toggleLetters();
     else if (keys === "1…9" && /[12]$/.test(event.code))
-      mark({ severity: event.code.endsWith("1") ? "minor" : "major" });
-    else if (category) mark({ category });
+      change(span, { severity: event.code.endsWith("1") ? "minor" : "major" });
+    else if (category !== undefined) change(span, { category });
     else if (keys === "Delete" || keys === "Backspace")
       onChange(errors.filter((error) => !covers(error, span)));
     else return;
     event.preventDefault();
   };
-  const quote = ({ start, end }: Mistake): string => Array.from(text).slice(start, end).join("") || "missing";
+  const severityOf = (unit: Word): string | undefined =>
+    errors.find((error) => covers(error, unit))?.severity;
+  const quote = ({ start, end }: Mistake): string =>
+    withDottedCircle(Array.from(text).slice(start, end).join("")) || t("missing");
   return (
     <div className="marker">
       <p
@@ -56,7 +75,9 @@ export function SpanMarker({ text, language, errors, onChange }: Props): JSX.Ele
         data-stop
         tabIndex={0}
         role="application"
-        aria-label="Translation. The arrow keys pick words"
+        aria-label={t(
+          "Translation. The arrow keys pick words, and the space bar opens the letters of a word.",
+        )}
         lang={language.tag}
         dir={language.direction}
         onKeyDown={handleKey}
@@ -65,47 +86,66 @@ export function SpanMarker({ text, language, errors, onChange }: Props): JSX.Ele
           <Fragment key={word.start}>
             <span
               className={word.text ? "word" : "word missing"}
-              data-picked={first <= index && index <= last}
-              data-severity={errors.find((error) => covers(error, word))?.severity}
-              onMouseDown={(event) => pick(index, event.shiftKey)}
-              onMouseEnter={(event) => event.buttons === 1 && pick(index, true)}
+              data-picked={opened ? word === opened : first <= index && index <= last}
+              data-severity={severityOf(word)}
+              onMouseDown={(event) => pickWord(index, event.shiftKey)}
+              onMouseEnter={(event) => event.buttons === 1 && !opened && pick(index, true)}
             >
-              {word.text || "missing"}
+              {word.text || t("missing")}
             </span>
             {word.space}
           </Fragment>
         ))}
+        {/* The letters stand apart from their word, which keeps its joined forms. */}
+        {opened && (
+          <span className="letters">
+            {units.map((letter, index) => (
+              <span
+                key={letter.start}
+                data-picked={first <= index && index <= last}
+                data-severity={severityOf(letter)}
+                onMouseDown={(event) => pick(index, event.shiftKey)}
+                onMouseEnter={(event) => event.buttons === 1 && pick(index, true)}
+              >
+                {withDottedCircle(letter.text)}
+              </span>
+            ))}
+          </span>
+        )}
       </p>
       <p
         className="chips"
         aria-live="polite"
         onMouseDown={(event) => event.target instanceof HTMLSelectElement || event.preventDefault()}
       >
-        <button tabIndex={-1} className="picking" onClick={() => mark({ severity: "minor" })}>
-          Minor
+        <button tabIndex={-1} className="picking" onClick={() => change(span, { severity: "minor" })}>
+          {t("Minor")}
         </button>
-        <button tabIndex={-1} className="picking" onClick={() => mark({ severity: "major" })}>
-          Major
+        <button tabIndex={-1} className="picking" onClick={() => change(span, { severity: "major" })}>
+          {t("Major")}
+        </button>
+        <button tabIndex={-1} className="picking" aria-pressed={opened !== undefined} onClick={toggleLetters}>
+          {t("Part of a word")}
         </button>
         {errors.map((error) => (
           <span key={error.start} className="mistake" data-severity={error.severity}>
-            <bdi>{quote(error)}</bdi> {error.severity}
+            <bdi lang={language.tag}>{quote(error)}</bdi> {SEVERITIES[error.severity]}
             <select
               tabIndex={-1}
-              aria-label="Category"
+              aria-label={t("Category")}
               value={error.category}
-              onChange={({ target }) =>
-                onChange(marked(errors, error, { category: target.value as ErrorCategory }))
-              }
+              onChange={({ target }) => change(error, { category: target.value })}
             >
-              {CATEGORY_NAMES.map((name) => (
-                <option key={name}>{name}</option>
+              {(error.start === error.end ? [error.category] : categories).map((category) => (
+                <option key={category} value={category}>
+                  {categoryName(category)}
+                </option>
               ))}
             </select>
             <button
               tabIndex={-1}
               className="quiet"
-              aria-label="Remove this error"
+              aria-label={t("Remove this error")}
               onClick={() => onChange(errors.filter((other) => other !== error))}
             >
               ×
@@ -117,14 +157,15 @@ export function SpanMarker({ text, language, errors, onChange }: Props): JSX.Ele
   );
 }
 
-export function SpanKeys(): JSX.Element {
+export function SpanKeys({ categories }: { categories: ErrorCategory[] }): JSX.Element {
   const keys = [
-    ["← →", "pick, with Shift several"],
-    ["1", "minor"],
-    ["2", "major"],
-    ["Del", "remove"],
-    ["Enter", "go on"],
-    ...CATEGORY_NAMES.map((name) => [CATEGORIES[name], name]),
+    ["← →", t("pick, with Shift several")],
+    [t("Space"), t("part of a word")],
+    ["1", SEVERITIES.minor],
+    ["2", SEVERITIES.major],
+    ["Del", t("remove")],
+    ["Enter", t("go on")],
+    ...[...categoryKeys(categories)].map(([category, key]) => [key, categoryName(category)]),
   ];
   return (
     <p className="hint legend">

@@ -5,6 +5,7 @@ import type { DocumentInfo, LogEntry } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { Corrections } from "../ensemble/Corrections";
 import { ChoicePanel } from "../inspector/ChoicePanel";
+import { interfaceLanguage, rich, t } from "../messages";
 import { Marked } from "../parts/Marked";
 import { Warnings } from "../parts/Problem";
 import { Score } from "../parts/Score";
@@ -38,7 +39,7 @@ export function StoredTrace({ entry, document, onWithdraw }: Props): JSX.Element
     <>
       <section>
         <h3>
-          {number === null ? "Source" : `Segment ${number}`}
+          {number === null ? t("Source") : t("Segment {number}", { number })}
           {own && number !== null && (
             <span>
               <button
@@ -47,7 +48,7 @@ export function StoredTrace({ entry, document, onWithdraw }: Props): JSX.Element
                   runInBackground(closeAnnotation().then(() => visit({ document: own.id, number })))
                 }
               >
-                Open in the editor
+                {t("Open in the editor")}
               </button>
             </span>
           )}
@@ -55,21 +56,16 @@ export function StoredTrace({ entry, document, onWithdraw }: Props): JSX.Element
         <Marked text={entry.source} language={from} />
         {!trace && <Marked text={entry.text} language={to} />}
         <p className="hint">
-          {entry.scorer}{" "}
-          {entry.comment && (
-            <>
-              “<bdi>{entry.comment}</bdi>”
-            </>
-          )}
+          {entry.scorer} {entry.comment && rich("“{comment}”", { comment: <bdi>{entry.comment}</bdi> })}
         </p>
         {label !== null && annotator !== null && (
           <p className="chips">
             <button onClick={() => onWithdraw({ label }, !entry.is_withdrawn)}>
-              {entry.is_withdrawn ? "Restore" : "Withdraw"} this label
+              {entry.is_withdrawn ? t("Restore this label") : t("Withdraw this label")}
             </button>
             {entry.is_withdrawn && (
               <button onClick={() => onWithdraw({ annotator }, false)}>
-                Restore all of this annotator’s
+                {t("Restore all labels of this annotator")}
               </button>
             )}
           </p>
@@ -89,12 +85,11 @@ export function StoredTrace({ entry, document, onWithdraw }: Props): JSX.Element
       </section>
       {trace?.group && followsDqn(trace.policy) && (
         <p>
-          The DQN chose{" "}
-          {trace.group.arms
-            .filter(({ chosen }) => chosen)
-            .map(({ arm }) => shortName(arm))
-            .join(", ")}
-          .
+          {t("These models were chosen: {models}.", {
+            models: new Intl.ListFormat(interfaceLanguage()).format(
+              trace.group.arms.filter(({ chosen }) => chosen).map(({ arm }) => shortName(arm)),
+            ),
+          })}
         </p>
       )}
       {trace?.choice && !followsDqn(trace.policy) && (

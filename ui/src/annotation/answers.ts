@@ -3,6 +3,7 @@ import type { Judgement, LabelTask, Mistake } from "../backend/types";
 /** What has been entered for one translation. */
 export interface Entry {
   text: string;
+  /** The score, the rank or the post-edited text. */
   typed: string;
   errors: Mistake[];
 }
@@ -18,6 +19,15 @@ export function digitsOf(typed: string): string {
 
 /** The judgements, or else the index of the entry that must be filled in first. */
 export function judgementsOf(task: LabelTask, entries: Entry[]): Judgement[] | number {
+  if (task === "post_edit")
+    return entries.map(({ text, typed }) => ({
+      text,
+      score: null,
+      rank: null,
+      errors: [],
+      damaged_from: null,
+      post_edit: typed,
+    }));
   const isRank = task === "rank";
   const isWrong = ({ typed }: Entry): boolean =>
     isRank ? typed === "0" : typed === "" || Number(typed) > 100;
