@@ -113,7 +113,7 @@ fn no_system_is_best_beside_a_ranking_that_cannot_tell() {
 #[test]
 fn a_cluster_ends_only_where_all_above_beat_all_below() {
     // The noisy b can be told from neither a nor c, though a beats c.
-    let scores = |at: usize| [70.0, if at % 2 == 0 { 95.0 } else { 43.0 }, 68.0, 10.0];
+    let scores = |at: usize| [70.0, if at % 2 == 1 { 43.0 } else { 95.0 }, 68.0, 10.0];
     let labels: Vec<Label> = (0..20).map(|at| scored("x", at, &scores(at))).collect();
     let ranking = rank_arms(&labels, false).remove(0);
     let places: Vec<_> = ranking.arms.iter().map(|one| (&*one.arm, one.cluster, one.rank_range)).collect();
