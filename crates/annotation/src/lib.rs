@@ -3,12 +3,14 @@
 #![warn(missing_docs)]
 
 pub mod batch;
+pub mod campaign;
 mod error;
 pub mod label_files;
 pub mod log;
 mod question;
 mod queue;
 pub mod report;
+mod soundness;
 mod worksheet;
 
 pub use error::{Error, Result};
