@@ -125,13 +125,70 @@ fn an_adapted_note_changes_what_a_local_model_writes_until_it_is_called_wrong() 
             .contains("[Thanksgiving] at home. -> ")
     );
 
+    let hits = sandbox.json(["culture", "hits", "--project", "p", "--json"]);
+    assert_eq!(column(&hits, "standing"), ["right", "confident"]);
+    assert_eq!([&hits[0]["with_note"], &hits[0]["without_note"]], [&contrast["with"], &contrast["without"]]);
+    assert!(hits[1]["rendered_as"].to_string().contains("Erntedankfest"), "{}", hits[1]);
+    let links = sandbox.json(["culture", "alignments", "--project", "p", "--json"]);
+    let cake = links.iter().find(|link| link["segment"] == 3 && link["target_word"] == "Kuchen").unwrap();
+    assert_eq!(json!([cake["source_word"], cake["source_start"], cake["source_end"]]), json!(["cake", 4, 8]));
+
     sandbox.output(["culture", "judge", "p", "1", "a piece of cake", "wrong"]);
     assert_eq!(sandbox.json(["project", "segments", "p", "--json"])[0]["target"], contrast["without"]);
     assert_eq!(sandbox.json(translate)[0]["target"], contrast["without"]);
     assert!(
         sandbox.json(["culture", "occurrences", "a piece of cake", "--project", "p", "--json"]).is_empty()
     );
+    let wrong =
+        |flags: &[&str]| sandbox.json(args!["culture", "hits", "--project", "p", "--json", flags]).remove(0);
+    assert_eq!(wrong(&[])["with_note"], Value::Null);
+    assert_eq!(wrong(&["--contrast"])["with_note"], contrast["with"]);
     sandbox.fails(["train", "culture", "--project", "p"], &["needs 10 examples", "there are 1"]);
+}
+
+#[test]
+fn a_table_of_hits_has_verdicts_and_comments_and_only_hits_that_stand_are_occurrences() {
+    let sandbox = Sandbox::quick_with_t5();
+    sandbox.write("in.txt", "It was a piece of cake.\n\nShe ate a piece of cake.\n\nThe cake is good.\n");
+    sandbox.output(args!["translate", "in.txt", "--arm", "t5-small", PROJECT]);
+    for concept in ["piece of cake", "cake"] {
+        sandbox.output(args!["culture", "add", concept, "--knowledge", "Something easy", PROJECT]);
+    }
+    let judge = |rest: &[&str]| args!["culture", "judge", "p", "2", "piece of cake", rest];
+    let segments = |concept: &str| -> Vec<Value> {
+        let found = sandbox.json(["culture", "occurrences", concept, "--project", "p", "--json"]);
+        found.iter().map(|one| one["segment"]["number"].clone()).collect()
+    };
+    // The longer concept has the words in the first two segments, so the shorter one is held back there.
+    assert_eq!(segments("cake"), [3]);
+    assert_eq!(segments("piece of cake"), [1, 2]);
+    sandbox.output(judge(&["right", "--comment", "=1+1, \"literal\""]));
+    sandbox.output(judge(&["wrong"]));
+    sandbox.fails(judge(&["unjudged", "--comment", "why"]), &["right or wrong"]);
+    assert_eq!(segments("piece of cake"), [1]);
+
+    let hits = sandbox.json(["culture", "hits", "--held-back", "--project", "p", "--json"]);
+    assert_eq!(column(&hits, "standing"), ["confident", "held back", "wrong", "confident", "confident"]);
+    assert!(hits[2]["author"].is_string() && hits[0]["author"].is_null(), "{hits:?}");
+    sandbox.output(["culture", "hits", "--project", "p", "-o", "hits.csv"]);
+    let table = std::fs::read_to_string(sandbox.path("hits.csv")).unwrap();
+    assert!(table.starts_with("\u{FEFF}document,segment,concept,") && table.lines().count() == 5, "{table}");
+    assert!(table.contains(r#","'=1+1, ""literal""","#), "{table}");
+    for command in ["hits", "alignments"] {
+        sandbox.fails(["culture", command, "--project", "p", "-o", "in.txt"], &["in.txt"]);
+        sandbox.fails(["culture", command, "--project", "p", "-o", "out.docx"], &["csv"]);
+    }
+
+    let shown = sandbox.json(["culture", "show", "p", "1", "--json"]).remove(0);
+    let number = |value: &Value| value.as_f64().unwrap();
+    let (hit, formula) = (&shown["hits"][1], &shown["formula"]);
+    let sum = number(&formula["lexical_weight"]) * number(&hit["lexical"])
+        + number(&formula["dense_weight"]) * (number(&hit["dense"]) - number(&formula["mean_dense"]));
+    assert!((sum - number(&hit["score"])).abs() < 1e-3, "{shown}");
+    let manual = include_str!("../../docs/linguists.md");
+    for name in ["lexical_weight", "dense_weight", "threshold"] {
+        assert!(manual.contains(&format!(" {}", formula[name])), "{name}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use tempfile::TempDir;
 use crate::driver::{CONTROL, ENTER, ESCAPE, Window};
 use crate::row;
 
-fn open(home: &TempDir, text: &str, from: &str, to: &str) -> Window {
+pub fn open(home: &TempDir, text: &str, from: &str, to: &str) -> Window {
     let source = home.path().join("story.txt");
     fs::write(&source, text).unwrap();
     let window = Window::open(home.path(), &[source.to_str().unwrap()]);
@@ -39,7 +39,29 @@ fn a_linguist_imports_persian_idioms_judges_a_hit_and_follows_a_concept() {
     window.wait_for(".tokens [data-kind=marker]", "Latn");
     window.click_with_text(".hit[data-confident=true] button", "Right");
     window.wait_for(".hit [aria-pressed=true]", "Right");
+    window.write_into(".hit .verdict-comment input:enabled", &format!("Figurative here{ENTER}"));
+    // One click must do on a card that is not picked yet.
+    window.click_with_text(".hit[aria-current=false] button", "Wrong");
+    window.wait_for(".hit [aria-pressed=true]", "Wrong");
+    window.wait_for(".hit", "Held back: below 0.565");
+    window.evaluate("document.querySelector('.linguist > div').scrollTop = 0; arguments[0]()");
     window.screenshot("linguist");
+
+    window.press_button("All hits");
+    window.wait_for("dialog footer", "3 hits");
+    window.click_with_text(".hit-list tbody tr:last-child button", "Right");
+    window.wait_for(".hit-list tbody tr:last-child [aria-pressed=true]", "Right");
+    window.screenshot("hits");
+    let export = |title: &str, name: &str| {
+        window.press_button(title);
+        window.answer_file_dialog(title, &home.path().join(name));
+        window.wait_for(".hit-status", name);
+        fs::read_to_string(home.path().join(name)).unwrap()
+    };
+    let hits = export("Export the hits", "hits.csv");
+    assert!(hits.contains(",Figurative here,") && hits.matches(",right,").count() == 2, "{hits}");
+    assert!(export("Export the word alignments", "words.tsv").contains("\tsent\t"));
+    window.keys(&[ESCAPE]);
     window.press_button("Occurrences");
     window.wait_for(".panel header", "in 2 segments");
     window.screenshot("occurrences");
@@ -82,6 +104,20 @@ fn personal_data_is_previewed_first_and_a_new_note_changes_the_translation() {
     window.press_button("Translate with and without");
     window.wait_for(".contrast", "t5-small translated the paraphrase");
     window.screenshot("contrast");
+    window.wait_until(
+        "const [without] = document.querySelectorAll('.contrast .text');
+         const use = without.nextElementSibling;
+         use.click();
+         return use.textContent === 'in use' && document.querySelector('.cm-content').textContent === without.textContent",
+    );
+    window.press_button("All hits");
+    window.wait_for("dialog footer", "1 hit");
+    window.wait_until(
+        "[...document.querySelectorAll('dialog button')].find(one => one.textContent.includes('both ways')).click();
+         return document.querySelector('.both-ways') !== null",
+    );
+    window.screenshot("hits-both-ways");
+    window.keys(&[ESCAPE]);
 
     window.run_command("bias");
     window.press_button("Run the report");

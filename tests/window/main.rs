@@ -20,6 +20,7 @@ mod linguist;
 mod models;
 mod scale;
 mod scores;
+mod scripts;
 mod training;
 
 use std::fs;

@@ -1,9 +1,12 @@
 //! `tarjuman culture`: keeping cultural notes, and showing where they apply.
 
+mod tables;
+
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use workbench::{Note, NoteHit, Occurrence, Resource, Strategy, TextSpan, Workbench, notes};
+use anyhow::{Result, bail};
+use workbench::linguist::words;
+use workbench::{Examination, Note, NoteHit, Occurrence, Resource, Strategy, TextSpan, Workbench, notes};
 
 use crate::input::read_lines;
 use crate::output::{count, json_lines, note, print, score, table};
@@ -66,6 +69,9 @@ enum Action {
         concept: String,
         #[arg(value_parser = ["right", "wrong", "unjudged"])]
         verdict: String,
+        /// Why; it is kept with the verdict and your name [default: your earlier comment]
+        #[arg(long)]
+        comment: Option<String>,
     },
     /// Has each of the document's models translate a segment with a note, and without any
     Contrast {
@@ -73,7 +79,11 @@ enum Action {
         at: SegmentPlace,
         concept: String,
     },
-    /// Lists every place where a concept stands, and how it was rendered
+    /// Lists all hits in a project with their verdicts, and the translations with and without their notes
+    Hits(tables::Hits),
+    /// Writes the word alignments of all translated segments, as a table
+    Alignments(tables::Table),
+    /// Lists every place where a concept's hit reaches the translator, and how it was rendered
     Occurrences {
         concept: String,
         #[command(flatten)]
@@ -137,10 +147,16 @@ impl Arguments {
             }
             Action::Search { file, scope, json, verbose } => search(&file, &scope, json, verbose),
             Action::Show(at) => show(&at),
-            Action::Judge { at, concept, verdict } => at.with(|project, segment| {
+            Action::Judge { at, concept, verdict, comment } => at.with(|project, segment| {
                 let is_right = if verdict == "unjudged" { None } else { Some(verdict == "right") };
-                Ok(notes::judge(project, segment.id, &concept, is_right)?)
+                if is_right.is_none() && comment.is_some() {
+                    bail!("a comment belongs to a verdict: give it with right or wrong");
+                }
+                notes::judge(project, segment.id, &concept, is_right, comment.as_deref())?;
+                Ok(())
             }),
+            Action::Hits(hits) => hits.run(),
+            Action::Alignments(table) => table.write_alignments(),
             Action::Contrast { at, concept } => at.with(|project, segment| {
                 at.place.print(
                     follow(Workbench::new().contrast(project, segment.id, concept.clone()))?,
@@ -225,21 +241,30 @@ fn show(at: &SegmentPlace) -> Result<()> {
         let links = examination.links.iter().map(|&[source_span, target_span]| {
             [format!(
                 "{} -> {}",
-                span_text(&segment.source.text, source_span),
-                span_text(&segment.target.text, target_span)
+                words(&segment.source.text, &[source_span]),
+                words(&segment.target.text, &[target_span])
             )]
         });
         print(if at.place.json {
             json_lines([&examination])?
         } else {
-            format!("{}\n{}", hit_table(&examination.hits), table(["alignment"], links))
+            format!(
+                "{}{}\n\n{}",
+                hit_table(&examination.hits),
+                explain(&examination),
+                table(["alignment"], links)
+            )
         })
     })
 }
 
-/// Returns the part of `text` that `span` covers, counted in characters.
-fn span_text(text: &str, span: TextSpan) -> String {
-    text.chars().take(span.end).skip(span.start).collect()
+/// Says how the scores of a segment's hits were made.
+fn explain(Examination { formula, .. }: &Examination) -> String {
+    let dense = match formula.mean_dense {
+        Some(mean) => format!(" + {} x (dense - {mean:.3})", formula.dense_weight),
+        None => String::new(),
+    };
+    format!("score = {} x lexical{dense}; the threshold is {}", formula.lexical_weight, formula.threshold)
 }
 
 /// Formats an occurrence as a table row, with the concept and its rendering in brackets.

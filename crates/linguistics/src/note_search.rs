@@ -12,7 +12,7 @@ use runtime::Runtime;
 use runtime::backend::backend_for;
 use scoring::QualityScorer;
 use serde::Serialize;
-use store::LanguagePair;
+use store::{LanguagePair, Verdict};
 use text::Language;
 use ts_rs::TS;
 
@@ -37,6 +37,23 @@ pub struct Examination {
     pub hits: Vec<Hit>,
     /// The aligned words: each is a span of the source and a span of the translation.
     pub links: Vec<[Span; 2]>,
+    /// The verdicts on the hits, with their authors and comments.
+    pub verdicts: Vec<Verdict>,
+    /// How the hits' scores were made.
+    pub formula: ScoreFormula,
+}
+
+/// The numbers in `score = lexical_weight * lexical + dense_weight * (dense - mean_dense)`, for one sentence.
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct ScoreFormula {
+    /// The weight of the match of words.
+    pub lexical_weight: f32,
+    /// The weight of the likeness in meaning.
+    pub dense_weight: f32,
+    /// The mean of `dense` over all notes. `None` in a search by words alone.
+    pub mean_dense: Option<f32>,
+    /// The score from which a hit reaches the translator.
+    pub threshold: f32,
 }
 
 /// Returns the notes that a translator is shown for a segment, with no model run: those that its words match
@@ -87,9 +104,21 @@ pub fn examine(
     };
     let links =
         alignments.iter().flat_map(|links| links.pairs()).map(|words| words.map(Span::from)).collect();
+    let vector = match &scorer {
+        Some(scorer) => scorer.vectors("Reading the sentence", &[&source.text], reporter)?.concat(),
+        None => Vec::new(),
+    };
+    let retriever = NoteRetriever::open(project, &pair, scorer.as_ref(), reporter)?;
     Ok(Examination {
-        hits: search(project, &pair, scorer.as_ref(), &[source.text], reporter)?.hits.concat(),
+        hits: retriever.search(&source.text, &vector)?,
         links,
+        verdicts: project.with_store(|store| store.verdicts(&pair, Some(&source.text)))?,
+        formula: ScoreFormula {
+            lexical_weight: Hit::LEXICAL_WEIGHT,
+            dense_weight: Hit::DENSE_WEIGHT,
+            mean_dense: retriever.mean_dense(&vector),
+            threshold: Hit::THRESHOLD,
+        },
     })
 }
 

@@ -45,6 +45,7 @@ pub fn train_culture(
         sentence,
         concept,
         is_right: true,
+        ..Verdict::default()
     }));
     let index = notes::index_of(project, &pair)?;
     let places: HashMap<_, usize> =

@@ -1,9 +1,9 @@
 //! Every place in a project where a concept stands, and how it was rendered there.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use jobs::Reporter;
-use knowledge::Span;
+use knowledge::{Hit, Span};
 use project::handle::pair;
 use project::notes::place_of;
 use project::{Project, Segment, notes, segments};
@@ -13,6 +13,7 @@ use text::Language;
 use ts_rs::TS;
 
 use crate::error::{Error, Result};
+use crate::hits::{HitPlace, hits_in, places};
 use crate::note_search;
 
 /// A segment in which a note's concept occurs.
@@ -28,7 +29,8 @@ pub struct Occurrence {
     pub rendered: Vec<Span>,
 }
 
-/// Finds a concept in all documents of the pair, by its words and by people's verdicts.
+/// Finds a concept in all documents of the pair, wherever its hit reaches the translator. A hit that is held
+/// back or was judged wrong is no occurrence.
 pub fn note_occurrences(
     runtime: &Runtime,
     project: &Project,
@@ -40,46 +42,37 @@ pub fn note_occurrences(
     let pair = pair(from, to);
     let index = notes::index_of(project, &pair)?;
     let note = place_of(&index, concept)?;
+    let concept = &index.notes()[note].concept;
     let verdicts = project.with_store(|store| store.verdicts(&pair, None))?;
-    let own = verdicts.into_iter().filter(|verdict| verdict.concept == index.notes()[note].concept);
-    let verdicts: HashMap<String, bool> = own.map(|verdict| (verdict.sentence, verdict.is_right)).collect();
-    let mut found = Vec::new();
-    for document in project
-        .documents()?
+    let judged: HashSet<&str> = verdicts
         .iter()
-        .filter(|one| one.from.tag.covers(&pair.from) && one.to.tag.covers(&pair.to))
-    {
-        let occurrence = |segment: &Segment| {
-            let (span, is_confident) = index.find(note, &segment.source.text);
-            let is_there = *verdicts.get(&segment.source.text).unwrap_or(&is_confident);
-            is_there.then(|| Occurrence {
-                segment: segment.clone(),
-                document: document.name.clone(),
-                span,
-                rendered: Vec::new(),
-            })
-        };
-        found.extend(reporter.in_steps("Searching", &segments::all(project, document.id)?, |chunk| {
-            Ok::<_, Error>(chunk.iter().filter_map(occurrence).collect())
-        })?);
-    }
-    let is_translated = found.iter().any(|one| !one.segment.target.is_blank());
-    if !is_translated {
-        return Ok(found);
-    }
-    let Some(scorer) = note_search::optional_encoder(runtime, &pair, reporter)? else {
-        return Ok(found);
-    };
-    let links = reporter.in_steps("Aligning words", &found, |chunk| {
-        let texts: Vec<_> =
-            chunk.iter().map(|one| (&*one.segment.source.text, &*one.segment.target.text)).collect();
-        scorer.link(&texts, &|| reporter.keep_going())
+        .filter(|verdict| verdict.concept == *concept)
+        .map(|verdict| &*verdict.sentence)
+        .collect();
+    // Only these can have a hit that reaches the translator, so no other segment is embedded.
+    let may_have_it =
+        |place: &&HitPlace| judged.contains(&*place.source) || index.find(note, &place.source).0.is_some();
+    let candidates = reporter.in_steps("Matching words", &places(project, &pair)?, |places| {
+        Ok::<_, Error>(places.iter().filter(may_have_it).cloned().collect())
     })?;
-    for (Occurrence { span, rendered, .. }, links) in found.iter_mut().zip(links) {
-        let inside = links
-            .pairs()
-            .filter(|[word, _]| span.is_some_and(|span| word.start < span.end && span.start < word.end));
-        rendered.extend(inside.map(|[_, word]| Span::from(word)));
+    if candidates.is_empty() {
+        return Ok(Vec::new());
+    }
+    let scorer = note_search::optional_encoder(runtime, &pair, reporter)?;
+    let is_occurrence = |hit: &Hit| hit.is_confident && hit.note.concept == *concept;
+    let hits = hits_in(project, &pair, candidates, scorer.as_ref(), is_occurrence, reporter)?;
+    let mut found = Vec::new();
+    for hits in hits.chunk_by(|a, b| a.place.document == b.place.document) {
+        let numbers: Vec<u32> = hits.iter().map(|one| one.place.number).collect();
+        for (one, segment) in hits.iter().zip(segments::numbered(project, hits[0].place.document, &numbers)?)
+        {
+            found.push(Occurrence {
+                segment,
+                document: one.place.document_name.clone(),
+                span: one.hit.span,
+                rendered: one.rendered.clone(),
+            });
+        }
     }
     Ok(found)
 }

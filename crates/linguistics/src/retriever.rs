@@ -77,6 +77,12 @@ impl NoteRetriever {
         Ok(self.index.search(sentence, dense, &verdicts))
     }
 
+    /// The mean likeness of all notes to the sentence with this embedding. `None` in a search by words alone.
+    pub(crate) fn mean_dense(&self, vector: &[f32]) -> Option<f32> {
+        let vectors = self.vectors.as_deref().filter(|_| !vector.is_empty())?;
+        Some(vectors.usual_cosine(&self.projection.apply(vector)))
+    }
+
     /// Saves the projection in the project, and in the library too, so that it serves the next job.
     pub(crate) fn save_projection(&self, scorer: &QualityScorer, projection: &Projection) -> Result<()> {
         let (scope, name) = projection_place(&self.pair, scorer);

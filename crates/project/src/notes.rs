@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ids::SegmentId;
 use knowledge::{Note, NoteIndex};
-use store::{LanguagePair, Resource};
+use store::{LanguagePair, Resource, Verdict};
 use text::{Language, TaggedText};
 
 use crate::error::{Error, Result};
@@ -103,12 +103,27 @@ pub fn add_starter_set(project: &Project, from: &Language, to: &Language) -> Res
 }
 
 /// Records whether a note is right for a segment's source, wherever that source occurs. `None` takes the
-/// verdict back.
-pub fn judge(project: &Project, segment: SegmentId, concept: &str, is_right: Option<bool>) -> Result<()> {
+/// verdict back. Without a `comment`, the one that this user gave before stays. Returns the verdict as it is stored.
+pub fn judge(
+    project: &Project,
+    segment: SegmentId,
+    concept: &str,
+    is_right: Option<bool>,
+    comment: Option<&str>,
+) -> Result<Option<Verdict>> {
     let segment = project.stored_segment(segment)?;
     let pair = project.scope(segment.document)?.pair();
     let concept = get(project, &pair.from, &pair.to, concept)?.concept;
-    project.with_store(|store| store.add_verdict(&pair, &segment.source.text, &concept, is_right))?;
+    let sentence = &segment.source.text;
+    let verdict = project.with_store(|store| {
+        let current = |store: &store::Store| {
+            let verdicts = store.verdicts(&pair, Some(sentence));
+            verdicts.map(|verdicts| verdicts.into_iter().find(|verdict| verdict.concept == concept))
+        };
+        let own = current(store)?.filter(|verdict| verdict.author == store.author()).unwrap_or_default();
+        store.add_verdict(&pair, sentence, &concept, is_right, comment.unwrap_or(&own.comment))?;
+        current(store)
+    })?;
     if is_right == Some(false) {
         for other in project.with_store(|store| store.repetitions(&segment))? {
             if other.source.text == segment.source.text {
@@ -116,7 +131,7 @@ pub fn judge(project: &Project, segment: SegmentId, concept: &str, is_right: Opt
             }
         }
     }
-    Ok(())
+    Ok(verdict)
 }
 
 /// Gives a segment its plain draft back, if its draft follows this note and nobody has touched it.

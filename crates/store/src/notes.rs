@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use knowledge::Note;
 use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::columns::{Json, json};
 use crate::queries::Queries;
@@ -11,6 +13,8 @@ use crate::resources::{Provenance, as_owner};
 use crate::{LanguagePair, Result, Store};
 
 /// A person's verdict on whether a cultural note applies to a sentence.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[ts(rename = "NoteVerdict")]
 pub struct Verdict {
     /// The source sentence.
     pub sentence: String,
@@ -18,6 +22,12 @@ pub struct Verdict {
     pub concept: String,
     /// Whether the note applies.
     pub is_right: bool,
+    /// Who gave it. Empty for a verdict from a release that did not record names.
+    pub author: String,
+    /// The author's reason, or an empty string.
+    pub comment: String,
+    /// When it was given, in UTC.
+    pub given_at: String,
 }
 
 impl Store {
@@ -78,29 +88,41 @@ impl Store {
         })
     }
 
-    /// Records whether a note applies to a sentence. `None` takes an earlier verdict back.
+    /// Records whether a note applies to a sentence, under the name of [`Self::author`]. `None` takes an earlier verdict back.
     pub fn add_verdict(
         &mut self,
         pair: &LanguagePair,
         sentence: &str,
         concept: &str,
         is_right: Option<bool>,
+        comment: &str,
     ) -> Result<()> {
-        let sql = "INSERT INTO verdicts (pair, sentence, concept, is_right) VALUES (?, ?, ?, ?)";
+        let author = self.author().to_owned();
+        let sql = "INSERT INTO verdicts (pair, sentence, concept, is_right, author, comment) VALUES (?, ?, ?, ?, ?, ?)";
         self.write(|transaction| {
-            transaction.run(sql, (pair.id(transaction)?, sentence, concept, is_right)).map(drop)
+            transaction
+                .run(sql, (pair.id(transaction)?, sentence, concept, is_right, &author, comment))
+                .map(drop)
         })
     }
 
     /// The current verdicts on one sentence, or else on all.
     pub fn verdicts(&self, pair: &LanguagePair, sentence: Option<&str>) -> Result<Vec<Verdict>> {
         let sql = format!(
-            "SELECT sentence, concept, is_right FROM (SELECT *, max(id) FROM verdicts WHERE pair IN (SELECT value FROM json_each(?1)) AND {}
+            "SELECT sentence, concept, is_right, author, comment, given_at
+             FROM (SELECT *, max(id) FROM verdicts WHERE pair IN (SELECT value FROM json_each(?1)) AND {}
              GROUP BY sentence, concept) WHERE is_right IS NOT NULL",
             if sentence.is_some() { "sentence = ?2" } else { "?2 IS NULL" }
         );
         let read = |row: &rusqlite::Row| {
-            Ok(Verdict { sentence: row.get(0)?, concept: row.get(1)?, is_right: row.get(2)? })
+            Ok(Verdict {
+                sentence: row.get(0)?,
+                concept: row.get(1)?,
+                is_right: row.get(2)?,
+                author: row.get(3)?,
+                comment: row.get(4)?,
+                given_at: row.get(5)?,
+            })
         };
         self.connection.all(&sql, (Json(pair.served_by(&self.connection)?), sentence), read)
     }

@@ -24,6 +24,7 @@ mod error;
 mod import;
 pub mod intake;
 mod job_kind;
+pub mod linguist;
 pub mod logging;
 pub mod recent;
 mod report;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use tauri::ipc::Channel;
+use workbench::linguist::{self, ProjectHit, TableFile, Verdict};
 use workbench::{
     Contrast, CultureExamples, CultureTraining, Event, Examination, Note, Occurrence, SegmentId, Split,
     UsedNote, notes,
@@ -42,8 +43,55 @@ pub async fn judge_note(
     segment: SegmentId,
     concept: String,
     is_right: Option<bool>,
-) -> Reply<()> {
-    app.with_project(move |project| notes::judge(project, segment, &concept, is_right)).await
+    comment: Option<String>,
+) -> Reply<Option<Verdict>> {
+    app.with_project(move |project| notes::judge(project, segment, &concept, is_right, comment.as_deref()))
+        .await
+}
+
+#[tauri::command]
+pub async fn project_hits(
+    app: App<'_>,
+    pair: Pair,
+    with_held_back: bool,
+    events: Channel<Event>,
+) -> Reply<Vec<ProjectHit>> {
+    follow(app.workbench.project_hits(&app.project().await?, pair.0, pair.1, with_held_back), events).await
+}
+
+#[tauri::command]
+pub async fn contrast_hits(
+    app: App<'_>,
+    hits: Vec<ProjectHit>,
+    events: Channel<Event>,
+) -> Reply<Vec<ProjectHit>> {
+    follow(app.workbench.contrast_hits(&app.project().await?, hits), events).await
+}
+
+/// Writes the hits as the window has them, since their translations with and without a note are not stored.
+#[tauri::command]
+pub async fn export_hits(app: App<'_>, hits: Vec<ProjectHit>, path: PathBuf) -> Reply<()> {
+    app.with_project(move |project| {
+        let file = TableFile::new(&path, project)?;
+        file.write(&linguist::hit_table(&hits, file.format()))
+    })
+    .await
+}
+
+/// Writes the word alignments of the pair's documents, and returns the number of segments.
+#[tauri::command]
+pub async fn export_word_alignments(
+    app: App<'_>,
+    pair: Pair,
+    path: PathBuf,
+    events: Channel<Event>,
+) -> Reply<u32> {
+    let file = app.with_project(move |project| TableFile::new(&path, project)).await?;
+    let alignments =
+        follow(app.workbench.word_alignments(&app.project().await?, pair.0, pair.1), events).await?;
+    let count = alignments.len() as u32;
+    app.with_workbench(move |_| file.write(&linguist::alignment_table(&alignments, file.format()))).await?;
+    Ok(count)
 }
 
 #[tauri::command]

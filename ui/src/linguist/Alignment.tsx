@@ -1,6 +1,7 @@
 import type { JSX } from "react";
 
 import type { DocumentInfo, TextSpan } from "../backend/types";
+import { t } from "../messages";
 import { alignedWords } from "./words";
 
 interface Props {
@@ -12,11 +13,11 @@ interface Props {
 
 export function Alignment({ source, target, links, document: { from, to } }: Props): JSX.Element {
   return (
-    <section aria-label="Word alignment">
-      <h3>Word alignment</h3>
+    <section aria-label={t("Word alignment")}>
+      <h3>{t("Word alignment")}</h3>
       {links.length === 0 ? (
         <p className="hint">
-          Once the segment has a translation, its words appear under those of the source.
+          {t("Once the segment has a translation, its words appear under those of the source.")}
         </p>
       ) : (
         <dl className="gloss" dir={from.direction}>

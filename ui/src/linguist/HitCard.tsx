@@ -1,15 +1,19 @@
-import { Check, X } from "lucide-react";
 import type { JSX } from "react";
 
 import { backend } from "../backend/commands";
-import type { DocumentInfo, NoteHit, NoteUse } from "../backend/types";
+import type { DocumentInfo, NoteHit, NoteUse, NoteVerdict, ScoreFormula } from "../backend/types";
+import { t } from "../messages";
 import { showDialog } from "../state/app";
 import { runInBackground } from "../state/notices";
 import { changeResources, showOccurrences } from "../state/resources";
 import { NoteText, Uses } from "./NoteText";
+import { VerdictButtons, VerdictComment } from "./Verdict";
+import { decimals, scoreSum, standing } from "./wording";
 
 interface Props {
   hit: NoteHit;
+  verdict: NoteVerdict | null;
+  formula: ScoreFormula;
   uses: NoteUse[];
   segment: number;
   document: DocumentInfo;
@@ -17,23 +21,19 @@ interface Props {
   onPick: () => void;
 }
 
-export function HitCard({ hit, uses, segment, document, isPicked, onPick }: Props): JSX.Element {
-  const verdict = (isRight: boolean): JSX.Element => (
-    <button
-      className="quiet"
-      aria-pressed={hit.verdict === isRight}
-      onClick={() =>
-        runInBackground(
-          changeResources(() =>
-            backend.judgeNote(segment, hit.concept, hit.verdict === isRight ? null : isRight),
-          ),
-        )
-      }
-    >
-      {isRight ? <Check /> : <X />}
-      {isRight ? "Right" : "Wrong"}
-    </button>
-  );
+/** A card has one size whether it is picked or not. A press picks it, and a button that moved then would lose its click. */
+export function HitCard({
+  hit,
+  verdict,
+  formula,
+  uses,
+  segment,
+  document,
+  isPicked,
+  onPick,
+}: Props): JSX.Element {
+  const judge = (isRight: boolean | null, comment: string | null): void =>
+    runInBackground(changeResources(() => backend.judgeNote(segment, hit.concept, isRight, comment)));
   return (
     <article
       className="note hit"
@@ -43,30 +43,27 @@ export function HitCard({ hit, uses, segment, document, isPicked, onPick }: Prop
       onFocus={onPick}
     >
       <header>
-        <span className={hit.is_confident ? "score good" : "score"}>{hit.score.toFixed(2)}</span>
-        <span className="hint">
-          lexical {hit.lexical.toFixed(2)}, dense {hit.dense?.toFixed(2) ?? "none"} ·{" "}
-          {hit.is_confident ? "reaches the translator" : "held back"}
-        </span>
-        {verdict(true)}
-        {verdict(false)}
+        <span className={hit.is_confident ? "score good" : "score"}>{decimals(hit.score)}</span>
+        <span className="hint">{standing(hit, formula.threshold)}</span>
+        <VerdictButtons verdict={verdict} onJudge={judge} />
       </header>
       <NoteText note={hit} document={document} />
+      <p className="hint">
+        {scoreSum(hit, formula)} · <bdi>{hit.origin}</bdi>
+      </p>
       <Uses uses={uses} />
-      {isPicked && (
-        <footer>
-          <bdi className="hint">{hit.origin}</bdi>
-          <button
-            className="quiet"
-            onClick={() => showDialog({ kind: "note", note: hit, isNew: false, isFromList: false })}
-          >
-            Edit
-          </button>
-          <button className="quiet" onClick={() => showOccurrences(hit.concept)}>
-            Occurrences
-          </button>
-        </footer>
-      )}
+      <footer>
+        <VerdictComment verdict={verdict} onJudge={judge} />
+        <button
+          className="quiet"
+          onClick={() => showDialog({ kind: "note", note: hit, isNew: false, isFromList: false })}
+        >
+          {t("Edit")}
+        </button>
+        <button className="quiet" onClick={() => showOccurrences(hit.concept)}>
+          {t("Occurrences")}
+        </button>
+      </footer>
     </article>
   );
 }

@@ -4,6 +4,7 @@ import { backend, type Listener } from "../backend/commands";
 import type { DocumentInfo, NoteHit, Segment, Trace } from "../backend/types";
 import { selected } from "../editor/handle";
 import { useInspection } from "../inspector/useInspection";
+import { t } from "../messages";
 import { Marked } from "../parts/Marked";
 import { Problem } from "../parts/Problem";
 import { useJob } from "../parts/useJob";
@@ -13,12 +14,13 @@ import { useWorkspace } from "../state/workspace";
 import { Alignment } from "./Alignment";
 import { Contrast } from "./Contrast";
 import { HitCard } from "./HitCard";
+import { showHitList } from "./notesPage";
 import { Tokens } from "./Tokens";
 
 export function LinguistView({ document }: { document: DocumentInfo }): JSX.Element {
   const { value, error, isPrevious } = useInspection();
   return (
-    <aside className="inspector side-by-side linguist" aria-label="Linguist" inert={isPrevious}>
+    <aside className="inspector side-by-side linguist" aria-label={t("Linguist")} inert={isPrevious}>
       {error !== undefined && <Problem message={error} />}
       {value && (
         <Examined key={value.segment.id} segment={value.segment} trace={value.trace} document={document} />
@@ -44,43 +46,58 @@ function Examined({ segment, trace, document }: Props): JSX.Element {
   const { value, status } = useJob("examine", examine, noteChanges);
   const [picked, setPicked] = useState<string>();
   const hit: NoteHit | undefined = value?.hits.find(({ concept }) => concept === picked) ?? value?.hits[0];
+  // The order is by score alone, so that a verdict leaves every card where it is.
+  const cards = value?.hits.toSorted((a, b) => b.score - a.score);
   return (
     <>
       <div>
-        <section aria-label="Retrieved notes">
+        <section aria-label={t("Notes found")}>
           <h3>
-            Retrieved notes
+            {t("Notes found")}
             <span>
               <button
                 className="quiet"
-                title="Ctrl+Shift+N"
+                title={t("Make a note from the selection (Ctrl+Shift+N)")}
                 onMouseDown={(event) => event.preventDefault()}
                 onClick={() => writeNote(selected().elsewhere, selected().target)}
               >
-                New note from the selection
+                {t("New note")}
               </button>
               <button className="quiet" title="Ctrl+N" onClick={() => showDialog({ kind: "notes" })}>
-                All notes
+                {t("All notes")}
+              </button>
+              <button className="quiet" onClick={showHitList}>
+                {t("All hits")}
               </button>
             </span>
           </h3>
           <Marked text={source.text} language={document.from} spans={[hit?.span ?? null]} />
           {value?.hits.length === 0 && (
             <p className="empty">
-              No note was found. Under “All notes” you can import yours, or add the starter set.
+              {t("No note was found. Under “All notes” you can import yours, or add the starter set.")}
             </p>
           )}
-          {value?.hits.map((one) => (
-            <HitCard
-              key={one.concept}
-              hit={one}
-              uses={trace?.cultural_notes.find(({ concept }) => concept === one.concept)?.uses ?? []}
-              segment={id}
-              document={document}
-              isPicked={one === hit}
-              onPick={() => setPicked(one.concept)}
-            />
-          ))}
+          {value &&
+            cards?.map((one) => (
+              <HitCard
+                key={one.concept}
+                hit={one}
+                verdict={value.verdicts.find(({ concept }) => concept === one.concept) ?? null}
+                formula={value.formula}
+                uses={trace?.cultural_notes.find(({ concept }) => concept === one.concept)?.uses ?? []}
+                segment={id}
+                document={document}
+                isPicked={one === hit}
+                onPick={() => setPicked(one.concept)}
+              />
+            ))}
+          {hit && (
+            <p className="hint">
+              {t(
+                "“Words” says how well the concept’s words match, and “meaning” how near the note is to the sentence. “Average” is the meaning of all notes for this sentence. The translator sees only the hits that are shown.",
+              )}
+            </p>
+          )}
           {status}
         </section>
       </div>

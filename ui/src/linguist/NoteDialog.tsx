@@ -2,6 +2,7 @@ import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
 import type { CulturalNote, DocumentInfo, Strategy } from "../backend/types";
+import { t } from "../messages";
 import { Modal } from "../parts/Modal";
 import { useAsyncAction } from "../parts/useAsyncAction";
 import { showDialog } from "../state/app";
@@ -33,7 +34,7 @@ export function NoteDialog({ document, note: old, isNew, isFromList }: Props): J
         (isNew || isRenamed) &&
         (await backend.notes(pair, note.concept)).some(({ concept }) => concept === note.concept.trim());
       if (isTaken)
-        throw new Error("there is a note on this concept already: edit that one, under Cultural notes");
+        throw new Error(t("There is a note on this concept already. Edit that one, under Cultural notes."));
       await backend.saveNote(pair, { ...note, is_unreviewed: false }, isPrivate);
       if (!isNew && isRenamed) await backend.removeNote(pair, old.concept);
     });
@@ -53,7 +54,7 @@ export function NoteDialog({ document, note: old, isNew, isFromList }: Props): J
     </label>
   );
   return (
-    <Modal title={isNew ? "Add a cultural note" : "Edit the note"}>
+    <Modal title={isNew ? t("Add a cultural note") : t("Edit the note")}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -61,10 +62,13 @@ export function NoteDialog({ document, note: old, isNew, isFromList }: Props): J
         }}
       >
         <div className="body">
-          {field("concept", `Idiom, honorific or concept, in ${document.from.name}`)}
-          {field("knowledge", "What a translator should know")}
+          {field(
+            "concept",
+            t("Idiom, honorific or concept, in {language}", { language: document.from.name }),
+          )}
+          {field("knowledge", t("What a translator should know"))}
           <label>
-            Strategy
+            {t("Strategy")}
             <select
               name="strategy"
               value={note.strategy}
@@ -79,22 +83,25 @@ export function NoteDialog({ document, note: old, isNew, isFromList }: Props): J
             <span className="hint">{STRATEGIES[note.strategy].about}</span>
           </label>
           <div className="columns">
-            {field("rendering", `Rendering in ${document.to.name} (optional)`)}
-            {field("paraphrase", `Plain ${document.from.name} paraphrase (optional)`)}
+            {field("rendering", t("Rendering in {language} (optional)", { language: document.to.name }))}
+            {field(
+              "paraphrase",
+              t("Plain {language} paraphrase (optional)", { language: document.from.name }),
+            )}
           </div>
-          {field("origin", "Origin (optional)")}
+          {field("origin", t("Origin (optional)"))}
           <label className="check">
             <input
               type="checkbox"
               checked={isPrivate}
               onChange={({ target }) => setIsPrivate(target.checked)}
             />
-            Only for this project
+            {t("Only for this project")}
           </label>
           {outcome}
         </div>
         <footer>
-          <span className="hint">Give the dictionary form. Inflected forms are found too.</span>
+          <span className="hint">{t("Give the dictionary form. Inflected forms are found too.")}</span>
           {!isNew && (
             <button
               type="button"
@@ -103,11 +110,11 @@ export function NoteDialog({ document, note: old, isNew, isFromList }: Props): J
                 isLeaving ? finish((pair) => backend.removeNote(pair, old.concept)) : setIsLeaving(true)
               }
             >
-              {isLeaving ? "Delete here and in the library" : "Delete"}
+              {isLeaving ? t("Delete here and in the library") : t("Delete")}
             </button>
           )}
           <button className="primary" disabled={isBusy}>
-            {old.is_unreviewed ? "Save and approve" : "Save"}
+            {old.is_unreviewed ? t("Save and approve") : t("Save")}
           </button>
         </footer>
       </form>

@@ -1,6 +1,7 @@
 import type { JSX } from "react";
 
 import type { CulturalNote, DocumentInfo, NoteUse } from "../backend/types";
+import { t } from "../messages";
 import { shortName } from "../parts/wording";
 import { MEANS, STRATEGIES } from "./wording";
 
@@ -16,8 +17,8 @@ export function NoteText({ note, document }: { note: CulturalNote; document: Doc
           {name}
         </span>
         {note.is_unreviewed && (
-          <span className="badge unreviewed" title="No person has approved it yet">
-            Model-written, unreviewed
+          <span className="badge unreviewed" title={t("No person has approved it yet")}>
+            {t("Model-written, unreviewed")}
           </span>
         )}
       </p>
@@ -26,12 +27,13 @@ export function NoteText({ note, document }: { note: CulturalNote; document: Doc
       </p>
       {note.rendering && (
         <p>
-          <span className="hint">Rendering</span> <bdi lang={document.to.tag}>{note.rendering}</bdi>
+          <span className="hint">{t("Rendering")}</span> <bdi lang={document.to.tag}>{note.rendering}</bdi>
         </p>
       )}
       {note.paraphrase && (
         <p>
-          <span className="hint">Paraphrase</span> <bdi lang={document.from.tag}>{note.paraphrase}</bdi>
+          <span className="hint">{t("Paraphrase")}</span>{" "}
+          <bdi lang={document.from.tag}>{note.paraphrase}</bdi>
         </p>
       )}
     </div>
@@ -40,9 +42,5 @@ export function NoteText({ note, document }: { note: CulturalNote; document: Doc
 
 export function Uses({ uses }: { uses: NoteUse[] }): JSX.Element | null {
   if (uses.length === 0) return null;
-  return (
-    <p className="hint uses">
-      {uses.map(({ arm, means }) => `${shortName(arm)} ${MEANS[means]}`).join("; ")}.
-    </p>
-  );
+  return <p className="hint uses">{uses.map(({ arm, means }) => MEANS[means](shortName(arm))).join(" ")}</p>;
 }

@@ -81,7 +81,7 @@ impl Vectors {
 
     /// The mean of the query's cosines with all notes. It differs from one encoder to the next, and says
     /// nothing of any note.
-    pub(super) fn usual_cosine(&self, query: &[f32]) -> f32 {
+    pub fn usual_cosine(&self, query: &[f32]) -> f32 {
         self.mean.iter().zip(query).map(|(a, b)| a * b).sum()
     }
 

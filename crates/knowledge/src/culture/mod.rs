@@ -22,10 +22,6 @@ use crate::Span;
 const MAX_HITS: usize = 8;
 /// How many notes the lexical search puts forward. The dense search adds half as many.
 const SHORTLIST_SIZE: usize = 64;
-const LEXICAL_WEIGHT: f32 = 0.85;
-const DENSE_WEIGHT: f32 = 0.35;
-/// The score from which a hit is shown to the translator.
-const THRESHOLD: f32 = 0.565;
 /// The most notes in a list that counts as hand-picked.
 ///
 /// A single word never reaches the threshold, and in a dictionary of slang it is mostly meant in its plain
@@ -100,6 +96,15 @@ pub struct NoteIndex {
     origins: HashMap<String, usize>,
 }
 
+impl Hit {
+    /// The weight of `lexical` in the score.
+    pub const LEXICAL_WEIGHT: f32 = 0.85;
+    /// The weight in the score of what `dense` has more than the mean of all notes.
+    pub const DENSE_WEIGHT: f32 = 0.35;
+    /// The score from which a hit is shown to the translator.
+    pub const THRESHOLD: f32 = 0.565;
+}
+
 impl Note {
     /// The text that is embedded to make the note's vector.
     pub fn key_text(&self) -> String {
@@ -162,7 +167,7 @@ impl NoteIndex {
             !note.rendering.is_empty()
                 || self.origins.get(&note.origin).is_some_and(|&notes| notes <= MAX_HAND_PICKED_NOTES)
         };
-        score >= THRESHOLD || found.is_whole && is_chosen()
+        score >= Hit::THRESHOLD || found.is_whole && is_chosen()
     }
 
     /// Retrieves the notes for a sentence, the best first. `dense` has the notes' vectors and the sentence's,
@@ -208,7 +213,12 @@ impl NoteIndex {
         hits.sort_by(|a, b| {
             (b.verdict == Some(true)).cmp(&(a.verdict == Some(true))).then(b.score.total_cmp(&a.score))
         });
-        hits.truncate(MAX_HITS);
+        // A judged hit stays in sight whatever its score, so that its verdict can be read and taken back.
+        let mut rank = 0;
+        hits.retain(|hit| {
+            rank += 1;
+            rank <= MAX_HITS || hit.verdict.is_some()
+        });
         let mut taken: Vec<Span> = Vec::new();
         for hit in hits.iter_mut().filter(|hit| hit.is_confident) {
             hit.is_confident = hit.verdict.is_some()
@@ -226,7 +236,7 @@ impl NoteIndex {
 /// Combines the two scores. `lead` is the note's cosine less the usual one, so that one threshold serves with
 /// any encoder and with none.
 fn combined_score(lexical: f32, lead: f32) -> f32 {
-    (LEXICAL_WEIGHT * lexical + DENSE_WEIGHT * lead).clamp(0.0, 1.0)
+    (Hit::LEXICAL_WEIGHT * lexical + Hit::DENSE_WEIGHT * lead).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]
