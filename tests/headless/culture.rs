@@ -168,7 +168,8 @@ fn a_table_of_hits_has_verdicts_and_comments_and_only_hits_that_stand_are_occurr
     assert_eq!(segments("piece of cake"), [1]);
 
     let hits = sandbox.json(["culture", "hits", "--held-back", "--project", "p", "--json"]);
-    assert_eq!(column(&hits, "standing"), ["confident", "held back", "wrong", "confident", "confident"]);
+    let standings = ["confident", "held back", "wrong", "confident", "confident", "held back"];
+    assert_eq!(column(&hits, "standing"), standings);
     assert!(hits[2]["author"].is_string() && hits[0]["author"].is_null(), "{hits:?}");
     sandbox.output(["culture", "hits", "--project", "p", "-o", "hits.csv"]);
     let table = std::fs::read_to_string(sandbox.path("hits.csv")).unwrap();

@@ -104,12 +104,12 @@ fn personal_data_is_previewed_first_and_a_new_note_changes_the_translation() {
     window.press_button("Translate with and without");
     window.wait_for(".contrast", "t5-small translated the paraphrase");
     window.screenshot("contrast");
-    window.wait_until(
-        "const [without] = document.querySelectorAll('.contrast .text');
-         const use = without.nextElementSibling;
-         use.click();
-         return use.textContent === 'in use' && document.querySelector('.cm-content').textContent === without.textContent",
-    );
+    // The text that is not in use has the button: first the one with the note, and then the one without.
+    for text in ["einfach", "Kuchen"] {
+        window.click_with_text(".contrast button", "Use");
+        window.wait_for(".cm-content", text);
+        window.wait_for(".contrast .text:has(+ .hint:not(.uses))", text);
+    }
     window.press_button("All hits");
     window.wait_for("dialog footer", "1 hit");
     window.wait_until(

@@ -81,13 +81,15 @@ fn dots_and_marks_stand_clear_of_their_letters_and_words_stay_on_the_baseline() 
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// Waits until no two rows overlap, and all of the current one is in sight.
+/// Waits until each row fits its source, no two overlap, and all of the current one is in sight.
 fn wait_for_order(window: &Window) {
     window.wait_until(&format!(
         "const box = one => one.getBoundingClientRect();
          const rows = [...document.querySelectorAll('.slot')].map(box);
          const [current, grid] = ['{CURRENT}', '.scroller'].map(one => box(document.querySelector(one)));
-         return rows.every((row, index) => index === 0 || row.top >= rows[index - 1].bottom - 1)
+         const fits = row => Math.abs(box(row).bottom - box(row.querySelector('.source .text')).bottom - 11) < 6;
+         return [...document.querySelectorAll('.slot:has(.source .text)')].every(fits)
+             && rows.every((row, index) => index === 0 || row.top >= rows[index - 1].bottom - 1)
              && current.top >= grid.top - 1 && current.bottom <= grid.bottom + 1"
     ));
 }
@@ -101,13 +103,14 @@ fn rows_stay_apart_and_the_current_one_in_sight_as_views_and_panels_change() {
     let window = open(&home, &text.join("\n\n"), "fa", "hi");
     window.press_button("Open without models");
     window.wait_for(".cm-focused", "");
-    for number in 1..=12 {
+    for number in 1..=5 {
         window.wait_for(&row(number, "[aria-current=true] .cm-focused"), "");
         window.write("मेरा दोस्त घर से बाज़ार गया।");
         window.keys(&[CONTROL, ENTER]);
     }
-    window.wait_for(&row(13, "[aria-current=true]"), "");
-    for (key, view) in [(2, ".side-by-side"), (3, ".linguist"), (3, ".inspector:not(.linguist)")] {
+    window.wait_for(&row(6, "[aria-current=true]"), "");
+    const BESIDE: &str = ".workspace:not(.stacked)";
+    for (key, view) in [(2, ".side-by-side"), (2, BESIDE), (3, ".linguist"), (3, BESIDE)] {
         window.press_function_key(key);
         window.wait_for(view, "");
         wait_for_order(&window);

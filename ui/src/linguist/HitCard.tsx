@@ -2,7 +2,7 @@ import type { JSX } from "react";
 
 import { backend } from "../backend/commands";
 import type { DocumentInfo, NoteHit, NoteUse, NoteVerdict, ScoreFormula } from "../backend/types";
-import { t } from "../messages";
+import { rich, t } from "../messages";
 import { showDialog } from "../state/app";
 import { runInBackground } from "../state/notices";
 import { changeResources, showOccurrences } from "../state/resources";
@@ -48,9 +48,8 @@ export function HitCard({
         <VerdictButtons verdict={verdict} onJudge={judge} />
       </header>
       <NoteText note={hit} document={document} />
-      <p className="hint">
-        {scoreSum(hit, formula)} · <bdi>{hit.origin}</bdi>
-      </p>
+      <p className="hint">{scoreSum(hit, formula)}</p>
+      {hit.origin && <p className="hint">{rich("Origin: {origin}", { origin: <bdi>{hit.origin}</bdi> })}</p>}
       <Uses uses={uses} />
       <footer>
         <VerdictComment verdict={verdict} onJudge={judge} />

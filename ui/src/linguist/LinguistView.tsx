@@ -114,7 +114,8 @@ function Examined({ segment, trace, document }: Props): JSX.Element {
           <Alignment source={source.text} target={value.target} links={value.links} document={document} />
         )}
       </div>
-      <div>
+      {/* The tokens have no control that would let the keyboard scroll them. */}
+      <div tabIndex={0}>
         <Tokens segment={segment} document={document} />
       </div>
     </>
