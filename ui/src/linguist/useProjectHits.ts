@@ -40,7 +40,7 @@ export function useProjectHits(document: DocumentInfo, withHeldBack: boolean): P
     [document, withHeldBack],
   );
   const search = useJob("occurrences", find, withdrawals);
-  const contrasts = useJob<void>("contrast");
+  const contrasts = useJob("contrast");
 
   const judge = async (row: ProjectHit, isRight: boolean | null, comment: string | null): Promise<void> => {
     const verdict = await changeResources(() =>
