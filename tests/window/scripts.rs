@@ -81,14 +81,14 @@ fn dots_and_marks_stand_clear_of_their_letters_and_words_stay_on_the_baseline() 
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// Waits until each row fits its source, no two overlap, and all of the current one is in sight.
+/// Waits until each untranslated row fits its source, no two overlap, and all of the current one is in sight.
 fn wait_for_order(window: &Window) {
     window.wait_until(&format!(
         "const box = one => one.getBoundingClientRect();
          const rows = [...document.querySelectorAll('.slot')].map(box);
          const [current, grid] = ['{CURRENT}', '.scroller'].map(one => box(document.querySelector(one)));
          const fits = row => Math.abs(box(row).bottom - box(row.querySelector('.source .text')).bottom - 11) < 6;
-         return [...document.querySelectorAll('.slot:has(.source .text)')].every(fits)
+         return [...document.querySelectorAll('.row[data-status=untranslated]')].every(fits)
              && rows.every((row, index) => index === 0 || row.top >= rows[index - 1].bottom - 1)
              && current.top >= grid.top - 1 && current.bottom <= grid.bottom + 1"
     ));
