@@ -9,8 +9,10 @@ import { PrivacyDialog } from "./guards/PrivacyDialog";
 import { SafetyDialog } from "./guards/SafetyDialog";
 import { GuideDialog } from "./guide/GuideDialog";
 import { CommentDialog } from "./inspector/Comments";
+import { LanguageDialog } from "./language/LanguageDialog";
 import { NoteDialog } from "./linguist/NoteDialog";
 import { NotesDialog } from "./linguist/NotesDialog";
+import { t } from "./messages";
 import { ModelsPage } from "./models/ModelsPage";
 import { Notices } from "./parts/Notices";
 import { Problem } from "./parts/Problem";
@@ -35,7 +37,7 @@ export function App(): JSX.Element | null {
   const { startup, failure, dialog, sheet } = useApp();
   const opened = useWorkspace((workspace) => workspace.opened);
   const openings = useWorkspace((workspace) => workspace.openings);
-  if (failure !== null) return <Problem message={`Tarjuman cannot start. ${failure}`} />;
+  if (failure !== null) return <Problem message={t("Tarjuman cannot start. {failure}", { failure })} />;
   if (!startup) return null;
   if (sheet)
     return (
@@ -77,6 +79,7 @@ export function App(): JSX.Element | null {
       {dialog?.kind === "settings" && opened && <SettingsDialog document={opened.document} />}
       {dialog?.kind === "scores" && opened && <ScoresDialog document={opened.document} />}
       {dialog?.kind === "shortcuts" && <ShortcutsDialog />}
+      {dialog?.kind === "language" && <LanguageDialog />}
       {dialog?.kind === "models" && <ModelsPage />}
       <GuideDialog />
       <Notices />

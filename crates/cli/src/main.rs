@@ -1,5 +1,6 @@
 //! `tarjuman`: the workbench on the command line.
 
+mod campaign;
 mod client;
 mod culture;
 mod doctor;
@@ -7,6 +8,7 @@ mod entries;
 mod evaluate;
 mod glossary;
 mod input;
+mod interface;
 mod labels;
 mod libraries;
 mod memory;
@@ -62,10 +64,12 @@ enum Command {
     Glossary(glossary::Arguments),
     Spelling(spelling::Arguments),
     Labels(labels::Arguments),
+    Campaign(campaign::Arguments),
     Culture(culture::Arguments),
     Tokenizer(tokenizer::Arguments),
     Privacy(privacy::Arguments),
     Safety(safety::Arguments),
+    Interface(interface::Arguments),
     Doctor(doctor::Arguments),
     /// Prints a script that completes commands and flags in a shell
     Completions {
@@ -92,10 +96,12 @@ fn main() -> ExitCode {
         Command::Glossary(arguments) => arguments.run(),
         Command::Spelling(arguments) => arguments.run(),
         Command::Labels(arguments) => arguments.run(),
+        Command::Campaign(arguments) => arguments.run(),
         Command::Culture(arguments) => arguments.run(),
         Command::Tokenizer(arguments) => arguments.run(),
         Command::Privacy(arguments) => arguments.run(),
         Command::Safety(arguments) => arguments.run(),
+        Command::Interface(arguments) => arguments.run(),
         Command::Doctor(arguments) => arguments.run(),
         Command::Completions { shell } => {
             // The script goes to a buffer first, because `generate` panics on a closed pipe.

@@ -105,7 +105,9 @@ impl Settings {
 
     /// Fails if `output` is one of [`Self::files`].
     pub fn protect_files(&self, output: &OutputFile) -> files::Result<()> {
-        self.files().iter().try_for_each(|file| output.must_not_be(file, "a file that one of the arms reads"))
+        self.files()
+            .iter()
+            .try_for_each(|file| output.must_not_be(file, "a file that one of the models reads"))
     }
 
     /// The same settings with absolute paths for all models, so that they hold in

@@ -17,7 +17,7 @@ pub enum Error {
     #[error("the memory or commercial-work setting rules out every recommended model for this pair; name one of: {}", .0.join(", "))]
     NoRecommendation(Vec<String>),
     /// Every arm has failed.
-    #[error("no arm can translate this document. {}", list(.0))]
+    #[error("none of the chosen models can translate this document. {}", list(.0))]
     NoArm(Vec<ArmFailure>),
     /// The document has no arms, or only recorded ones.
     #[error("this needs a model that can translate: choose one for the document first")]

@@ -24,6 +24,7 @@ mod error;
 mod import;
 pub mod intake;
 mod job_kind;
+pub mod linguist;
 pub mod logging;
 pub mod recent;
 mod report;
@@ -34,7 +35,7 @@ mod types;
 
 use std::time::Duration;
 
-pub use annotation::{batch, label_files, log, report as label_report};
+pub use annotation::{batch, campaign, label_files, log, report as label_report};
 pub use evaluation::score_report;
 pub use home::offensive_words;
 use jobs::{Reporter, Scheduler};
@@ -311,6 +312,16 @@ impl Workbench {
         self.spawn_on(project, JobKind::TrainReward, move |job| {
             scoring::ranker_training::train_reward_model(job.runtime, job.project, document, job.reporter)
         })
+    }
+
+    /// Collects every system's translation of the chosen segments, and stores them as a campaign.
+    pub fn create_campaign(
+        &self,
+        project: &Project,
+        document: DocumentId,
+        design: campaign::Design,
+    ) -> Job<Campaign> {
+        self.spawn_on(project, JobKind::Campaign, move |job| campaign::create(job, document, design))
     }
 
     /// Fits the quality estimate and the reward model to labels, and adopts each if it does better.

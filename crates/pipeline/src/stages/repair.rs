@@ -56,7 +56,10 @@ impl RepairMatch<'_> {
                 .or_else(|| carry_over::find(checker, draft, &best.text, &target.text, &[&precedent]))
                 .or_else(|| has_fewer_terms.then(|| "it lacks a term of the glossary".into()));
             if let Some(cause) = objection {
-                draft.trace.notes.push(format!("the repaired match was set aside: {cause}"));
+                draft
+                    .trace
+                    .notes
+                    .push(format!("a similar sentence from the memory was adapted, but not used: {cause}"));
                 draft.trace.matches[0].repaired = None;
                 continue;
             }

@@ -106,10 +106,9 @@ impl EnforceTerms<'_> {
         }
         for (draft, refusal) in drafts.iter_mut().zip(refusals) {
             if let Some(cause) = refusal {
-                draft
-                    .trace
-                    .notes
-                    .push(format!("{arm}'s attempt with the glossary's terms was set aside: {cause}"));
+                draft.trace.notes.push(format!(
+                    "{arm} tried again with the glossary's terms, but its first draft was kept: {cause}"
+                ));
             }
         }
         Ok(())
