@@ -79,7 +79,7 @@ fn checks(labels: &[Label]) -> (usize, usize) {
 
 #[test]
 fn every_system_is_judged_blind_and_in_order_here_and_on_another_machine() {
-    let sandbox = project(Sandbox::offline(), 14);
+    let sandbox = project(Sandbox::quick(), 14);
     let team = ["--annotator", "scripted-1", "--annotator", "scripted-2", "--annotator", "scripted-3"];
     sandbox.output(args![CREATE, FILES, team, "--per-item", "2", "--segments", "2-13", "--task", "score"]);
     // Neither a changed file nor a new translation reaches the campaign.
