@@ -55,7 +55,12 @@ impl<'a> Roster<'a> {
         let document = project.document(campaign.document)?;
         let items = project.with_store(|store| store.campaign_items(name))?;
         let mut labels = project.with_store(|store| store.labels(&document.scope().pair(), None))?;
-        labels.retain(|label| label.campaign.as_deref() == Some(name) && label.draw == labels::Draw::Random);
+        // A reviewer's label answers no question, and neither does an imported one that has no segment here.
+        labels.retain(|label| {
+            label.campaign.as_deref() == Some(name)
+                && label.draw == labels::Draw::Random
+                && label.segment.is_some()
+        });
         Ok(Self { project, campaign, document, items, labels })
     }
 
