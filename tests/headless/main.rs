@@ -51,6 +51,7 @@ mod prompts;
 mod public_data;
 mod redraft_time;
 mod replay;
+mod results;
 mod reward_model;
 mod scores;
 mod servers;

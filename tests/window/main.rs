@@ -20,6 +20,7 @@ mod language;
 mod learning;
 mod linguist;
 mod models;
+mod results;
 mod scale;
 mod scores;
 mod scripts;

@@ -7,9 +7,9 @@ use tauri::ipc::Channel;
 use ts_rs::TS;
 use workbench::campaign::{self, CampaignProgress, Design};
 use workbench::{
-    Answer, Assignment, Campaign, DocumentId, Event, Imported, Label, LabelExport, LabelFile, LabelReport,
-    LogChoices, LogEntry, LogFilter, Retrained, Revealed, SegmentId, SessionId, Trace, Turn, Worksheet,
-    batch, label_files, label_report, log,
+    Answer, Assignment, Campaign, DocumentId, Event, Imported, Label, LabelExport, LabelFile, LogChoices,
+    LogEntry, LogFilter, Retrained, Revealed, SegmentId, SessionId, Trace, Turn, Worksheet, batch,
+    label_files, label_report, log,
 };
 
 use super::{App, Pair};
@@ -136,12 +136,6 @@ pub async fn set_withdrawn(
         )
     })
     .await
-}
-
-#[tauri::command]
-pub async fn label_report(app: App<'_>, pair: Pair, is_random_only: bool) -> Reply<LabelReport> {
-    app.with_project(move |project| label_report::label_report(project, &pair.0, &pair.1, is_random_only))
-        .await
 }
 
 #[tauri::command]
