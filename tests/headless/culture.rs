@@ -186,7 +186,7 @@ fn a_table_of_hits_has_verdicts_and_comments_and_only_hits_that_stand_are_occurr
     let sum = number(&formula["lexical_weight"]) * number(&hit["lexical"])
         + number(&formula["dense_weight"]) * (number(&hit["dense"]) - number(&formula["mean_dense"]));
     assert!((sum - number(&hit["score"])).abs() < 1e-3, "{shown}");
-    let manual = include_str!("../../docs/linguists.md");
+    let manual = include_str!("../../docs/reference/culture.md");
     for name in ["lexical_weight", "dense_weight", "threshold"] {
         assert!(manual.contains(&format!(" {}", formula[name])), "{name}");
     }
