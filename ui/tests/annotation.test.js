@@ -25,7 +25,7 @@ test("words are counted in code points, and keep their marks and half-spaces", (
 });
 
 test("a new error replaces those that it touches, and an empty one is an omission", () => {
-  const first = marked([], { start: 0, end: 3 }, { severity: "major" });
+  const first = marked([], { start: 0, end: 3 }, { severity: "major" }, "mistranslation");
   expect(marked(first, { start: 0, end: 3 }, { category: "style" })).toEqual([
     { start: 0, end: 3, severity: "major", category: "style" },
   ]);

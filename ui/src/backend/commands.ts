@@ -67,8 +67,18 @@ export const backend = {
     invoke("remove_note", { pair, concept }),
   addStarterNotes: (pair: [T.Language, T.Language]): Promise<number> =>
     invoke("add_starter_notes", { pair }),
-  judgeNote: (segment: T.SegmentId, concept: string, isRight: boolean | null): Promise<void> =>
-    invoke("judge_note", { segment, concept, isRight }),
+  judgeNote: (segment: T.SegmentId, concept: string, isRight: boolean | null, comment: string | null): Promise<T.NoteVerdict | null> =>
+    invoke("judge_note", { segment, concept, isRight, comment }),
+  projectHits: (pair: [T.Language, T.Language], withHeldBack: boolean, events: (message: T.JobEvent) => void): Promise<Array<T.ProjectHit>> =>
+    invoke("project_hits", { pair, withHeldBack, events: new Channel(events) }),
+  contrastHits: (hits: Array<T.ProjectHit>, events: (message: T.JobEvent) => void): Promise<Array<T.ProjectHit>> =>
+    invoke("contrast_hits", { hits, events: new Channel(events) }),
+  /** Writes the hits as the window has them, since their translations with and without a note are not stored. */
+  exportHits: (hits: Array<T.ProjectHit>, path: string): Promise<void> =>
+    invoke("export_hits", { hits, path }),
+  /** Writes the word alignments of the pair's documents, and returns the number of segments. */
+  exportWordAlignments: (pair: [T.Language, T.Language], path: string, events: (message: T.JobEvent) => void): Promise<number> =>
+    invoke("export_word_alignments", { pair, path, events: new Channel(events) }),
   examine: (segment: T.SegmentId, events: (message: T.JobEvent) => void): Promise<T.Examination> =>
     invoke("examine", { segment, events: new Channel(events) }),
   splitIntoTokens: (segment: T.SegmentId): Promise<Array<T.TokenSplit>> =>
@@ -189,6 +199,12 @@ export const backend = {
     invoke("share_labels"),
   exportBatch: (document: T.DocumentId, assignment: T.Assignment, limit: number, path: string): Promise<number> =>
     invoke("export_batch", { document, assignment, limit, path }),
+  campaignProgress: (): Promise<Array<T.CampaignProgress>> =>
+    invoke("campaign_progress"),
+  createCampaign: (document: T.DocumentId, design: T.CampaignDesign, events: (message: T.JobEvent) => void): Promise<T.Campaign> =>
+    invoke("create_campaign", { document, design, events: new Channel(events) }),
+  exportCampaignBatch: (campaign: string, annotator: string, path: string): Promise<number> =>
+    invoke("export_campaign_batch", { campaign, annotator, path }),
   mergeBatch: (path: string): Promise<T.Imported> =>
     invoke("merge_batch", { path }),
   importLabels: (pair: [T.Language, T.Language], path: string): Promise<T.Imported> =>
@@ -197,8 +213,6 @@ export const backend = {
     invoke("export_labels", { pair, export: export_, path }),
   setWithdrawn: (pair: [T.Language, T.Language], label: string | null, annotator: string | null, isWithdrawn: boolean): Promise<number> =>
     invoke("set_withdrawn", { pair, label, annotator, isWithdrawn }),
-  labelReport: (pair: [T.Language, T.Language], isRandomOnly: boolean): Promise<T.LabelReport> =>
-    invoke("label_report", { pair, isRandomOnly }),
   settle: (pair: [T.Language, T.Language], reviewer: string, source: string, text: string, score: number): Promise<void> =>
     invoke("settle", { pair, reviewer, source, text, score }),
   retrain: (pair: [T.Language, T.Language], events: (message: T.JobEvent) => void): Promise<T.Retrained> =>
@@ -263,6 +277,13 @@ export const backend = {
     invoke("remove_term", { pair, term }),
   termSharing: (pair: [T.Language, T.Language], term: T.Term): Promise<Array<T.SharedTerm>> =>
     invoke("term_sharing", { pair, term }),
+  reportedCampaigns: (pair: [T.Language, T.Language]): Promise<Array<string>> =>
+    invoke("reported_campaigns", { pair }),
+  labelResults: (pair: [T.Language, T.Language], scope: T.ReportScope): Promise<T.LabelReport> =>
+    invoke("label_results", { pair, scope }),
+  /** Writes the whole report as HTML, or one of its tables. */
+  exportResults: (pair: [T.Language, T.Language], scope: T.ReportScope, table: T.ReportTable | null, path: string): Promise<void> =>
+    invoke("export_results", { pair, scope, table, path }),
   measured: (scorer: string, from: T.Language, to: T.Language): Promise<T.Measured | null> =>
     invoke("measured", { scorer, from, to }),
   optionalScorers: (pair: [T.Language, T.Language] | null): Promise<Array<T.Model>> =>
@@ -277,6 +298,17 @@ export const backend = {
     invoke("startup"),
   savePreferences: (preferences: T.Preferences): Promise<T.Preferences> =>
     invoke("save_preferences", { preferences }),
+  /** The translation of the window's text that the user has chosen. `null` means English. */
+  interfaceTranslation: (): Promise<T.Interface | null> =>
+    invoke("interface_translation"),
+  /** Keeps a copy of a translated message file, which the window shows when it is next loaded. */
+  setInterfaceTranslation: (path: string, language: T.Language): Promise<void> =>
+    invoke("set_interface_translation", { path, language }),
+  removeInterfaceTranslation: (): Promise<void> =>
+    invoke("remove_interface_translation"),
+  /** Writes the window's English messages to a JSON file. */
+  saveMessages: (path: string): Promise<void> =>
+    invoke("save_messages", { path }),
   language: (tag: string): Promise<T.LanguageInfo> =>
     invoke("language", { tag }),
   recentProjects: (): Promise<Array<T.RecentProject>> =>

@@ -115,9 +115,38 @@ translations: number,
  */
 alpha: number | null,
 /**
+ * Alpha's 95% confidence interval, by a bootstrap over the sources. `None` where those are too few.
+ */
+alpha_interval: Interval | null,
+/**
+ * Whether `alpha` and its interval are of standardised scores.
+ */
+is_standardised: boolean,
+/**
+ * Alpha of the ratings as they were given.
+ */
+raw_alpha: number | null,
+/**
  * The agreement of each pair of annotators.
  */
 pairs: Array<PairAgreement>, };
+
+/**
+ * How far one of a campaign's annotators has come.
+ */
+export type AnnotatorProgress = {
+/**
+ * The annotator's name.
+ */
+name: string,
+/**
+ * The number of items that the annotator has judged.
+ */
+done: number,
+/**
+ * The number of items that the annotator is to judge in all.
+ */
+assigned: number, };
 
 /**
  * What one arm assumes or adds.
@@ -193,44 +222,68 @@ segments: number,
 figures: Array<Figure>, };
 
 /**
- * One arm's place in a ranking.
+ * One system's place in a ranking.
  */
 export type ArmRank = {
 /**
- * The arm's name.
+ * The system's name.
  */
 arm: string,
 /**
- * The number of segments on which the arm was judged.
+ * The number of segments on which the system was judged.
  */
 segments: number,
 /**
- * The arm's mean value, from 0 to 100.
+ * The mean over those segments.
  */
 mean: number,
+/**
+ * The mean of the values as they were given, before any standardising.
+ */
+raw_mean: number,
 /**
  * The mean's 95% confidence interval. `None` where there are too few labels.
  */
 interval: Interval | null,
 /**
- * Whether the arm leads the next arm by more than chance would explain.
+ * Whether the system leads the next one by more than chance would explain.
  */
-beats_next: boolean, };
+beats_next: boolean,
+/**
+ * The system's cluster, from 1. It beats every system of a later cluster.
+ */
+cluster: number,
+/**
+ * The best and the worst rank that the tests leave open.
+ */
+rank_range: [number, number], };
 
 /**
- * The arms in the order of people's labels.
+ * The systems in the order of people's labels.
  */
 export type ArmRanking = {
 /**
- * The measure that the arms are ranked by.
+ * What the systems are ranked by.
  */
-measure: LabelMeasure,
+measure: RankingCriterion,
 /**
- * The arms, the best first.
+ * Whether the means, intervals and tests are of scores that were standardised for each annotator.
+ */
+is_standardised: boolean,
+/**
+ * The systems, the best first.
  */
 arms: Array<ArmRank>,
 /**
- * What the ranking shows, in words.
+ * The test of each pair of systems, in the order of the ranking.
+ */
+tests: Array<PairedTest>,
+/**
+ * What the ranking shows about its first system.
+ */
+outcome: RankingOutcome,
+/**
+ * The outcome in words.
  */
 conclusion: string, };
 
@@ -400,6 +453,48 @@ precedent: Precedent,
 number: number | null, };
 
 /**
+ * One model's translations of a segment, with a note and without any.
+ */
+export type BothWays = {
+/**
+ * The model's name.
+ */
+arm: string,
+/**
+ * The translation that follows the note.
+ */
+with: string,
+/**
+ * The translation that has no note.
+ */
+without: string, };
+
+/**
+ * What an annotator is told of the campaign.
+ */
+export type Briefing = {
+/**
+ * The campaign's name.
+ */
+name: string,
+/**
+ * The annotator whose questions these are.
+ */
+annotator: string,
+/**
+ * The lead's instructions.
+ */
+guidelines: string,
+/**
+ * The error categories that a span may have.
+ */
+categories: Array<ErrorCategory>,
+/**
+ * The step of the tutorial that the question is. `None` means that the question counts.
+ */
+tutorial: TutorialStep | null, };
+
+/**
  * What to do with many segments.
  */
 export type BulkAction = "confirm" | "lock" | "unlock";
@@ -416,6 +511,86 @@ changed: number,
  * What was left as it is, and why.
  */
 warnings: Array<string>, };
+
+/**
+ * A campaign, without its items.
+ */
+export type Campaign = {
+/**
+ * The campaign's name, which is unique in its project. Its labels carry it.
+ */
+name: string,
+/**
+ * The document that the segments are from.
+ */
+document: DocumentId,
+/**
+ * The names of the systems that are compared.
+ */
+systems: Array<string>,
+/**
+ * The number of chosen segments.
+ */
+segments: number,
+/**
+ * What the annotators do, and who they are.
+ */
+protocol: Protocol,
+/**
+ * When the campaign was made, in UTC, as RFC 3339 has it.
+ */
+created_at: string, };
+
+/**
+ * A lead's choices for a new campaign.
+ */
+export type CampaignDesign = {
+/**
+ * The campaign's name.
+ */
+name: string,
+/**
+ * The systems to compare.
+ */
+systems: Array<CampaignSystem>,
+/**
+ * The numbers of the segments, as in `1-30, 45`. An empty text means all of them.
+ */
+segments: string,
+/**
+ * What the annotators do, and who they are. Without categories, those of MQM are taken.
+ */
+protocol: Protocol, };
+
+/**
+ * How far a campaign has come.
+ */
+export type CampaignProgress = {
+/**
+ * The campaign.
+ */
+campaign: Campaign,
+/**
+ * Each annotator's share.
+ */
+annotators: Array<AnnotatorProgress>,
+/**
+ * The number of items that all of their annotators have judged.
+ */
+complete: number, };
+
+/**
+ * A system in a campaign.
+ */
+export type CampaignSystem = {
+/**
+ * The name that the results give it.
+ */
+name: string,
+/**
+ * Where its translations come from.
+ */
+source: SystemSource, };
 
 /**
  * One arm's translation.
@@ -462,6 +637,23 @@ plain: Candidate | null,
  * The keys of the precedents that the text has taken words from.
  */
 borrowed: Array<number>, };
+
+/**
+ * One system's errors of one category.
+ */
+export type CategoryErrors = {
+/**
+ * The kind of error.
+ */
+category: ErrorCategory,
+/**
+ * The number of minor errors.
+ */
+minor: number,
+/**
+ * The number of major errors.
+ */
+major: number, };
 
 /**
  * What became of some words, from the memory's sentence to the new one.
@@ -627,6 +819,14 @@ with: string,
  * The translation that has no note.
  */
 without: string,
+/**
+ * The source's tags, placed in `with`.
+ */
+with_tags: Array<Tag>,
+/**
+ * The source's tags, placed in `without`.
+ */
+without_tags: Array<Tag>,
 /**
  * How the arm was given the note. It is empty if the arm could make no use of it.
  */
@@ -805,6 +1005,18 @@ export type Disagreement = {
  */
 segment: SegmentId | null,
 /**
+ * The name of the segment's document, if it is known.
+ */
+document: string | null,
+/**
+ * The segment's number, if it is known.
+ */
+segment_number: number | null,
+/**
+ * The systems that wrote the translation.
+ */
+systems: Array<string>,
+/**
  * The source text.
  */
 source: string,
@@ -817,9 +1029,13 @@ text: string,
  */
 measure: LabelMeasure,
 /**
- * Each annotator's name, rating from 0 to 100, and comment.
+ * Each annotator's name, rating from 0 to 100, and comment. Scores are standardised.
  */
 ratings: Array<[string, number, string]>,
+/**
+ * The same ratings as they were given.
+ */
+raw_ratings: Array<number>,
 /**
  * The distance from the lowest rating to the highest, from 0 to 100.
  */
@@ -1045,9 +1261,9 @@ note: string | null,
 is_forbidden: boolean | null, };
 
 /**
- * The kind of an error, from the MQM typology.
+ * The kind of an error: one of the MQM typology, or one that a campaign's lead has named.
  */
-export type ErrorCategory = "mistranslation" | "omission" | "addition" | "untranslated" | "terminology" | "grammar" | "spelling" | "punctuation" | "style" | "locale" | "other";
+export type ErrorCategory = "mistranslation" | "omission" | "addition" | "untranslated" | "terminology" | "grammar" | "spelling" | "punctuation" | "style" | "locale" | "other" | string;
 
 /**
  * The estimated quality of one translation, with its reasons. Projects store it: add fields only with a
@@ -1106,7 +1322,20 @@ hits: Array<NoteHit>,
 /**
  * The aligned words: each is a span of the source and a span of the translation.
  */
-links: Array<[TextSpan, TextSpan]>, };
+links: Array<[TextSpan, TextSpan]>,
+/**
+ * The verdicts on the hits, with their authors and comments.
+ */
+verdicts: Array<NoteVerdict>,
+/**
+ * How the hits' scores were made.
+ */
+formula: ScoreFormula, };
+
+/**
+ * What is wrong with the spoiled translation of an exercise.
+ */
+export type Exercise = "garbled" | "omission" | "untranslated" | "stray_word";
 
 /**
  * A translated file, with what the user should know about it.
@@ -1492,6 +1721,15 @@ replaces: DocumentId | null,
 answers: { [key in string]: boolean }, };
 
 /**
+ * A translation of the window's text.
+ */
+export type Interface = { language: LanguageInfo,
+/**
+ * The translated messages, by their English text.
+ */
+messages: { [key in string]: string }, };
+
+/**
  * A statistic with its 95% bootstrap confidence interval.
  */
 export type Interval = {
@@ -1516,7 +1754,7 @@ export type JobEvent = { "kind": "waiting", process: number, } | { "kind": "down
 /**
  * What a job does. A front end cancels jobs by their kind.
  */
-export type JobKind = "translate" | "redraft" | "compare" | "complete" | "examine" | "tokens" | "contrast" | "occurrences" | "privacy" | "bias" | "warm_up" | "retrain" | "train_reward" | "train_notes" | "train_model" | "align" | "models" | "evaluate";
+export type JobKind = "translate" | "redraft" | "compare" | "complete" | "examine" | "tokens" | "contrast" | "occurrences" | "privacy" | "bias" | "warm_up" | "campaign" | "retrain" | "train_reward" | "train_notes" | "train_model" | "align" | "models" | "evaluate";
 
 /**
  * An annotator's judgement of one translation.
@@ -1541,7 +1779,15 @@ errors: Array<Mistake>,
 /**
  * For an attention check: the candidate that this is a damaged copy of.
  */
-damaged_from: string | null, };
+damaged_from: string | null,
+/**
+ * The systems that wrote the translation. Empty for an attention check, and where they are not known.
+ */
+systems?: Array<string>,
+/**
+ * For a post-editing task: the translation as the annotator left it.
+ */
+post_edit?: string, };
 
 /**
  * One annotator's answer to one question about a source's translations.
@@ -1586,7 +1832,19 @@ milliseconds: number,
 /**
  * When the answer was given, in UTC, as RFC 3339 has it.
  */
-given_at: string, };
+given_at: string,
+/**
+ * The name of the campaign that asked the question, if one did.
+ */
+campaign?: string,
+/**
+ * The name of the source's document, if it is known.
+ */
+document?: string,
+/**
+ * The source's number in its document, from 1, if it is known.
+ */
+segment_number?: number, };
 
 /**
  * An annotator's answer to an [`Item`].
@@ -1637,7 +1895,19 @@ after: string,
 /**
  * The translations to judge, distinct and shuffled.
  */
-texts: Array<string>, };
+texts: Array<string>,
+/**
+ * In a campaign: the segment's number, from 1.
+ */
+number: number | null,
+/**
+ * In a campaign: for each text, the error spans that are marked beforehand.
+ */
+prefilled: Array<Array<Mistake>>,
+/**
+ * In a campaign: for each text, the same system's translation of what comes before, or an empty text.
+ */
+preceding: Array<string>, };
 
 /**
  * A scale on which translations are rated.
@@ -1645,17 +1915,41 @@ texts: Array<string>, };
 export type LabelMeasure = "score" | "rank";
 
 /**
- * What the labels of one language pair say about the arms and the annotators.
+ * What labels say about the systems and the annotators.
  */
 export type LabelReport = {
+/**
+ * The labels that the report is about.
+ */
+scope: ReportScope,
+/**
+ * The design of the scope's campaign, unless its labels were imported from another project.
+ */
+campaign: Campaign | null,
+/**
+ * The number of questions that were answered, without skips and reviews.
+ */
+answers: number,
+/**
+ * Whether the systems are compared on any segment that the queue chose for being hard.
+ */
+is_biased: boolean,
 /**
  * The figures of each annotator.
  */
 annotators: Array<Annotator>,
 /**
- * The arms' ranking by scores and by ranks, where there are such labels.
+ * The systems' ranking by each criterion for which there are labels.
  */
 rankings: Array<ArmRanking>,
+/**
+ * Each system's errors by category and severity.
+ */
+errors: Array<SystemErrors>,
+/**
+ * How much each system's translations were post-edited.
+ */
+edit_rates: Array<SystemEdits>,
 /**
  * How well the annotators agree.
  */
@@ -1672,7 +1966,7 @@ retrained: Retrained | null, };
 /**
  * What an annotator is asked to do.
  */
-export type LabelTask = "score" | "rank" | "spans";
+export type LabelTask = "score" | "rank" | "spans" | "post_edit";
 
 /**
  * A language, as a well-formed BCP 47 tag with a real language subtag, in its conventional letter case.
@@ -2289,6 +2583,35 @@ arm: string,
 means: NoteMeans, };
 
 /**
+ * A person's verdict on whether a cultural note applies to a sentence.
+ */
+export type NoteVerdict = {
+/**
+ * The source sentence.
+ */
+sentence: string,
+/**
+ * The note's concept.
+ */
+concept: string,
+/**
+ * Whether the note applies.
+ */
+is_right: boolean,
+/**
+ * Who gave it. Empty for a verdict from a release that did not record names.
+ */
+author: string,
+/**
+ * The author's reason, or an empty string.
+ */
+comment: string,
+/**
+ * When it was given, in UTC.
+ */
+given_at: string, };
+
+/**
  * A segment in which a note's concept occurs.
  */
 export type Occurrence = {
@@ -2327,6 +2650,35 @@ translations: number,
  * Kendall's tau-b. `None` where either's ratings never vary.
  */
 tau: number | null, };
+
+/**
+ * Wilcoxon's signed-rank test of two systems.
+ */
+export type PairedTest = {
+/**
+ * The two systems, the higher in the ranking first.
+ */
+systems: [string, string],
+/**
+ * The number of segments on which both were judged.
+ */
+segments: number,
+/**
+ * The first system's mean on those segments, less the second's. `None` if there are none.
+ */
+difference: number | null,
+/**
+ * The two-sided p-value. `None` where there are too few segments.
+ */
+p_value: number | null,
+/**
+ * The p-value after Holm's correction for all tests of the ranking.
+ */
+holm_p_value: number | null,
+/**
+ * The system that is significantly better, by the uncorrected p-value.
+ */
+winner: string | null, };
 
 /**
  * A way of choosing the arms for a sentence.
@@ -2514,6 +2866,88 @@ chrf: number,
 is_poor: boolean, };
 
 /**
+ * A note's hit in one segment of a project.
+ */
+export type ProjectHit = {
+/**
+ * The note and its scores.
+ */
+hit: NoteHit,
+/**
+ * The verdict with its author and comment. `None` means that nobody has judged the hit.
+ */
+verdict: NoteVerdict | null,
+/**
+ * The words of the translation that are aligned with the hit's span.
+ */
+rendered: Array<TextSpan>,
+/**
+ * `None` means that no model has translated the segment both ways.
+ */
+translations: BothWays | null,
+/**
+ * The id of its document.
+ */
+document: DocumentId,
+/**
+ * The name of its document.
+ */
+document_name: string,
+/**
+ * Its id.
+ */
+segment: SegmentId,
+/**
+ * Its number in the document, from 1.
+ */
+number: number,
+/**
+ * Its source, without tags.
+ */
+source: string,
+/**
+ * Its translation as it is now, without tags.
+ */
+target: string, };
+
+/**
+ * What a campaign's annotators do, and who they are.
+ */
+export type Protocol = {
+/**
+ * The kind of judgement that is asked for.
+ */
+task: LabelTask,
+/**
+ * The lead's instructions, which annotators see with every question.
+ */
+guidelines: string,
+/**
+ * The error categories that a span may have.
+ */
+categories: Array<ErrorCategory>,
+/**
+ * The annotators' names.
+ */
+annotators: Array<string>,
+/**
+ * How many of the annotators judge each item.
+ */
+annotators_per_item: number,
+/**
+ * Whether some questions have a damaged copy as an attention check.
+ */
+has_checks: boolean,
+/**
+ * Whether each annotator must pass a tutorial first.
+ */
+has_tutorial: boolean,
+/**
+ * Whether the errors that the automatic checks find are marked beforehand.
+ */
+has_prefilled_spans: boolean, };
+
+/**
  * What to search for. A plain text is found whatever Unicode form and keyboard it was typed with.
  */
 export type Query = {
@@ -2609,6 +3043,20 @@ words: number,
 characters: number, };
 
 /**
+ * What systems are ranked by.
+ */
+export type RankingCriterion = "score" | "rank" | "mqm" | "edit_rate";
+
+/**
+ * What a ranking shows about its first system.
+ */
+export type RankingOutcome = { "kind": "best" } | { "kind": "unconfirmed" } | { "kind": "undecided",
+/**
+ * The first system that it does not beat.
+ */
+rival: string, } | { "kind": "alone" };
+
+/**
  * A client's rates. Projects and clients store them: add fields only with a default.
  */
 export type Rates = {
@@ -2658,6 +3106,25 @@ client: string | null,
  * Why the project cannot be opened, if so.
  */
 problem: string | null, };
+
+/**
+ * The labels that a report is about.
+ */
+export type ReportScope = {
+/**
+ * One of [`campaign_names`]. `None` means all labels of the language pair.
+ */
+campaign: string | null,
+/**
+ * Whether only campaigns and the queue's random share compare the systems. That avoids bias, as the queue
+ * prefers hard cases.
+ */
+is_random_only: boolean, };
+
+/**
+ * A table of a report.
+ */
+export type ReportTable = "systems" | "tests" | "errors" | "edits" | "annotators" | "agreement" | "disagreements";
 
 /**
  * A kind of resource that a project or a library holds.
@@ -2843,6 +3310,27 @@ repetitions: Array<Segment>,
  * Why a library did not get the edit, or no backup was made. The edit is in the project either way.
  */
 warnings: Array<string>, };
+
+/**
+ * The numbers in `score = lexical_weight * lexical + dense_weight * (dense - mean_dense)`, for one sentence.
+ */
+export type ScoreFormula = {
+/**
+ * The weight of the match of words.
+ */
+lexical_weight: number,
+/**
+ * The weight of the likeness in meaning.
+ */
+dense_weight: number,
+/**
+ * The mean of `dense` over all notes. `None` in a search by words alone.
+ */
+mean_dense: number | null,
+/**
+ * The score from which a hit reaches the translator.
+ */
+threshold: number, };
 
 /**
  * The arms' scores against the confirmed translations of one language pair and domain.
@@ -3204,7 +3692,7 @@ library: string,
  */
 is_from_elsewhere: boolean, };
 
-export type Sheet = { "document": DocumentId } | { "batch": string };
+export type Sheet = { "document": DocumentId } | { "campaign": string } | { "batch": string };
 
 /**
  * The side of a segment to search in.
@@ -3342,6 +3830,62 @@ agreeing_units: number,
  * The number of units that have the term.
  */
 units: number, };
+
+/**
+ * The post-editing of one system's translations.
+ */
+export type SystemEdits = {
+/**
+ * The system's name.
+ */
+system: string,
+/**
+ * The number of post-edits.
+ */
+post_edits: number,
+/**
+ * The number of post-edits that changed nothing.
+ */
+unchanged: number,
+/**
+ * HTER: the edits for each 100 words of all post-edits together.
+ */
+hter: number,
+/**
+ * The chrF of all translations against their post-edits, which also sees capitals, and suits scripts
+ * without spaces.
+ */
+chrf: number, };
+
+/**
+ * The errors that were marked in one system's translations.
+ */
+export type SystemErrors = {
+/**
+ * The system's name.
+ */
+system: string,
+/**
+ * The number of times that one of its translations was searched for errors.
+ */
+judgements: number,
+/**
+ * The number of minor errors.
+ */
+minor: number,
+/**
+ * The number of major errors.
+ */
+major: number,
+/**
+ * The errors in each category in which any system has one. All systems list the same, in the same order.
+ */
+categories: Array<CategoryErrors>, };
+
+/**
+ * Where a system's translations come from.
+ */
+export type SystemSource = { "model": string } | { "file": string };
 
 /**
  * Formatting that belongs to the file and takes up no room in the text.
@@ -3772,7 +4316,28 @@ done: number,
 /**
  * The number of open questions, including this one.
  */
-left: number, };
+left: number,
+/**
+ * The campaign that asks, if one does.
+ */
+campaign: Briefing | null, };
+
+/**
+ * Where an annotator is in the tutorial.
+ */
+export type TutorialStep = {
+/**
+ * The step's number, from 1.
+ */
+number: number,
+/**
+ * The number of steps.
+ */
+count: number,
+/**
+ * What the step teaches.
+ */
+exercise: Exercise, };
 
 /**
  * What an undo or a redo has done.
