@@ -141,6 +141,28 @@ fn every_system_is_judged_blind_and_in_order_here_and_on_another_machine() {
 }
 
 #[test]
+fn no_exercise_gives_an_attention_check_away() {
+    let sandbox = project(Sandbox::quick(), 4);
+    let names = ["scripted-1", "scripted-2", "scripted-3"];
+    let team: Vec<&str> = names.iter().flat_map(|name| ["--annotator", name]).collect();
+    sandbox.output(args![CREATE, FILES, &team[..], "--per-item", "3", "--task", "score"]);
+    for name in names {
+        // The sources of the exercises, and of the questions that have a damaged copy.
+        let spoiled = std::cell::RefCell::new(Vec::new());
+        score_all(&sandbox, &seat(name), |question, text| {
+            if honest_score(text) == 0 {
+                spoiled.borrow_mut().push(question["item"]["source"].to_string());
+            }
+            honest_score(text)
+        });
+        let mut sources = spoiled.into_inner();
+        sources.sort();
+        sources.dedup();
+        assert_eq!(sources.len(), 4, "{sources:?}");
+    }
+}
+
+#[test]
 fn spans_have_the_campaign_s_categories_and_the_tutorial_checks_them() {
     let sandbox = project(Sandbox::offline(), 2);
     let sheet = seat("scripted");

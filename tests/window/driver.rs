@@ -104,6 +104,8 @@ impl Window {
         let capabilities = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": program}}});
         let session = eventually("the window", || window.post("", &capabilities));
         window.address += &format!("/{}", session["sessionId"].as_str().unwrap());
+        // Until its page is drawn, the window may still set its own size.
+        window.wait_for("#root > *", "");
         window.focus();
         window.resize(1366, 768);
         window

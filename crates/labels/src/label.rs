@@ -109,7 +109,8 @@ pub enum Category {
     /// A category of the lead's own, by its name.
     #[serde(untagged)]
     #[strum(default)]
-    Custom(String),
+    // TypeScript would let a plain `string` swallow the names above.
+    Custom(#[ts(type = "(string & {})")] String),
 }
 
 impl Category {

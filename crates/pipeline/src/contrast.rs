@@ -17,6 +17,7 @@ use crate::draft::Draft;
 use crate::error::{Error, Result};
 use crate::setup::try_out;
 use crate::stages::Pipeline;
+use crate::stages::typeset::typeset;
 
 /// What one note changes in one arm's translation.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -116,6 +117,9 @@ fn contrast_of(
     if let Some(retrieve) = &pipeline.retrieve {
         retrieve.run(&mut drafts)?;
     }
+    if let Some(typography) = &pipeline.typography {
+        typography.run(&mut drafts, &pipeline.gateway.arms)?;
+    }
     let [noted, plain] = &mut drafts;
     noted.set_notes([hit.clone()]);
     plain.set_notes([]);
@@ -129,8 +133,8 @@ fn contrast_of(
         with = adapted;
     }
     let means = noted.trace.cultural_notes[0].uses.iter().map(|used| used.means).collect();
-    let with = segment.source.carry_tags_to(noted.unlabelled(&with.text).0);
-    let without = segment.source.carry_tags_to(without);
+    let [with, without] = [noted.unlabelled(&with.text).0, without]
+        .map(|text| segment.source.carry_tags_to(typeset(&pipeline.checker, noted, text)));
     Ok(Some(Contrast {
         arm,
         with: with.text,

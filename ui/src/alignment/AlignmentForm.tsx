@@ -49,9 +49,16 @@ export function AlignmentForm(): JSX.Element {
           )}
         </p>
         <div className="columns">
-          <FileChoice title={t("Choose the document")} label={t("From")} file={source} onChange={setSource} />
+          <FileChoice
+            title={t("Choose the document")}
+            name="From"
+            label={t("From")}
+            file={source}
+            onChange={setSource}
+          />
           <FileChoice
             title={t("Choose its translation")}
+            name="Into"
             label={t("Into")}
             file={target}
             onChange={setTarget}
@@ -79,12 +86,13 @@ function noFile(language: string | null): FileToAlign {
 
 interface FileChoiceProps {
   title: string;
+  name: string;
   label: string;
   file: FileToAlign;
   onChange: (file: FileToAlign) => void;
 }
 
-function FileChoice({ title, label, file, onChange }: FileChoiceProps): JSX.Element {
+function FileChoice({ title, name, label, file, onChange }: FileChoiceProps): JSX.Element {
   const choose = async (): Promise<void> => {
     const path = await open({ title });
     if (path !== null) onChange({ ...file, path, encoding: null });
@@ -92,6 +100,7 @@ function FileChoice({ title, label, file, onChange }: FileChoiceProps): JSX.Elem
   return (
     <div className="file-to-align">
       <LanguageField
+        name={name}
         label={label}
         tag={file.language}
         onChange={(language) => onChange({ ...file, language })}

@@ -9,7 +9,9 @@ const MIN_P_VALUE = 0.001;
 export function figure(value: number | null, decimals: number): string {
   if (value === null) return "–";
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return value.toLocaleString(interfaceLanguage(), digits);
+  // The exact digits, with a half going to the even one, round as the exported report does.
+  const format = new Intl.NumberFormat(interfaceLanguage(), { ...digits, roundingMode: "halfEven" });
+  return format.format(value.toFixed(20) as Intl.StringNumericLiteral);
 }
 
 export function range(interval: Interval | null, decimals: number): string {

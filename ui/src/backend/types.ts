@@ -1263,7 +1263,7 @@ is_forbidden: boolean | null, };
 /**
  * The kind of an error: one of the MQM typology, or one that a campaign's lead has named.
  */
-export type ErrorCategory = "mistranslation" | "omission" | "addition" | "untranslated" | "terminology" | "grammar" | "spelling" | "punctuation" | "style" | "locale" | "other" | string;
+export type ErrorCategory = "mistranslation" | "omission" | "addition" | "untranslated" | "terminology" | "grammar" | "spelling" | "punctuation" | "style" | "locale" | "other" | (string & {});
 
 /**
  * The estimated quality of one translation, with its reasons. Projects store it: add fields only with a

@@ -6,10 +6,11 @@ import { backend } from "../backend/commands";
 import type { DocumentInfo, Opened } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { t } from "../messages";
+import { AuthorField } from "../parts/AuthorField";
 import { Confirmation } from "../parts/Confirmation";
 import { Modal } from "../parts/Modal";
 import { useAsyncAction } from "../parts/useAsyncAction";
-import { changePreferences, showDialog, useStartup } from "../state/app";
+import { showDialog } from "../state/app";
 import { afterSaving } from "../state/editing";
 import { showOtherDocument } from "../state/files";
 import { runInBackground } from "../state/notices";
@@ -128,7 +129,10 @@ export function JobDialog({ opened }: { opened: Opened }): JSX.Element {
           </Confirmation>
         )}
         {outcome}
-        <AuthorField />
+        <label>
+          {t("Your name, which signs your translations, comments and quotes")}
+          <AuthorField />
+        </label>
       </div>
     </Modal>
   );
@@ -140,21 +144,5 @@ function Step({ name, children }: { name: string; children: ReactNode }): JSX.El
       <h3>{name}</h3>
       <div className="inline">{children}</div>
     </section>
-  );
-}
-
-function AuthorField(): JSX.Element {
-  const { author, preferences } = useStartup();
-  return (
-    <label>
-      {t("Your name, which signs your translations, comments and quotes")}
-      <input
-        dir="auto"
-        name="author"
-        placeholder={author}
-        defaultValue={preferences.author ?? ""}
-        onChange={({ target }) => runInBackground(changePreferences({ author: target.value.trim() || null }))}
-      />
-    </label>
   );
 }

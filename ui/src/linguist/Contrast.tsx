@@ -44,7 +44,7 @@ export function Contrast({ segment, concept, language }: Props): JSX.Element {
           className="wrapping"
           onClick={() => run((listen) => backend.contrast(segment.id, concept, listen))}
         >
-          <span>{rich("Translate with and without {concept}", { concept: <bdi>{concept}</bdi> })}</span>
+          <span>{rich("Translate with and without “{concept}”", { concept: <bdi>{concept}</bdi> })}</span>
         </button>
       )}
       {status}

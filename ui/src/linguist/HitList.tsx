@@ -1,10 +1,11 @@
 import { save } from "@tauri-apps/plugin-dialog";
-import { type JSX, useState } from "react";
+import { type JSX, useEffect, useRef, useState } from "react";
 
 import { backend } from "../backend/commands";
 import { pairOf } from "../backend/pair";
 import type { DocumentInfo, ProjectHit } from "../backend/types";
 import { t } from "../messages";
+import { AuthorField } from "../parts/AuthorField";
 import { Modal } from "../parts/Modal";
 import { Problem } from "../parts/Problem";
 import { useJob } from "../parts/useJob";
@@ -44,16 +45,24 @@ export function HitList({ document }: { document: DocumentInfo }): JSX.Element {
   const listed = hits?.filter((row) => FILTERS[filter]?.passes(row) && hasText(row, text)) ?? [];
   const lacking = listed.filter(({ translations }) => !translations);
 
+  // Pressing Export saves the comment that is being typed, so the rows are read only after that.
+  const judging = useRef<Promise<void>>(Promise.resolve());
+  const newest = useRef(listed);
+  useEffect(() => {
+    newest.current = listed;
+  });
+
   const exporting = useJob<string | null>("occurrences");
   const choosePath = (title: string, name: string): Promise<string | null> =>
     save({ title, defaultPath: `${name}.${pairOf(document).join("-")}.csv` });
   const exportHits = (): void =>
     exporting.run(async () => {
+      await judging.current;
       const path = await choosePath(t("Export the hits"), "hits");
       if (path === null) return null;
-      await backend.exportHits(listed, path);
+      await backend.exportHits(newest.current, path);
       return t("Exported {n, plural, one {# hit} other {# hits}} to {name}.", {
-        n: listed.length,
+        n: newest.current.length,
         name: fileName(path),
       });
     });
@@ -103,6 +112,7 @@ export function HitList({ document }: { document: DocumentInfo }): JSX.Element {
           />
           {t("Also those held back")}
         </label>
+        <AuthorField />
       </div>
       <div className="body hit-list">
         {listed.length > 0 && (
@@ -121,12 +131,12 @@ export function HitList({ document }: { document: DocumentInfo }): JSX.Element {
                   key={hitKey(row)}
                   row={row}
                   document={document}
-                  onJudge={(isRight, comment) =>
-                    void judge(row, isRight, comment).then(
+                  onJudge={(isRight, comment) => {
+                    judging.current = judge(row, isRight, comment).then(
                       () => setFailure(undefined),
                       (error: unknown) => setFailure(String(error)),
-                    )
-                  }
+                    );
+                  }}
                   onVisit={() => {
                     showDialog(null);
                     runInBackground(visit(row));

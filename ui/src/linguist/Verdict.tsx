@@ -42,7 +42,7 @@ export function VerdictComment({ verdict, onJudge }: Props): JSX.Element {
     <span className="verdict-comment">
       <input
         aria-label={t("Comment on the verdict")}
-        placeholder={verdict ? t("Comment") : t("Judge it to comment")}
+        placeholder={verdict ? t("Comment") : t("Press Right or Wrong first")}
         dir="auto"
         disabled={!verdict}
         value={text}

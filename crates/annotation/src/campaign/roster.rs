@@ -106,8 +106,9 @@ impl<'a> Roster<'a> {
         let has_begun = self.labels.iter().any(|label| label.annotator == annotator);
         let mut lessons = Vec::new();
         if protocol.has_tutorial && !has_begun {
+            let is_assigned = |index| self.is_assigned(&annotator, index);
             lessons =
-                tutorial::lessons(protocol.task, &self.items, |index| self.is_assigned(&annotator, index));
+                tutorial::lessons(protocol.task, &self.items, is_assigned, &self.checked_indices(&annotator));
         }
         Ok(Questionnaire {
             campaign: name.clone(),
@@ -163,14 +164,15 @@ impl<'a> Roster<'a> {
         }
     }
 
-    /// What an output's systems wrote just before it. It is empty if that is no item, or if they differ there.
+    /// What an output's first system wrote just before it, so that a shared output looks like any other. It is empty
+    /// if that is no item.
     fn preceding_text(&self, index: usize, output: &SystemOutput) -> String {
         let item = &self.items[index];
         let is_adjacent =
             |one: &&CampaignItem| item.before.last().is_some_and(|last| one.source.ends_with(last.trim()));
         let Some(previous) = self.items[..index].last().filter(is_adjacent) else { return String::new() };
         let is_theirs =
-            |one: &&SystemOutput| output.systems.iter().all(|system| one.systems.contains(system));
+            |one: &&SystemOutput| output.systems.first().is_some_and(|system| one.systems.contains(system));
         previous.outputs.iter().find(is_theirs).map(|one| one.text.clone()).unwrap_or_default()
     }
 

@@ -1,6 +1,8 @@
 //! A short tutorial in the campaign's own languages. Each exercise spoils a sound translation in a known way, so
 //! that its answer can be checked.
 
+use std::collections::HashSet;
+
 use labels::{CampaignItem, Category, Judgement, Severity, Task};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -66,11 +68,13 @@ impl Exercise {
 }
 
 /// Makes the task's exercises from the shortest items that have a sound translation. Items that the annotator does not
-/// judge later come first, which `is_assigned` tells by their index.
+/// judge later come first, which `is_assigned` tells by their index. The `checked` ones come last, as an exercise would give
+/// their attention check away.
 pub(crate) fn lessons(
     task: Task,
     items: &[CampaignItem],
     is_assigned: impl Fn(usize) -> bool,
+    checked: &HashSet<usize>,
 ) -> Vec<Lesson> {
     let exercises: &[Exercise] = match task {
         Task::Score | Task::Rank => &[Exercise::Garbled, Exercise::Omission, Exercise::Untranslated],
@@ -80,10 +84,10 @@ pub(crate) fn lessons(
     let mut examples = Vec::new();
     for (index, item) in items.iter().enumerate() {
         if let Some(sound) = item.outputs.iter().find(|output| output.is_sound) {
-            examples.push((is_assigned(index), item, sound.text.as_str()));
+            examples.push(((checked.contains(&index), is_assigned(index)), item, sound.text.as_str()));
         }
     }
-    examples.sort_by_key(|(is_assigned, _, text)| (*is_assigned, text.len()));
+    examples.sort_by_key(|(drawbacks, _, text)| (*drawbacks, text.len()));
     let steps = exercises.iter().zip(examples.iter().cycle());
     steps.filter_map(|(&exercise, (_, item, sound))| Lesson::new(exercise, task, item, sound)).collect()
 }

@@ -147,6 +147,7 @@ fn design(page: &mut Html, Campaign { systems, segments, protocol, .. }: &Campai
         rows.push(vec![Html::text("Guidelines"), Html::passage(&protocol.guidelines, None)]);
     }
     page.table("prose", &["Design", ""], [rows]);
+    page.add("p", "Where a system's file has a line for each line of the source, such a line is one segment. Annotators saw the source around each segment, and what each system wrote just before it.");
     if answers < planned {
         page.add("p", "Not every question has been answered, so these figures may still change.");
     }

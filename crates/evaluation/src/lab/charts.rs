@@ -94,7 +94,7 @@ pub fn all(steps: &[Step], pool: &[String]) -> Vec<Chart> {
     vec![
         lines(
             "Share",
-            "Of the last 100 segments, for how many each arm was chosen",
+            "Of the last 100 segments, for how many each model was chosen",
             by_arm(&|step, arm| Some(step.chosen.contains(arm).into())),
         ),
         lines(
@@ -104,7 +104,7 @@ pub fn all(steps: &[Step], pool: &[String]) -> Vec<Chart> {
         ),
         lines(
             "Regret",
-            "Total shortfall from the best candidate, where every arm ran",
+            "Total shortfall from the best candidate, where every model ran",
             vec![running_total("regret", steps, Step::regret)],
         ),
         chart(
@@ -131,8 +131,8 @@ pub fn all(steps: &[Step], pool: &[String]) -> Vec<Chart> {
         ),
         chart(
             "Quality against cost",
-            "Mean reward of the output, by how many arms ran",
-            "arms a segment",
+            "Mean reward of the output, by how many models ran",
+            "models for each segment",
             ChartKind::Points,
             quality_and_cost(steps),
         ),
