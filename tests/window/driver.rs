@@ -80,6 +80,8 @@ impl Window {
     /// Like [`Self::open`], with further environment variables.
     pub fn open_with(home: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> Self {
         assert!(std::env::var_os("DISPLAY").is_some(), "there is no display: run `cargo xtask test`");
+        // An earlier test's program may still be ending, and its window would get the focus and the size.
+        eventually("the last window to close", || find_window("Tarjuman").is_none().then_some(()));
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let driver = Command::new("WebKitWebDriver")
             .arg(format!("--port={port}"))
@@ -104,8 +106,6 @@ impl Window {
         let capabilities = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": program}}});
         let session = eventually("the window", || window.post("", &capabilities));
         window.address += &format!("/{}", session["sessionId"].as_str().unwrap());
-        // Until its page is drawn, the window may still set its own size.
-        window.wait_for("#root > *", "");
         window.focus();
         window.resize(1366, 768);
         window

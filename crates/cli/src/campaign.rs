@@ -146,5 +146,5 @@ fn progress_table(all: &[CampaignProgress]) -> String {
             ]);
         }
     }
-    table(["campaign", "task", "annotator", "done", "systems"], rows.into_iter())
+    table(["campaign", "task", "annotator", "done", "systems"], rows)
 }

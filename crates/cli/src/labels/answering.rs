@@ -195,7 +195,7 @@ fn show(Turn { item, task, done, left, campaign, .. }: Turn, is_json: bool) -> R
             rows.push(["prefilled".into(), format!("{number}:{start}-{end}:{severity}:{category}")]);
         }
     }
-    print(table(["key", &format!("{} ({task})", item.key())], rows.into_iter()))
+    print(table(["key", &format!("{} ({task})", item.key())], rows))
 }
 
 impl Given {

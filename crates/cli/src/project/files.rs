@@ -28,7 +28,7 @@ pub enum Action {
         #[arg(required = true)]
         files: Vec<PathBuf>,
         #[command(flatten)]
-        reading: ReadFlags,
+        reading: Box<ReadFlags>,
         #[arg(long, value_name = "LANGUAGE")]
         to: String,
         /// The project's policies learn for each domain apart [default: general]

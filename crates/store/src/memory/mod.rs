@@ -70,7 +70,8 @@ fn preceding(connection: &Connection, segment: &Segment) -> Result<Option<i64>> 
 fn unit_of(connection: &Connection, segment: Segment, origin: String) -> Result<Unit> {
     let sql = "SELECT author, made_at FROM (
                    SELECT id, author, made_at FROM edits WHERE segment = ? AND kind = 'edit' AND after ->> '$.target.text' = ?
-                   UNION ALL SELECT 0, '', imported_at FROM documents WHERE id = ?) ORDER BY id DESC LIMIT 1";
+                   UNION ALL SELECT 0, '', imported_at FROM documents INDEXED BY documents_import_times WHERE id = ?)
+               ORDER BY id DESC LIMIT 1";
     let values = (segment.id, &segment.target.text, segment.document);
     let (author, changed_at) = connection.one("such document", sql, values, |row| row.try_into())?;
     let preceding = preceding(connection, &segment)?;
