@@ -90,7 +90,7 @@ fn a_word_document_and_a_memory_become_a_checked_delivery() {
         window.press_function_key(8);
         window.write(text);
     }
-    confirm(&window, 2, "Das Tor ist 1›nicht‹1 zu.");
+    confirm(&window, 2, "Das Tor ist B1›nicht‹B1 zu.");
     window.press_button("Export anyway");
     window.answer_file_dialog("Export the translation", &output);
     window.wait_for(".notice", "Exported");
