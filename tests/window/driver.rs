@@ -169,6 +169,12 @@ impl Window {
         self.click_with_text("button:enabled", label);
     }
 
+    /// Opens More settings, which may have opened by itself while no model was ticked.
+    pub fn open_more_settings(&self) {
+        self.wait_for("dialog .more", "");
+        self.wait_until("return (document.querySelector('dialog .more').open = true)");
+    }
+
     /// Leaves this one of the listed models ticked.
     pub fn tick_only(&self, model: &str) {
         self.wait_for(".option", "");

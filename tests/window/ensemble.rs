@@ -22,7 +22,7 @@ fn a_live_run_shows_every_step_of_a_correction() {
     let window = Window::open(home.path(), &[source.to_str().unwrap()]);
     window.click("dialog select[name=Into] option[value=de]");
     window.tick_only("t5-base");
-    window.click("dialog .more:not([open]) summary, dialog .more[open] legend");
+    window.open_more_settings();
     for model in ["t5-small", "flan-t5-small"] {
         window.click(&format!(".option input[value={model}]"));
     }

@@ -80,7 +80,7 @@ fn personal_data_is_previewed_first_and_a_new_note_changes_the_translation() {
     );
     window.tick_only("t5-small");
     window.click("[name=pseudonymize]");
-    window.click("dialog summary");
+    window.open_more_settings();
     window.write_into("[name=name-model]", "names-english");
     window.keys(&[ENTER]);
     window.wait_for(".privacy .sent", "For {p1} the exam");

@@ -46,7 +46,7 @@ fn first_drafts_do_not_wait_for_the_encoder_and_a_failed_download_is_told_once()
 
     window.press_button("Open a file");
     window.answer_file_dialog("Open a file to translate", &source);
-    window.click("dialog .more summary");
+    window.open_more_settings();
     window.click("dialog input[value=t5-small]");
     window.click("dialog .primary");
     window.wait_for(".problem", "inilm");

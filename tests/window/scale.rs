@@ -55,7 +55,7 @@ fn any_segment_of_a_long_document_is_a_key_away() {
     window.wait_for(&row(2500, " .cm-focused"), "Sentence 2500 ");
     window.keys(&[CONTROL, ENTER]);
     window.wait_for(&row(2501, " .cm-focused"), "");
-    window.wait_for(".progress", "1 of 3000 confirmed");
+    window.wait_for(".progress", "1 of 3,000 confirmed");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn a_model_is_adapted_to_a_memory_while_the_translator_edits() {
     window.wait_for("dialog", "memory.csv");
     window.screenshot("training-form");
     window.click("dialog .primary");
-    window.wait_for("dialog", "held out");
+    window.wait_for("dialog", "kept for testing");
     window.screenshot("training");
     window.press_button("Go on editing");
     window.wait_for(".cm-focused", "");
