@@ -150,6 +150,7 @@ function EntryForm({ entry, resource, document, onSave, onCancel }: FormProps): 
   const [revision, setRevision] = useState({ source, target, note, is_forbidden });
   const side = (name: "source" | "target", { tag, direction }: DocumentInfo["from"]): JSX.Element => (
     <textarea
+      className="text"
       aria-label={name === "source" ? t("Source") : t("Translation")}
       autoFocus={name === "target"}
       lang={tag}
