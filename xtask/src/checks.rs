@@ -99,7 +99,9 @@ pub fn lint(shell: &Shell) -> Result<()> {
     let python = setup::python(shell, &["ruff==0.17.8", "mypy"])?;
     cmd!(shell, "{python} -m ruff check --quiet").run()?;
     cmd!(shell, "{python} -m ruff format --check --quiet").run()?;
-    cmd!(shell, "{python} -m mypy --strict --ignore-missing-imports --no-site-packages xtask/bench").run()?;
+    let sources = ["xtask/bench", "ui/src/fonts/build.py"];
+    cmd!(shell, "{python} -m mypy --strict --ignore-missing-imports --no-site-packages {sources...}")
+        .run()?;
     Ok(cargo(cmd!(
         shell,
         "cargo clippy --workspace --all-targets --features fuzz/libfuzzer --locked -- -D warnings"

@@ -12,13 +12,18 @@ import copy
 import io
 import itertools
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import uharfbuzz
 from fontTools.otlLib import builder
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables import otTables
 from fontTools.ttLib.tables._g_l_y_f import Glyph, GlyphComponent
+
+# An OpenType table or record. fontTools makes their classes as it runs.
+Table = Any
 
 FOLDER = Path(__file__).parent
 PACKAGES = FOLDER / "../../node_modules/@expo-google-fonts"
@@ -37,7 +42,7 @@ DEVANAGARI_MARKS = [*range(0x0941, 0x0945)]
 DEVANAGARI = (DEVANAGARI_MARKS, [*"कटडदरहछ", "ट्ट", "ड्ड", "द्व", "द्ध", "ट्र"])
 ARABIC = (ARABIC_MARKS, "ابتجدرسصطعفقكلمنهويیکگپچژۀەێۆڕڵټډړښږځڅڼېۍ")
 LATIN = (LATIN_MARKS, "aeimnosuAEIMNOSUẹọṣịụẸỌṢỊỤ")
-FONTS = {
+FONTS: dict[str, tuple[str, list[tuple[list[int], Iterable[str]]]]] = {
     "sans-400": ("noto-sans/400Regular/NotoSans_400Regular.ttf", [LATIN, DEVANAGARI]),
     "sans-600": ("noto-sans/600SemiBold/NotoSans_600SemiBold.ttf", [LATIN, DEVANAGARI]),
     # In later versions of Noto Sans Arabic the letters' dots are marks too, which most words have.
@@ -46,11 +51,11 @@ FONTS = {
 }
 
 
-def rounded(height):
+def rounded(height: int) -> int:
     return round(height / STEP) * STEP
 
 
-def subtables(table, kind):
+def subtables(table: Table, kind: int) -> Iterator[Table]:
     """The subtables of one lookup type in GSUB or GPOS."""
     for lookup in table.table.LookupList.Lookup:
         for subtable in lookup.SubTable:
@@ -59,14 +64,14 @@ def subtables(table, kind):
                 yield subtable
 
 
-def mark_records(subtable):
+def mark_records(subtable: Table) -> tuple[list[str], list[Table]]:
     """A GPOS subtable's attaching marks and their records, as two parallel lists."""
     if subtable.LookupType == MARK_TO_MARK:
         return subtable.Mark1Coverage.glyphs, subtable.Mark1Array.MarkRecord
     return subtable.MarkCoverage.glyphs, subtable.MarkArray.MarkRecord
 
 
-def carriers(font, kind, mark):
+def carriers(font: TTFont, kind: int, mark: str) -> Iterator[tuple[str, list[list[Table]], int]]:
     """Each glyph that `mark` attaches to, with its lists of anchors and the mark's index in them."""
     for subtable in subtables(font["GPOS"], kind):
         marks, records = mark_records(subtable)
@@ -89,11 +94,11 @@ def carriers(font, kind, mark):
                 yield name, row, index
 
 
-def at_height(anchor, height):
+def at_height(anchor: Table, height: int) -> Table:
     return builder.buildAnchor(anchor.XCoordinate, height)
 
 
-def marks_by_side(font, code_points):
+def marks_by_side(font: TTFont, code_points: list[int]) -> list[dict[str, int]]:
     """The marks, their variants and ligatures, grouped by where they attach. Each has its anchor's height."""
     wanted = {font.getBestCmap()[point] for point in code_points}
     for subtable in subtables(font["GSUB"], LIGATURE_SUBSTITUTION):
@@ -105,14 +110,14 @@ def marks_by_side(font, code_points):
     for number, subtable in enumerate(subtables(font["GPOS"], MARK_TO_BASE)):
         for mark, record in zip(*mark_records(subtable), strict=True):
             places[mark] = ((number, record.Class), record.MarkAnchor.YCoordinate)
-    sides = defaultdict(dict)
+    sides: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)
     for mark in sorted(wanted & places.keys(), key=font.getGlyphID):
         side, height = places[mark]
         sides[side][mark] = height
     return list(sides.values())
 
 
-def round_letter_anchors(font, mark):
+def round_letter_anchors(font: TTFont, mark: str) -> dict[str, int]:
     """Rounds the anchors that `mark` attaches to, and returns their heights: a ligature's outermost."""
     heights = {}
     for kind in (MARK_TO_BASE, MARK_TO_LIGATURE):
@@ -124,7 +129,7 @@ def round_letter_anchors(font, mark):
     return heights
 
 
-def add_copy(font, mark, name, shift, height, next_height):
+def add_copy(font: TTFont, mark: str, name: str, shift: int, height: int, next_height: int) -> None:
     """Adds a mark drawn `shift` higher. It attaches at `height`, and carries the next at `next_height`."""
     component = GlyphComponent()
     component.glyphName, component.x, component.y, component.flags = mark, 0, shift, 0
@@ -153,17 +158,17 @@ def add_copy(font, mark, name, shift, height, next_height):
                 records.append(record)
 
 
-def add_lookup(font, lookup):
+def add_lookup(font: TTFont, lookup: Table) -> int:
     lookups = font["GSUB"].table.LookupList.Lookup
     lookups.append(lookup)
     return len(lookups) - 1
 
 
-def coverage(font, names):
+def coverage(font: TTFont, names: Iterable[str]) -> Table:
     return builder.buildCoverage(names, font.getReverseGlyphMap())
 
 
-def substitution_after(font, previous, copies):
+def substitution_after(font: TTFont, previous: list[str], copies: dict[str, str]) -> Table:
     """The rule that replaces a mark by its entry in `copies`, after one of the glyphs `previous`."""
     action = otTables.SubstLookupRecord()
     action.SequenceIndex = 0
@@ -177,7 +182,7 @@ def substitution_after(font, previous, copies):
     return rule
 
 
-def add_side(font, marks):
+def add_side(font: TTFont, marks: dict[str, int]) -> int:
     """Adds the copies of the marks of one side, and returns the index of the lookup that picks them."""
     first = next(iter(marks))
     heights = round_letter_anchors(font, first)
@@ -203,7 +208,7 @@ def add_side(font, marks):
     return add_lookup(font, builder.buildLookup(rules, flag, len(mark_sets) - 1))
 
 
-def require(font, lookups):
+def require(font: TTFont, lookups: list[int]) -> None:
     """Turns the lookups on for every language, as required contextual alternates."""
     table = font["GSUB"].table
     record = otTables.FeatureRecord()
@@ -217,7 +222,7 @@ def require(font, lookups):
             language.FeatureIndex.append(len(table.FeatureList.FeatureRecord) - 1)
 
 
-def placements(font, text):
+def placements(font: uharfbuzz.Font, text: str) -> Iterator[tuple[int, int, int]]:
     """Each glyph's vertical offset, and the left and the top of its ink."""
     buffer = uharfbuzz.Buffer()
     buffer.add_str(text)
@@ -228,7 +233,7 @@ def placements(font, text):
         yield position.y_offset, position.x_offset + ink.x_bearing, position.y_offset + ink.y_bearing
 
 
-def compare(original, built, code_points, letters):
+def compare(original: bytes, built: bytes, code_points: list[int], letters: Iterable[str]) -> str:
     """Shapes each letter with one mark and with two, in both fonts, and says how they differ."""
     fonts = [uharfbuzz.Font(uharfbuzz.Face(data)) for data in (original, built)]
     marks = [chr(point) for point in code_points]
@@ -247,7 +252,7 @@ def compare(original, built, code_points, letters):
     return f"{len(texts)} words: {offset_before} had an offset, {offset_after} have, {moved} differ"
 
 
-def main():
+def main() -> None:
     for name, (source, scripts) in FONTS.items():
         original = (PACKAGES / source).read_bytes()
         font = TTFont(io.BytesIO(original), lazy=False, recalcTimestamp=False)
