@@ -78,16 +78,6 @@ pub fn report(project: &Project, from: &Language, to: &Language, scope: &ReportS
     })
 }
 
-/// Reports on all labels of a pair.
-pub fn label_report(
-    project: &Project,
-    from: &Language,
-    to: &Language,
-    is_random_only: bool,
-) -> Result<LabelReport> {
-    report(project, from, to, &ReportScope { campaign: None, is_random_only })
-}
-
 /// Names the campaigns that can be reported on: those that only imported labels name, and then the project's
 /// own for this pair, oldest first.
 pub fn campaign_names(project: &Project, from: &Language, to: &Language) -> Result<Vec<String>> {

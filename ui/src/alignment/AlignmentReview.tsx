@@ -4,6 +4,7 @@ import { type JSX, useState } from "react";
 import { backend } from "../backend/commands";
 import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
+import { PrivateField } from "../parts/PrivateField";
 import { Warnings } from "../parts/Problem";
 import { useAsyncAction } from "../parts/useAsyncAction";
 import { fileName } from "../parts/wording";
@@ -85,14 +86,7 @@ export function AlignmentReview({ review }: { review: Review }): JSX.Element {
         </button>
         {opened && !opened.is_read_only && (
           <>
-            <label className="check">
-              <input
-                type="checkbox"
-                checked={isPrivate}
-                onChange={({ target }) => setIsPrivate(target.checked)}
-              />
-              {t("Only for this project")}
-            </label>
+            <PrivateField isPrivate={isPrivate} onChange={setIsPrivate} />
             <button className="primary" disabled={isBusy || sound === 0} onClick={() => run(addToMemory)}>
               {t("Add to the memory")}
             </button>

@@ -5,6 +5,7 @@ import { pairOf } from "../backend/pair";
 import { useQuery } from "../backend/useQuery";
 import { t } from "../messages";
 import { Modal } from "../parts/Modal";
+import { PrivateField } from "../parts/PrivateField";
 import { Problem } from "../parts/Problem";
 import { useWorkspace } from "../state/workspace";
 import { SuggestedTerm } from "./SuggestedTerm";
@@ -67,14 +68,7 @@ export function TermSuggestionsDialog(): JSX.Element | null {
             "Give the dictionary forms. A translation from the memory is a guess, so check it before you add it.",
           )}
         </span>
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={isPrivate}
-            onChange={({ target }) => setIsPrivate(target.checked)}
-          />
-          {t("Only for this project")}
-        </label>
+        <PrivateField isPrivate={isPrivate} onChange={setIsPrivate} />
       </footer>
     </Modal>
   );

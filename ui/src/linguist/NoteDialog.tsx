@@ -4,6 +4,7 @@ import { backend } from "../backend/commands";
 import type { CulturalNote, DocumentInfo, Strategy } from "../backend/types";
 import { t } from "../messages";
 import { Modal } from "../parts/Modal";
+import { PrivateField } from "../parts/PrivateField";
 import { useAsyncAction } from "../parts/useAsyncAction";
 import { showDialog } from "../state/app";
 import { changeResources } from "../state/resources";
@@ -90,14 +91,7 @@ export function NoteDialog({ document, note: old, isNew, isFromList }: Props): J
             )}
           </div>
           {field("origin", t("Origin (optional)"))}
-          <label className="check">
-            <input
-              type="checkbox"
-              checked={isPrivate}
-              onChange={({ target }) => setIsPrivate(target.checked)}
-            />
-            {t("Only for this project")}
-          </label>
+          <PrivateField isPrivate={isPrivate} onChange={setIsPrivate} />
           {outcome}
         </div>
         <footer>

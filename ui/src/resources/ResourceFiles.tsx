@@ -6,6 +6,7 @@ import type { DocumentInfo, Resource } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { t } from "../messages";
 import { Confirmation } from "../parts/Confirmation";
+import { PrivateField } from "../parts/PrivateField";
 import { useAsyncAction } from "../parts/useAsyncAction";
 import { EncodingField } from "../setup/EncodingField";
 import {
@@ -109,14 +110,7 @@ export function ResourceFiles({ resource, document, children }: Props): JSX.Elem
         <button disabled={isBusy} onClick={() => run(importFiles)}>
           {importing}
         </button>
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={isPrivate}
-            onChange={({ target }) => setIsPrivate(target.checked)}
-          />
-          {t("Only for this project")}
-        </label>
+        <PrivateField isPrivate={isPrivate} onChange={setIsPrivate} />
         <button
           disabled={isBusy}
           title={t("The project's own entries, without the libraries'")}

@@ -4,6 +4,7 @@ import { backend } from "../backend/commands";
 import type { DocumentInfo, Term } from "../backend/types";
 import { t } from "../messages";
 import { Modal } from "../parts/Modal";
+import { PrivateField } from "../parts/PrivateField";
 import { Problem } from "../parts/Problem";
 import { languageName } from "../parts/wording";
 import { showDialog } from "../state/app";
@@ -61,14 +62,7 @@ export function TermDialog({
             />
             {t("This translation is forbidden (everywhere, if the source is left empty)")}
           </label>
-          <label className="check">
-            <input
-              type="checkbox"
-              checked={isPrivate}
-              onChange={({ target }) => setIsPrivate(target.checked)}
-            />
-            {t("Only for this project")}
-          </label>
+          <PrivateField isPrivate={isPrivate} onChange={setIsPrivate} />
           {error !== undefined && <Problem message={error} />}
         </div>
         <footer>
