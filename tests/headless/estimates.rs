@@ -122,3 +122,20 @@ fn few_words_of_people_s_own_translations_are_marked_in_any_language() {
         assert!(share < 0.15, "{language}: {share}");
     }
 }
+
+#[test]
+fn a_fluent_draft_that_says_something_else_is_a_finding_until_it_is_confirmed() {
+    let sandbox = Sandbox::new();
+    let unrelated =
+        "Der Präsident eröffnete am Abend das neue Stadion, obwohl es seit Stunden heftig regnete.";
+    sandbox.write("en", format!("{SOURCE}\n{SOURCE} \n")).write("de", format!("{SOUND}\n{unrelated}\n"));
+    let (_, messages) = sandbox.succeeds(args![
+        "translate", "en", "--lines", "--from", "en", "--to", "de", "--arm", "file:de", "--project", "p"
+    ]);
+    assert!(
+        messages.contains("segment 2: the draft scores only") && !messages.contains("segment 1:"),
+        "{messages}"
+    );
+    sandbox.output(["project", "confirm", "p", "2"]);
+    assert!(!sandbox.output(["project", "check", "p"]).contains("scores only"));
+}

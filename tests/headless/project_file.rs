@@ -55,6 +55,89 @@ fn a_copy_of_an_open_project_has_every_acknowledged_edit() {
 
 #[cfg(unix)]
 #[test]
+fn edits_outlast_a_sync_that_replaces_the_open_project_with_another_computer_s() {
+    let sandbox = sandbox_with_an_edit();
+    fs::copy(sandbox.path("p"), sandbox.path("theirs")).unwrap();
+    let project = Project::open(&sandbox.path("p")).unwrap();
+    confirm(&project, 2, "Nur hier.").unwrap();
+    confirm(&project, 3, "Hier.").unwrap();
+    sandbox.output(["project", "edit", "theirs", "3", "Dort.", "--confirm"]);
+    sandbox.output(["project", "edit", "theirs", "4", "Nur dort."]);
+    fs::rename(sandbox.path("theirs"), sandbox.path("p")).unwrap();
+
+    confirm(&project, 2, "Nur hier, verbessert.").unwrap();
+    confirm(&project, 5, "Danach.").unwrap();
+    let (text, messages) = sandbox.succeeds(["project", "export", "p"]);
+    assert!(text.starts_with("Meins.\nNur hier, verbessert.\nDort.\nNur dort.\nDanach.\n"), "{text}");
+    assert!(messages.contains("in conflict with segment 3"), "{messages}");
+    assert!(sandbox.output(["project", "check", "p"]).contains("this one had: Hier."));
+    assert!(sandbox.output(["project", "history", "p", "2"]).contains("Nur hier.\n"));
+    assert_eq!(
+        files_with(&sandbox, "Nur hier.").iter().filter(|name| name.contains(".replaced-")).count(),
+        1
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_restore_is_not_undone_by_a_program_that_had_the_project_open() {
+    let sandbox = sandbox_with_an_edit();
+    let project = Project::open(&sandbox.path("p")).unwrap();
+    confirm(&project, 2, "Ein Irrtum.").unwrap();
+    sandbox.output(["project", "restore", "p"]);
+    confirm(&project, 3, "Danach.").unwrap();
+    let text = sandbox.output(["project", "export", "p"]);
+    assert!(text.contains("Danach.") && !text.contains("Irrtum"), "{text}");
+}
+
+/// The names of the files under a sandbox, its home included, whose bytes have this text.
+fn files_with(sandbox: &Sandbox, text: &str) -> Vec<String> {
+    let mut folders = vec![sandbox.path("")];
+    let mut found = Vec::new();
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else if String::from_utf8_lossy(&fs::read(&path).unwrap()).contains(text) {
+                found.push(path.file_name().unwrap().to_string_lossy().into());
+            }
+        }
+    }
+    found
+}
+
+#[test]
+fn a_deleted_project_leaves_its_text_in_no_file() {
+    let sandbox = sandbox_with_an_edit();
+    sandbox.output(["project", "restore", "p"]);
+    fs::remove_file(sandbox.path("p")).unwrap();
+    fs::copy(fixture_path("format-6.tarjuman"), sandbox.path("p")).unwrap();
+    sandbox.output(args!["project", "add", "p", "in.txt", PAIR, "--lines"]);
+    sandbox.output(args!["project", "add", "p2", "in.txt", PAIR, "--lines"]);
+    sandbox.fails(["project", "delete", "p"], &["--yes"]);
+    sandbox.fails(["project", "delete", "in.txt", "--yes"], &["not a Tarjuman project"]);
+    sandbox.output(["project", "delete", "p", "--yes"]);
+    assert_eq!(sandbox.json(["project", "backups", "p2", "--json"]).len(), 1);
+    fs::remove_file(sandbox.path("p2")).unwrap();
+    sandbox.output(["project", "delete", "p2", "--yes"]);
+    assert_eq!(files_with(&sandbox, "The river rose"), ["in.txt"]);
+    assert_eq!(files_with(&sandbox, "SQLite format"), [""; 0]);
+}
+
+#[test]
+fn a_forgotten_memory_is_erased_from_the_earlier_versions_beside_the_project() {
+    let sandbox = sandbox_with_an_edit();
+    sandbox.write("m.tsv", "en\tde\nThe merger is off.\tDie Fusion platzt.\n");
+    sandbox.output(args!["memory", "import", "m.tsv", "--project", "p", PAIR]);
+    fs::copy(sandbox.path("p"), sandbox.path("p.format-6.bak")).unwrap();
+    fs::copy(sandbox.path("p"), sandbox.path("p.replaced-1.bak")).unwrap();
+    sandbox.output(args!["memory", "forget", "m.tsv", "--project", "p", PAIR]);
+    assert_eq!(files_with(&sandbox, "Die Fusion platzt"), ["m.tsv"]);
+    assert!(sandbox.output(["project", "export", "p.replaced-1.bak"]).starts_with("Meins."));
+}
+
+#[cfg(unix)]
+#[test]
 fn after_sigterm_the_one_file_has_what_was_finished() {
     let sandbox = sandbox_with_an_edit();
     sandbox.copy_model("nllb", "base");
@@ -228,6 +311,7 @@ fn a_new_project_at_a_deleted_one_s_path_neither_offers_nor_prunes_its_backups()
     assert!(!sandbox.output(["project", "backups", "p"]).contains("in.txt"));
     let mut folders = fs::read_dir(sandbox.path("home/backups")).unwrap().map(|entry| entry.unwrap().path());
     let old = folders.find(|folder| folder.to_string_lossy().contains(".until-")).unwrap();
-    let backup = fs::read_dir(old).unwrap().next().unwrap().unwrap().path();
+    let mut files = fs::read_dir(old).unwrap().map(|entry| entry.unwrap().path());
+    let backup = files.find(|file| file.extension().is_some_and(|end| end == "backup")).unwrap();
     assert_eq!(Project::open(&backup).unwrap().document(workbench::DocumentId(1)).unwrap().name, "in.txt");
 }

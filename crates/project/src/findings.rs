@@ -5,12 +5,15 @@ use std::mem::discriminant;
 use knowledge::{Glossary, TermHit};
 use quality::{Estimate, Flag, FlagCategory};
 use serde::{Deserialize, Serialize};
-use store::{Conflict, LanguagePair, Segment};
+use store::{Conflict, LanguagePair, Segment, Status};
 use strum::{Display, EnumString, VariantNames};
 use ts_rs::TS;
 
 use crate::lengths::excesses;
 use crate::terms::term_flags;
+
+/// The score under which a draft is a finding by itself.
+const MIN_SOUND_SCORE: f64 = 0.1;
 
 /// The kind of a finding.
 #[derive(
@@ -49,7 +52,7 @@ pub enum Check {
     Punctuation,
     /// Words are repeated.
     Doubled,
-    /// Something went wrong while a model wrote the draft.
+    /// Something went wrong while a model wrote the draft, or the draft scores very low.
     Model,
     /// A reviewer's change is neither accepted nor rejected.
     Review,
@@ -89,9 +92,21 @@ pub(crate) fn of_segment(
     add_new_flags(&mut flags, proofread);
     add_new_flags(&mut flags, term_flags(glossary, terms, &target.text));
     let all = flags.iter().map(|flag| (check_of(flag), flag.to_string()));
+    // A serious flag has lowered the score, and says why.
+    let low_score = low_score(segment, pair).filter(|_| !flags.iter().any(Flag::is_serious));
+    let all = all.chain(low_score.map(|message| (Check::Model, message)));
     let all = all.chain(excesses(segment, neighbours).into_iter().map(|message| (Check::Length, message)));
     findings.extend(all.filter(|(_, message)| !segment.has_dismissed(message)));
     findings
+}
+
+/// The message for a draft that nobody has confirmed, and that scores lower than people's translations do.
+fn low_score(segment: &Segment, pair: &LanguagePair) -> Option<String> {
+    // The encoder hardly knows Sorani, where sound translations score as low.
+    let is_measurable = [&pair.from, &pair.to].iter().all(|language| language.code() != "ckb");
+    let score = segment.quality.get("score")?.as_f64()?;
+    (segment.status == Status::Machine && is_measurable && score < MIN_SOUND_SCORE)
+        .then(|| format!("the draft scores only {score:.2}, so it is probably wrong"))
 }
 
 fn stored_flags(segment: &Segment) -> Vec<Flag> {
@@ -126,6 +141,9 @@ fn describe(conflict: &Conflict) -> String {
         }
         Conflict::Replaced(ours) => {
             format!("conflict: this is the new file's confirmed translation; yours was: {ours}")
+        }
+        Conflict::Synced(ours) => {
+            format!("conflict: this translation was synced from another computer; this one had: {ours}")
         }
         Conflict::Doubtful => {
             "conflict: in the new file, this translation may belong to another unit with the same source"

@@ -10,6 +10,7 @@ pub mod bulk;
 pub mod checks;
 pub mod citations;
 pub mod clients;
+pub mod deletion;
 mod document;
 pub mod editing;
 pub mod effort;

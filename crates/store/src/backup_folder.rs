@@ -10,8 +10,16 @@ use crate::paths::with_ending;
 
 const EXTENSION: &str = "backup";
 const STAMP: &str = "stamp";
+/// The file that holds the project's path.
+const PROJECT: &str = "project";
+/// The file whose time says when the project was first found to be gone.
+const GONE: &str = "gone";
+/// The mark in the name of a folder whose project's path a new project has taken.
+const SET_ASIDE: &str = ".until-";
 pub(crate) const INTERVAL: Duration = Duration::from_secs(600);
 const DAY: Duration = Duration::from_secs(24 * 3600);
+/// How long backups outlive their project, which may have been deleted by mistake.
+const GRACE: Duration = DAY.saturating_mul(30);
 /// The periods whose first backup is kept besides the newest, each with how many of the last ones with any
 /// work count.
 const KEPT_PERIODS: [(Duration, usize); 2] = [(INTERVAL, 3), (DAY, 3)];
@@ -20,6 +28,7 @@ const KEPT_PERIODS: [(Duration, usize); 2] = [(INTERVAL, 3), (DAY, 3)];
 #[derive(Clone, Debug)]
 pub struct Backups {
     pub(crate) folder: PathBuf,
+    project: PathBuf,
 }
 
 /// One backup of a project.
@@ -45,7 +54,7 @@ impl Backups {
             &stem[..stem.floor_char_boundary(60)],
             knowledge::hash(&real.to_string_lossy())
         );
-        Self { folder: root.join(name) }
+        Self { folder: root.join(name), project: real }
     }
 
     /// The backups, the newest first.
@@ -77,7 +86,7 @@ impl Backups {
                 .collect();
             kept.extend(firsts.into_values().rev().take(count));
         }
-        for path in self.files().filter(|path| !path.ends_with(STAMP)) {
+        for path in self.files().filter(|path| !path.ends_with(STAMP) && !path.ends_with(PROJECT)) {
             let is_backup = all.iter().any(|backup| backup.path == path);
             let is_abandoned =
                 path.metadata().and_then(|file| file.modified()).is_ok_and(|time| age(time) > INTERVAL);
@@ -87,8 +96,43 @@ impl Backups {
         }
     }
 
+    /// Records whose backups these are, so that they can expire once that project is gone.
+    pub(crate) fn record_project(&self) {
+        if let Some(path) = self.project.to_str() {
+            fs::write(self.folder.join(PROJECT), path).ok();
+        }
+    }
+
+    /// Deletes the backups of every project that has been gone for longer than the grace period.
+    pub(crate) fn expire_others(&self) {
+        for folder in self.folder.parent().into_iter().flat_map(entries) {
+            let Ok(project) = fs::read_to_string(folder.join(PROJECT)) else { continue };
+            let gone = folder.join(GONE);
+            // A path that cannot be looked at may still have its project.
+            if !is_set_aside(&folder) && Path::new(&project).try_exists().unwrap_or(true) {
+                fs::remove_file(gone).ok();
+                continue;
+            }
+            match gone.metadata().and_then(|mark| mark.modified()) {
+                Ok(since) if since.elapsed().is_ok_and(|time| time > GRACE) => {
+                    fs::remove_dir_all(folder).ok()
+                }
+                Ok(_) => None,
+                Err(_) => fs::write(gone, "").ok(),
+            };
+        }
+    }
+
+    /// Deletes the folder, and those of the earlier projects at the same path.
+    pub(crate) fn delete(&self) -> std::io::Result<()> {
+        let is_own = |folder: &PathBuf| {
+            *folder == self.folder || is_set_aside(folder) && folder.with_extension("") == self.folder
+        };
+        self.folder.parent().into_iter().flat_map(entries).filter(is_own).try_for_each(fs::remove_dir_all)
+    }
+
     fn files(&self) -> impl Iterator<Item = PathBuf> {
-        fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path())
+        entries(&self.folder)
     }
 
     pub(crate) fn stamp(&self) -> Option<String> {
@@ -106,10 +150,19 @@ impl Backups {
     pub(crate) fn set_aside(&self) {
         fs::remove_file(self.folder.join(STAMP)).ok();
         if let Some(newest) = self.list().first() {
-            let ending = format!(".until-{}", since_epoch(newest.made_at).as_millis());
+            let ending = format!("{SET_ASIDE}{}", since_epoch(newest.made_at).as_millis());
             fs::rename(&self.folder, with_ending(&self.folder, &ending)).ok();
         }
     }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn is_set_aside(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    name.rsplit_once(SET_ASIDE).is_some_and(|(_, time)| time.parse::<u64>().is_ok())
 }
 
 pub(crate) fn since_epoch(time: SystemTime) -> Duration {
@@ -129,7 +182,7 @@ mod tests {
     #[test]
     fn the_newest_backup_stays_with_the_first_of_recent_intervals_and_days() {
         let folder = tempfile::tempdir().unwrap();
-        let backups = Backups { folder: folder.path().into() };
+        let backups = Backups { folder: folder.path().into(), project: PathBuf::new() };
         let day = 24 * 60;
         for minute in [
             0,
@@ -150,5 +203,29 @@ mod tests {
         let kept: Vec<u64> =
             backups.list().iter().map(|backup| since_epoch(backup.made_at).as_secs() / 60).collect();
         assert_eq!(kept, [3 * day + 32, 3 * day + 30, 3 * day + 20, 3 * day + 10, 3 * day, 2 * day, day]);
+    }
+
+    #[test]
+    fn backups_expire_a_month_after_their_project_was_found_to_be_gone() {
+        let folder = tempfile::tempdir().unwrap();
+        let [kept, deleted, back] = ["kept", "deleted", "back"].map(|name| {
+            let backups = Backups::of(&folder.path().join(name), &folder.path().join("backups"));
+            backups.set_stamp("");
+            backups.record_project();
+            backups
+        });
+        fs::write(&kept.project, "").unwrap();
+        let after_days = |days| {
+            for backups in [&deleted, &back] {
+                let mark = fs::File::options().write(true).open(backups.folder.join(GONE));
+                mark.and_then(|mark| mark.set_modified(SystemTime::now() - DAY * days)).ok();
+            }
+            kept.expire_others();
+            [&kept, &deleted, &back].map(|backups| backups.folder.exists())
+        };
+        assert_eq!(after_days(0), [true; 3]);
+        assert_eq!(after_days(29), [true; 3]);
+        fs::write(&back.project, "").unwrap();
+        assert_eq!(after_days(31), [true, false, true]);
     }
 }

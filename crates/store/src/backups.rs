@@ -2,10 +2,10 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use crate::backup_folder::{Backup, Backups, INTERVAL, age, since_epoch};
-use crate::paths::{JOURNALS, copy_bytes, with_ending};
+use crate::backup_folder::{Backup, Backups, INTERVAL, age};
+use crate::paths::{JOURNALS, copy_bytes, earlier_versions, for_sqlite, replaced_path, with_ending};
 use crate::queries::Queries;
 use crate::{Access, Error, PostEditScorer, Result, Store};
 
@@ -37,8 +37,7 @@ impl Backups {
             Store::open(&draft, Access::Write, None, scorer)?.start_generation()
         };
         prepare().inspect_err(|_| _ = fs::remove_file(&draft))?;
-        let kept =
-            with_ending(project, &format!(".replaced-{}.bak", since_epoch(SystemTime::now()).as_millis()));
+        let kept = replaced_path(project);
         for ending in JOURNALS.into_iter().chain([""]) {
             let old = with_ending(project, ending);
             if old.exists() {
@@ -47,6 +46,19 @@ impl Backups {
         }
         fs::rename(draft, project).map_err(Error::Io)?;
         Ok(Some(kept).filter(|kept| kept.exists()))
+    }
+
+    /// Deletes the project's file, the earlier versions beside it, and all its backups.
+    pub fn delete_with(&self, project: &Path) -> Result<()> {
+        let real = dunce::canonicalize(project).unwrap_or_else(|_| project.into());
+        let own = [""].into_iter().chain(JOURNALS).map(|ending| with_ending(&real, ending));
+        // The project goes first, so that it keeps its backups if it cannot be deleted.
+        for path in own.chain(earlier_versions(&real)).chain([project.into()]) {
+            if path.symlink_metadata().is_ok() {
+                fs::remove_file(path).map_err(Error::Io)?;
+            }
+        }
+        self.delete().map_err(Error::Io)
     }
 }
 
@@ -72,10 +84,12 @@ impl Store {
         let path = backups.new_path();
         let draft = with_ending(&path, &format!(".{}.part", std::process::id()));
         fs::create_dir_all(&backups.folder).map_err(Error::Io)?;
-        let copied = self.connection.run("VACUUM INTO ?", [draft.to_string_lossy()]);
+        let copied = self.connection.run("VACUUM INTO ?", [for_sqlite(&draft).to_string_lossy()]);
         copied.inspect_err(|_| _ = fs::remove_file(&draft))?;
         fs::rename(draft, path).map_err(Error::Io)?;
         backups.prune();
+        backups.record_project();
+        backups.expire_others();
         Ok(())
     }
 
@@ -85,18 +99,33 @@ impl Store {
         Ok(!self.connection.prepare_cached(sql)?.exists([])?)
     }
 
-    /// Runs `erase` on the file and on each backup, and leaves none of the erased text in their bytes. A
-    /// backup that cannot be changed is deleted. Returns the result for the file.
+    /// Runs `erase` on the file, its backups and the earlier versions beside it, and leaves none of the erased text
+    /// in their bytes. A copy that is damaged or has an older format is deleted. Returns the result for the file.
     pub fn erase_everywhere<T>(&mut self, erase: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         let result = erase(self)?;
+        let erase_in = |path: &Path| {
+            let mut copy =
+                Self { visible: self.visible, ..Self::open(path, Access::Write, None, self.scorer)? };
+            erase(&mut copy).and_then(|_| copy.vacuum())
+        };
+        let is_replaced_version = |path: &PathBuf| {
+            let numbered = path.file_stem().map(Path::new).and_then(Path::extension);
+            path.extension().is_some_and(|end| end == "bak")
+                && numbered.is_some_and(|end| end.to_string_lossy().starts_with("replaced-"))
+        };
+        let beside = || self.file.iter().flat_map(|file| earlier_versions(&file.path));
         let backups = self.file.iter().flat_map(|file| &file.backups).flat_map(Backups::list);
-        for Backup { path, .. } in backups {
-            let opened = Self::open(&path, Access::Write, None, self.scorer)
-                .map(|backup| Self { visible: self.visible, ..backup });
-            if opened.and_then(|mut backup| erase(&mut backup).and_then(|_| backup.vacuum())).is_err() {
-                fs::remove_file(path).map_err(Error::Io)?;
+        for path in backups.map(|backup| backup.path).chain(beside().filter(is_replaced_version)) {
+            if erase_in(&path).is_err() {
+                fs::remove_file(&path).map_err(Error::Io)?;
             }
+            // Opening a copy of an older format has made another.
+            earlier_versions(&path).into_iter().try_for_each(fs::remove_file).map_err(Error::Io)?;
         }
+        beside()
+            .filter(|path| !is_replaced_version(path))
+            .try_for_each(fs::remove_file)
+            .map_err(Error::Io)?;
         self.vacuum()?;
         Ok(result)
     }

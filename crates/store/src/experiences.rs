@@ -55,6 +55,13 @@ impl Store {
     pub fn add_lessons(&mut self, experiences: &[PolicyExperience]) -> Result<()> {
         self.write(|transaction| add(transaction, experiences))
     }
+
+    /// Erases the sentence vectors that came from the project with this identity, as they say something of its text.
+    /// The rewards stay.
+    pub fn erase_vectors_from(&mut self, identity: &str) -> Result<()> {
+        let sql = "UPDATE lessons SET vector = x'' WHERE substr(name, 1, length(?1)) = ?1";
+        self.erase_everywhere(|file| file.write(|transaction| transaction.run(sql, [identity]).map(drop)))
+    }
 }
 
 /// The experiences of the newest segments that have had a reward since the one numbered `after`. With

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OpenFlags};
 use tempfile::TempDir;
 
 use crate::migrations::MIGRATIONS;
-use crate::paths::{JOURNALS, copy_bytes, with_ending};
+use crate::paths::{JOURNALS, copy_bytes, for_sqlite, with_ending};
 use crate::{Backups, Error, FORMAT_VERSION, Result, schema};
 
 /// How a project file is opened.
@@ -79,7 +79,7 @@ impl ProjectFile {
     fn connect(&mut self, may_create: bool) -> Result<Connection> {
         let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         flags.set(OpenFlags::SQLITE_OPEN_CREATE, may_create);
-        let mut connection = Connection::open_with_flags(&self.path, flags)?;
+        let mut connection = Connection::open_with_flags(for_sqlite(&self.path), flags)?;
         schema::version(&connection, may_create, MIGRATIONS)?;
         self.check(&connection)?;
         schema::prepare(&mut connection, may_create, MIGRATIONS)?;
@@ -91,7 +91,7 @@ impl ProjectFile {
     fn connect_for_reading(&mut self) -> Result<Connection> {
         if !has_old_log(&self.path) {
             let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-            let connection = Connection::open_with_flags(&self.path, flags)?;
+            let connection = Connection::open_with_flags(for_sqlite(&self.path), flags)?;
             match schema::version(&connection, false, MIGRATIONS) {
                 Ok(FORMAT_VERSION) => {
                     self.check(&connection)?;
@@ -116,18 +116,21 @@ impl ProjectFile {
         Ok(connection)
     }
 
-    /// Fails unless the file may be written. `connection` is opened anew if another file has taken its place.
-    pub fn prepare_write(&mut self, connection: &mut Connection) -> Result<()> {
+    /// Fails unless the file may be written. If another file has taken its place, `connection` is opened on that,
+    /// and the one on the former file is returned.
+    pub fn prepare_write(&mut self, connection: &mut Connection) -> Result<Option<Connection>> {
         if self.is_read_only {
             return Err(Error::ReadOnly);
         }
-        if inode(&self.metadata()?) != self.inode || !self.is_known_sound() {
-            *connection = self.connect(false).map_err(|failure| match failure {
-                Error::Foreign => Error::Damaged,
-                failure => failure,
-            })?;
+        let is_replaced = inode(&self.metadata()?) != self.inode;
+        if !is_replaced && self.is_known_sound() {
+            return Ok(None);
         }
-        Ok(())
+        let new = self.connect(false).map_err(|failure| match failure {
+            Error::Foreign => Error::Damaged,
+            failure => failure,
+        })?;
+        Ok(Some(std::mem::replace(connection, new)).filter(|_| is_replaced))
     }
 
     fn check(&self, connection: &Connection) -> Result<()> {

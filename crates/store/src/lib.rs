@@ -46,6 +46,7 @@ mod sessions;
 mod sharing;
 mod split_merge;
 mod suggestions;
+mod syncing;
 mod terms;
 mod trainings;
 mod undo;
@@ -168,10 +169,14 @@ impl Store {
 
     /// Runs `change` only if the file is writable and known to be sound.
     fn checked_write<T>(&mut self, change: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
-        let Some(file) = &mut self.file else { return change(&mut self.connection) };
-        file.prepare_write(&mut self.connection)?;
+        if let Some(file) = &mut self.file
+            && let Some(former) = file.prepare_write(&mut self.connection)?
+        {
+            let path = file.path.clone();
+            self.carry_over(&former, &path)?;
+        }
         let result = change(&mut self.connection)?;
-        file.mark_sound();
+        self.file.iter_mut().for_each(file::ProjectFile::mark_sound);
         Ok(result)
     }
 }

@@ -90,8 +90,8 @@ pub struct Segment {
     pub(crate) dismissals: Option<Dismissals>,
 }
 
-/// What a new version of the file has put in doubt. It stands until a person saves the segment. Projects
-/// store it.
+/// What a new version of the file, or of the project, has put in doubt. It stands until a person saves the
+/// segment. Projects store it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Conflict {
@@ -101,6 +101,8 @@ pub enum Conflict {
     Replaced(String),
     /// The translation may have been written for another unit with the same source.
     Doubtful,
+    /// Another computer's translation has taken the place of this one.
+    Synced(String),
 }
 
 /// Hashes of a target and of the messages that were dismissed for it. Projects store it.

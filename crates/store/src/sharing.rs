@@ -15,7 +15,7 @@ use crate::{Result, Store, experiences, facts, labelling, notes, pairs, secrets,
 
 /// The fact that changes when a file is restored from a backup, so that its projects give it everything
 /// again.
-const GENERATION: &str = "generation";
+pub(crate) const GENERATION: &str = "generation";
 
 /// What a library is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

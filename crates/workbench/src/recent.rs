@@ -56,3 +56,10 @@ pub fn forget(home: &Home, project: &Path) -> Result<()> {
         .change_preferences(|preferences| preferences.recent_projects.retain(|recent| recent != project))
         .map(drop)?)
 }
+
+/// Deletes the project with its backups, and takes it off the list.
+pub fn delete(home: &Home, project: &Path) -> Result<()> {
+    let listed = dunce::canonicalize(project).unwrap_or_else(|_| project.into());
+    project::deletion::delete(home, project)?;
+    forget(home, &listed)
+}

@@ -1,11 +1,11 @@
-//! `tarjuman project backups` and `restore`: listing a project's backups, and going back to one.
+//! `tarjuman project backups`, `restore` and `delete`: a project's backups.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use workbench::{Backup, backups};
+use anyhow::{Context, Result, ensure};
+use workbench::{Backup, Home, backups, recent};
 
-use crate::output::{json_lines, note, print, table};
+use crate::output::{ask, json_lines, note, print, table};
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -24,6 +24,14 @@ pub enum Action {
         /// As `backups` numbers them
         #[arg(default_value_t = 1)]
         backup: usize,
+    },
+    /// Deletes a project with all its backups. Its client's library keeps what the project gave to it
+    Delete {
+        /// The project file, which may be damaged or gone
+        project: PathBuf,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
     },
 }
 
@@ -49,6 +57,17 @@ impl Action {
                 let kept = backups::restore(&project, &chosen.path)?;
                 let kept = kept.map(|path| format!("; the file that was there is now {}", path.display()));
                 note(format!("Restored the backup of {}{}", chosen.made_at, kept.unwrap_or_default()));
+                Ok(())
+            }
+            Self::Delete { project, yes } => {
+                let name = project.display();
+                let question = format!("Delete {name} and all its backups? This cannot be undone.");
+                ensure!(
+                    yes || ask(&question)? == Some(true),
+                    "{name} was not deleted; add --yes to delete it"
+                );
+                recent::delete(&Home::from_environment(), &project)?;
+                note(format!("Deleted {name} and its backups"));
                 Ok(())
             }
         }
