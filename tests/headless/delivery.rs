@@ -86,6 +86,21 @@ fn a_reviewer_s_changes_are_accepted_or_rejected_and_teach_the_memory() {
 }
 
 #[test]
+fn a_change_to_a_segment_that_was_since_split_or_merged_stays_open_with_a_caution() {
+    let sandbox = Sandbox::offline();
+    add(&sandbox, "p", "a.txt", "Close the door. Lock it. Sit down and wait. Thank you.");
+    confirm(&sandbox, "p", &["Schließ das Tor.", "Sperr ab.", "Setz dich und warte.", "Danke."]);
+    let sent = sandbox.output(["project", "export", "p", "--as", "xliff"]);
+    sandbox.write("back.xlf", sent.replace("Sperr ab", "Sperr zu").replace("Setz dich", "Nimm Platz"));
+    sandbox.output(["project", "split", "p", "3", "and wait"]);
+    sandbox.output(["project", "merge", "p", "1"]);
+    let open = sandbox.json(["project", "review", "p", "back.xlf", "--accept", "all", "--json"]);
+    assert_eq!(column(&open, "suggested"), ["Schließ das Tor. Sperr zu.", "Nimm Platz und warte."]);
+    assert!(column(&open, "caution").iter().all(|caution| caution.contains("split or merged")));
+    sandbox.fails(["project", "merge", "p", "2"], &["accept or reject"]);
+}
+
+#[test]
 fn a_change_that_breaks_a_placeholder_or_a_number_is_not_accepted_with_the_rest() {
     let sandbox = Sandbox::offline();
     add(&sandbox, "p", "a.txt", "Hello, {name}! Wait 30 days. Thank you.");

@@ -1,6 +1,6 @@
 //! Taking a reviewer's file back, and accepting or rejecting each of its changes.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fs::File;
 use std::path::Path;
 
@@ -23,6 +23,8 @@ use crate::{inputs, segments, sharing};
 const UNNAMED: &str = "Reviewer";
 /// How many rows that fit no segment are quoted in a warning.
 const MAX_QUOTED: usize = 5;
+/// What a suggestion has in place of its base's hash, if its segment was split or merged while the file was away.
+const RESHAPED: &str = "reshaped";
 
 /// What a reviewer's file has brought.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -96,6 +98,16 @@ impl SegmentFinder {
         };
         self.by_id.get(&id).map(|(segment, _)| segment)
     }
+
+    /// The segment that a row was made from and its successor, if the former has since been split or merged.
+    fn find_reshaped(&self, project: &Project, key: Option<&RowKey>) -> Option<(Segment, SegmentId)> {
+        let key = key.filter(|key| !self.by_id.contains_key(&key.segment))?;
+        // A key of another job may name no segment at all.
+        let former = project.stored_segment(key.segment).ok()?;
+        let successor = project.with_store(|store| store.successor(former.id)).ok()??;
+        let is_its_row = source_hash(&former, &project.scope(former.document).ok()?.to) == key.source;
+        (is_its_row && self.by_id.get(&successor)?.1 != key.source).then_some((former, successor))
+    }
 }
 
 /// Reads a reviewer's file, and stores its changes and comments. No translation changes yet. Taking the same file in
@@ -110,11 +122,28 @@ pub fn import(project: &Project, path: &Path) -> Result<ReviewImport> {
     let mut suggestions = Vec::new();
     let mut comments = Vec::new();
     let mut lost = Vec::new();
+    let mut reshaped: BTreeMap<SegmentId, (NewSuggestion, bool)> = BTreeMap::new();
     let mut found = 0;
     for row in &rows {
         let key = row.key.as_deref().and_then(RowKey::parse);
         let reviewer = if row.reviewer.is_empty() { reviewer } else { &row.reviewer };
         let is_changed = key.as_ref().is_none_or(|key| key.target != hash(&row.target));
+        if let Some((former, segment)) = finder.find_reshaped(project, key.as_ref()) {
+            found += 1;
+            // The rows of segments that were merged make one suggestion.
+            let (whole, has_change) = reshaped.entry(segment).or_insert_with(|| {
+                let target = TaggedText::default();
+                (NewSuggestion { segment, reviewer: reviewer.into(), target, base: RESHAPED.into() }, false)
+            });
+            let spacing = if whole.target.is_blank() { "" } else { " " };
+            let part = target_of(row, &former);
+            let highest = whole.target.highest_number();
+            let offset = if part.tags.iter().all(|tag| tag.number() > highest) { 0 } else { highest };
+            whole.target.append(spacing, &part, offset);
+            *has_change |= is_changed;
+            comments.extend(new_comments(project, segment, &former, row, reviewer)?);
+            continue;
+        }
         let Some(segment) = finder.find(row, key.as_ref()) else {
             lost.extend((is_changed || !row.comments.is_empty()).then_some(row));
             continue;
@@ -122,15 +151,13 @@ pub fn import(project: &Project, path: &Path) -> Result<ReviewImport> {
         found += 1;
         let current = hash(&segment.target.labelled(|_| true));
         if is_changed && hash(&row.target) != current {
-            let target = TaggedText::from_labelled(
-                row.target.trim(),
-                &[&segment.target.tags[..], &segment.source.tags].concat(),
-            );
             let base = key.map_or(current, |key| key.target);
+            let target = target_of(row, segment);
             suggestions.push(NewSuggestion { segment: segment.id, reviewer: reviewer.into(), target, base });
         }
-        comments.extend(new_comments(project, segment, row, reviewer)?);
+        comments.extend(new_comments(project, segment.id, segment, row, reviewer)?);
     }
+    suggestions.extend(reshaped.into_values().filter(|(_, has_change)| *has_change).map(|(whole, _)| whole));
     // A few short sentences are the same in any two jobs.
     if found * 4 < rows.len() {
         return Err(Error::OtherReview(name.into()));
@@ -153,9 +180,16 @@ pub fn import(project: &Project, path: &Path) -> Result<ReviewImport> {
     Ok(ReviewImport { changes, comments: comments.len() as u32, warnings })
 }
 
-/// A row's comments that its segment lacks. What a reviewer has typed into the source is one too, so that it is not lost.
+/// A row's translation, with the tags of its segment.
+fn target_of(row: &ReturnedRow, segment: &Segment) -> TaggedText {
+    TaggedText::from_labelled(row.target.trim(), &[&segment.target.tags[..], &segment.source.tags].concat())
+}
+
+/// The comments of a row that was made from `segment`, but for those that their `holder` has. What a reviewer has
+/// typed into the source is one too, so that it is not lost.
 fn new_comments(
     project: &Project,
+    holder: SegmentId,
     segment: &Segment,
     row: &ReturnedRow,
     reviewer: &str,
@@ -165,7 +199,7 @@ fn new_comments(
     if hash(&row.source) != hash(&segment.source.labelled(|_| true)) {
         all.push((reviewer, format!("Changed the source to: {}", row.source)));
     }
-    let stored = project.with_store(|store| store.comments(segment.id))?;
+    let stored = project.with_store(|store| store.comments(holder))?;
     let known: Vec<String> = stored
         .iter()
         .map(|comment| &comment.text)
@@ -175,7 +209,7 @@ fn new_comments(
     all.retain(|(_, text)| !text.is_empty() && !known.contains(&hash(text)));
     Ok(all
         .into_iter()
-        .map(|(author, text)| (segment.id, if author.is_empty() { reviewer } else { author }.into(), text))
+        .map(|(author, text)| (holder, if author.is_empty() { reviewer } else { author }.into(), text))
         .collect())
 }
 
@@ -219,6 +253,10 @@ fn caution(segment: &Segment, suggestion: &NewSuggestion, has_rival: bool) -> Op
         Some("the segment is locked; unlock it to accept this")
     } else if suggestion.target.is_blank() {
         Some("the reviewer has deleted the translation")
+    } else if suggestion.base == RESHAPED {
+        Some(
+            "the segment was split or merged since the reviewer got it, so this may cover more or less of the source",
+        )
     } else if suggestion.base != hash(&segment.target.labelled(|_| true)) {
         Some("the translation has changed since the reviewer got it")
     } else if loses_tag || suggestion.target.seems_labelled() && !segment.source.seems_labelled() {

@@ -33,6 +33,9 @@ pub enum Error {
     /// A locked segment was to be changed.
     #[error("the segment is locked")]
     Locked,
+    /// A segment with a reviewer's open change was to be split or merged.
+    #[error("a reviewer has changed this segment; accept or reject that change first")]
+    OpenSuggestion,
     /// A segment cannot be split at that position.
     #[error("a segment can be split only between two of its words, and not within a pair of tags")]
     Unsplittable,

@@ -74,6 +74,18 @@ impl Store {
             replace(transaction, &[first, second], &[whole])
         })
     }
+
+    /// The segment that has taken the place of one that was split or merged: the first part, or the merged one.
+    pub fn successor(&self, segment: SegmentId) -> Result<Option<SegmentId>> {
+        let sql = "SELECT r.id, shown ->> 0 FROM reshapings r, json_each(hidden) WHERE value = ? AND r.id > ? ORDER BY r.id DESC LIMIT 1";
+        let mut step = (segment, 0);
+        while segments::get(&self.connection, step.0)?.position.is_none() {
+            let next = self.connection.all(sql, step, |row| Ok((row.get(1)?, row.get::<_, i64>(0)?)))?.pop();
+            let Some(next) = next else { return Ok(None) };
+            step = next;
+        }
+        Ok(Some(step.0).filter(|found| *found != segment))
+    }
 }
 
 fn without_target(segment: &Segment) -> Segment {
@@ -88,8 +100,14 @@ fn origin_of_merge(parts: [&Segment; 2]) -> Option<FilledFrom> {
     parts[0].filled_from.filter(|_| parts[0].filled_from == parts[1].filled_from)
 }
 
-/// Reads a segment, and fails if it is hidden or locked.
+/// Reads a segment, and fails if it is hidden or locked, or if hiding it would hide a reviewer's open change.
 fn editable(connection: &Connection, id: SegmentId) -> Result<Segment> {
+    if connection
+        .prepare_cached("SELECT 1 FROM suggestions WHERE segment = ? AND verdict IS NULL")?
+        .exists([id])?
+    {
+        return Err(Error::OpenSuggestion);
+    }
     match segments::get(connection, id)? {
         Segment { position: None, .. } => Err(Error::NotFound("such segment any more")),
         Segment { is_locked: true, .. } => Err(Error::Locked),
