@@ -240,7 +240,7 @@ pub(crate) fn quoted(text: &str) -> String {
 /// Where an attribute lies in a start tag of XML or HTML: all of it with the space before, and its value with the quotes.
 pub(crate) fn attribute_place(tag: &str, name: &str) -> Option<(Range<usize>, Range<usize>)> {
     static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"\s+([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)"#).expect("the pattern is valid")
+        Regex::new(r#"\s*([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)"#).expect("the pattern is valid")
     });
     let found = ATTRIBUTE.captures_iter(tag).find(|found| found[1].eq_ignore_ascii_case(name))?;
     Some((found.get(0)?.range(), found.get(2)?.range()))
@@ -251,5 +251,19 @@ pub(crate) fn with_attribute(tag: &str, name: &str, value: Option<&str>) -> Stri
     let end = tag.trim_end_matches('>').trim_end_matches('/').trim_end().len();
     let place = attribute_place(tag, name).map_or(end..end, |(whole, _)| whole);
     let attribute = value.map(|value| format!(" {name}={}", quoted(value))).unwrap_or_default();
-    [&tag[..place.start], &attribute, &tag[place.end..]].concat()
+    let rest = &tag[place.end..];
+    let gap = if rest.starts_with(char::is_alphabetic) { " " } else { "" };
+    [&tag[..place.start], &attribute, gap, rest].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_attribute_with_no_space_before_it_is_found_and_changed() {
+        let tag = r#"<img alt="a"title="b">"#;
+        assert_eq!(with_attribute(tag, "title", Some("c")), r#"<img alt="a" title="c">"#);
+        assert_eq!(with_attribute(tag, "alt", None), r#"<img title="b">"#);
+    }
 }
