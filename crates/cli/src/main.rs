@@ -77,7 +77,15 @@ enum Command {
     },
 }
 
-fn main() -> ExitCode {
+/// The stack that Linux gives a program. Windows gives 1 MiB, too little for a deeply nested document.
+const STACK_BYTES: usize = 8 << 20;
+
+fn main() -> io::Result<ExitCode> {
+    let program = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run)?;
+    Ok(program.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
+fn run() -> ExitCode {
     workbench::logging::to_standard_error();
     let result = match Command::parse() {
         Command::Translate(arguments) => arguments.run(),

@@ -63,6 +63,10 @@ impl<Model> ModelCache<Model> {
     pub(crate) fn evict(&self, fingerprint: u64) {
         self.entries().retain(|entry| entry.key.0 != fingerprint);
     }
+
+    pub(crate) fn clear(&self) {
+        self.entries().clear();
+    }
 }
 
 #[cfg(test)]

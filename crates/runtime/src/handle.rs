@@ -222,6 +222,9 @@ impl Runtime {
 
     /// Takes a model out of memory, and deletes what was converted from it.
     pub(crate) fn discard(&self, path: &Path) -> Result<()> {
+        // The model may be a scorer, and Windows deletes no file that is still mapped.
+        self.0.encoders.clear();
+        self.0.metrics.clear();
         // Nothing was converted from files that cannot be read.
         let Ok(fingerprint) = ModelFiles::open(path).and_then(|files| files.fingerprint()) else {
             return Ok(());
