@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::Receiver;
 
-use crate::support::{Sandbox, chat_server, numbered, tmx};
+use crate::support::{Sandbox, chat_server, chat_server_at, numbered, tmx};
 
 const PAIR: &[&str] = &["--from", "en", "--to", "de"];
 const HIDE: &[&str] = &["--pseudonymize", "--name-model", "none"];
@@ -44,6 +44,28 @@ fn no_later_job_of_the_project_or_its_client_sends_a_hidden_name() {
         sandbox.output(&command);
         assert_hidden(&prompts, &command.join(" "));
     }
+}
+
+/// On Linux 0.0.0.0 leads to this machine, though it is no loopback address.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_on_another_computer_gets_no_personal_data_unless_the_user_says_so() {
+    let mut sandbox = Sandbox::quick();
+    sandbox.environment.push(("NO_PROXY", "*".into()));
+    let prompts = chat_server_at("0.0.0.0", &sandbox, "server", |_| "Bitte an {p1} schreiben.".into());
+    sandbox.write("a.txt", "Please write to Okafor@example.org today.");
+    sandbox.write(
+        "m.tmx",
+        tmx("en", "de", &[["Please write to Okafor today.", "Bitte heute an Okafor schreiben."]]),
+    );
+    sandbox.output(args!["memory", "import", "m.tmx", "--project", "p", PAIR]);
+    let translate =
+        args!["translate", "a.txt", PAIR, "--arm", "server", "--project", "p", "--name-model", "none"];
+    assert!(sandbox.output(&translate).contains("Okafor@example.org"));
+    assert_hidden(&prompts, "by default");
+    assert_eq!(sandbox.json(["project", "info", "p", "--json"])[0]["pseudonymize"], false);
+    sandbox.output(args![translate, "--again", "--pseudonymize=false"]);
+    assert!(prompts.try_iter().collect::<String>().contains("Okafor"));
 }
 
 #[test]

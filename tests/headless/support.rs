@@ -217,9 +217,20 @@ pub fn tmx(from: &str, to: &str, units: &[[&str; 2]]) -> String {
 
 /// A chat server on loopback, added to the sandbox as `name`. It gives each prompt that it was sent.
 pub fn chat_server(sandbox: &Sandbox, name: &str, answer: fn(&str) -> String) -> Receiver<String> {
+    chat_server_at("127.0.0.1", sandbox, name, answer)
+}
+
+/// Like [`chat_server`], with the name by which `tarjuman` reaches this machine.
+pub fn chat_server_at(
+    host: &str,
+    sandbox: &Sandbox,
+    name: &str,
+    answer: fn(&str) -> String,
+) -> Receiver<String> {
     let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
     let (sender, prompts) = channel();
-    sandbox.output(args!["models", "add-server", name, format!("http://{}", server.server_addr())]);
+    let port = server.server_addr().to_ip().unwrap().port();
+    sandbox.output(args!["models", "add-server", name, format!("http://{host}:{port}")]);
     std::thread::spawn(move || {
         for mut asked in server.incoming_requests() {
             let body: Value = serde_json::from_reader(asked.as_reader()).unwrap();

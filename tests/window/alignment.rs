@@ -39,6 +39,14 @@ fn an_old_translation_is_aligned_corrected_and_gives_a_term() {
     window.write("مدت ضمانت ۲۴ ماه است.");
     window.press_button("Accept");
     window.wait_for("dialog footer", "4 sound pairs");
+
+    // The corrections outlast the window, until they are saved.
+    let kept = home.path().join("alignment.json");
+    window.keys(&[ESCAPE]);
+    window.quit();
+    let window = Window::open(home.path(), &[]);
+    window.press_button("Align an old translation");
+    window.wait_for("dialog footer", "4 sound pairs");
     window.press_button("Save as TMX");
     window.answer_file_dialog("Save the memory", &memory);
     window.wait_for("dialog [role=status]", "Saved 4 pairs");
@@ -61,4 +69,5 @@ fn an_old_translation_is_aligned_corrected_and_gives_a_term() {
     window.wait_for(".suggested-term", "Added");
     window.keys(&[ESCAPE]);
     window.wait_for(".inspector .terms", "پمپ");
+    assert!(!kept.exists());
 }

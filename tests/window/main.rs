@@ -91,10 +91,14 @@ fn the_sample_shows_the_choice_and_a_second_candidate() {
     let home = TempDir::new().unwrap();
     let window = Window::open(home.path(), &["--sample"]);
     window.wait_for(".status .device", "Models run on");
-    for number in 1..=4 {
-        window.keys(&[CONTROL, ENTER]);
-        window.wait_for(&row(number, "[data-status=confirmed]"), "");
-    }
+    window.press_button("Do it for me");
+    window.wait_for(&row(9, " .target"), "Stand");
+    window.wait_for(".tour", "taken up your word");
+    window.screenshot("sample-tour");
+    window.press_button("Compare the models");
+    window.wait_for(".tour", "which models were asked");
+    window.screenshot("sample-side-by-side");
+    window.press_button("Finish");
     window.click(&row(6, " .target"));
     window.wait_for(".side-by-side .advisers", "the most trusted model");
     window.wait_for(".side-by-side .choice", "t5-base");

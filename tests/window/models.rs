@@ -1,9 +1,20 @@
 use std::fs;
+use std::net::TcpListener;
+use std::path::Path;
 
 use tempfile::TempDir;
 
 use crate::driver::{ENTER, Window};
 use crate::row;
+
+/// Puts a catalog model into the folder of downloads `cache`.
+fn bring(model: &str, cache: &Path) {
+    let repository = arms::Catalog::built_in().find(model).unwrap().repository();
+    let snapshot = arms::Hub::from_environment().fetch(&repository, &|_| (), &|| true).unwrap();
+    let root = snapshot.ancestors().nth(2).unwrap();
+    fs::create_dir_all(cache).unwrap();
+    std::os::unix::fs::symlink(root, cache.join(root.file_name().unwrap())).unwrap();
+}
 
 #[test]
 fn the_first_start_offers_a_pool_for_the_pair_and_the_kind_of_work() {
@@ -24,17 +35,8 @@ fn first_drafts_do_not_wait_for_the_encoder_and_a_failed_download_is_told_once()
     let home = TempDir::new().unwrap();
     let source = home.path().join("letter.txt");
     fs::write(&source, "The house is small.").unwrap();
-    let hub = arms::Hub::from_environment();
-    let t5 = hub
-        .fetch(&arms::Catalog::built_in().find("t5-small").unwrap().repository(), &|_| (), &|| true)
-        .unwrap();
     let cache = home.path().join("hub");
-    let bring = |snapshot: &std::path::Path| {
-        let root = snapshot.ancestors().nth(2).unwrap();
-        fs::create_dir_all(&cache).unwrap();
-        std::os::unix::fs::symlink(root, cache.join(root.file_name().unwrap())).unwrap();
-    };
-    bring(&t5);
+    bring("t5-small", &cache);
     let offline =
         [("HF_HUB_OFFLINE", "1"), ("HF_HUB_CACHE", cache.to_str().unwrap()), ("TARJUMAN_ENCODER", "minilm")];
     let window = Window::open_with(home.path(), &[], &offline);
@@ -51,16 +53,32 @@ fn first_drafts_do_not_wait_for_the_encoder_and_a_failed_download_is_told_once()
     window.click("dialog .primary");
     window.wait_for(".problem", "inilm");
     window.wait_for(&row(1, ""), "Das Haus ist klein.");
-    bring(
-        &hub.fetch(&arms::Catalog::built_in().find("minilm").unwrap().repository(), &|_| (), &|| true)
-            .unwrap(),
-    );
+    bring("minilm", &cache);
     window.press_button("Retry");
     window.wait_for(".problem", "The drafts were made without firefox-en-de");
     window.screenshot("failed-download");
     window.press_button("Dismiss");
     window.wait_for("body:not(:has(.problem))", "Das Haus ist klein.");
     window.wait_until("return !document.body.textContent.includes('HF_HUB_OFFLINE')");
+}
+
+#[test]
+fn the_sample_drafts_and_learns_while_only_its_smallest_model_has_arrived() {
+    let home = TempDir::new().unwrap();
+    let cache = home.path().join("hub");
+    bring("t5-small", &cache);
+    // This hub never answers, so the other downloads are still under way.
+    let hub = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", hub.local_addr().unwrap());
+    let environment = [("HF_ENDPOINT", address.as_str()), ("HF_HUB_CACHE", cache.to_str().unwrap())];
+    let window = Window::open_with(home.path(), &["--sample"], &environment);
+    window.wait_for(&row(4, " .target"), "Stall");
+    window.press_button("Do it for me");
+    window.wait_for(&row(4, " .target"), "Stand");
+    window.press_button("Compare the models");
+    window.wait_for(".tour", "follow once they are downloaded");
+    window.wait_for(".side-by-side", "t5-small");
+    window.screenshot("sample-while-downloading");
 }
 
 #[test]
@@ -99,5 +117,6 @@ fn models_and_servers_are_added_checked_and_removed() {
     window.click("dialog select[name=Into] option[value=yo]");
     window.tick_only("office");
     window.wait_for("dialog .leaves", "Text leaves this computer, for office.invalid");
+    window.wait_for("dialog [name=hides-from-servers]:checked", "");
     window.screenshot("leaves-the-machine");
 }

@@ -3,6 +3,7 @@
 import { getCurrentWindow } from "@tauri-apps/api/window";
 import { createRoot } from "react-dom/client";
 
+import { keepCorrections, resumeCorrections } from "./alignment/unfinished";
 import { App } from "./App";
 import { backend } from "./backend/commands";
 import type { Launch } from "./backend/types";
@@ -30,7 +31,11 @@ function followTheme(): void {
 async function listenToWindow(): Promise<void> {
   let wasWarned = false;
   await getCurrentWindow().onCloseRequested(async (request) => {
-    if ((await saveAll()) || wasWarned) return;
+    const areKept = await keepCorrections().then(
+      () => true,
+      () => false,
+    );
+    if (((await saveAll()) && areKept) || wasWarned) return;
     wasWarned = true;
     request.preventDefault();
     notify("error", t("Your last edit could not be saved. Close the window again to quit without it."));
@@ -73,6 +78,7 @@ export function launchWindow(languageProblem: string | null): void {
     ({ launch }) => {
       runInBackground(openFirstFile(launch));
       runInBackground(listenForFiles());
+      runInBackground(resumeCorrections());
     },
     (error: unknown) => useApp.setState({ failure: String(error) }),
   );

@@ -26,7 +26,7 @@ pub struct SettingFlags {
     #[arg(long, value_name = "N", value_parser = within(Settings::BATCHES))]
     batch: Option<u32>,
     /// Hide names, addresses and numbers that identify a person from the models, in all of the project's jobs from now
-    /// on; `privacy preview` shows which
+    /// on; `privacy preview` shows which [default: only in a job that uses a server on another computer]
     #[arg(long, alias = "pseudonymise", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pseudonymize: Option<bool>,
     /// The model that finds the names: a catalog id, a folder, or none [default: the catalog's choice]
@@ -59,6 +59,7 @@ impl SettingFlags {
         }
         settings.enhancer = self.enhancer.clone().or(settings.enhancer);
         settings.pseudonymize = self.pseudonymize.unwrap_or(settings.pseudonymize);
+        settings.trusts_servers = self.pseudonymize.map_or(settings.trusts_servers, |hides| !hides);
         settings.name_model = self.name_model.clone().or(settings.name_model);
         settings.filters_offence = self.filter_offence.unwrap_or(settings.filters_offence);
         settings.is_guided = self.guidance.unwrap_or(settings.is_guided);

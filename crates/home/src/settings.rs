@@ -42,6 +42,8 @@ pub struct Settings {
     /// Whether to hide personal data from the models, and put it back in what they write. Once a job has
     /// asked for it, it holds for the whole project until `project::privacy::set_pseudonymize` turns it off.
     pub pseudonymize: bool,
+    /// Whether a server on another computer may be sent personal data. Otherwise a job that uses one hides it.
+    pub trusts_servers: bool,
     /// The model that finds names to hide: a catalog id, a folder, or `none`. `None` means the catalog's
     /// choice.
     pub name_model: Option<String>,
@@ -69,6 +71,7 @@ impl Default for Settings {
             effort: 60,
             enhancer: None,
             pseudonymize: false,
+            trusts_servers: false,
             name_model: None,
             filters_offence: false,
             fuser: None,

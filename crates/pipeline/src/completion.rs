@@ -37,7 +37,11 @@ pub fn complete(context: JobContext, segment: SegmentId, prefix: &str) -> Result
     let mut hints = all_hints(&project.trace(segment.id)?.unwrap_or_default());
     hints.guesses.push(segment.target.text.clone());
     if settings.is_guided {
-        let finder = PrecedentFinder::new(project, &project::handle::pair(&task.from, &task.to))?;
+        let finder = PrecedentFinder::new(
+            project,
+            &project::handle::pair(&task.from, &task.to),
+            settings.pseudonymize,
+        )?;
         // No gate stands behind a completion.
         let precedents = finder.with_same_negation(&segment, finder.find(&segment)?);
         hints.precedents = finder.guidance(&segment, &precedents);

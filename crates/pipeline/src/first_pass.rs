@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use arms::Repository;
 use ensemble::PolicyKind;
 use home::Settings;
-use project::{COMPARE, Document};
+use project::{COMPARE, Document, TRANSLATE};
 use runtime::{ModelRules, scorers};
 
 use crate::context::JobContext;
@@ -52,6 +52,13 @@ pub(crate) fn before(
         return job();
     }
 
+    // Redrafts take their settings from the document's last translation, and must not wait for the downloads.
+    context.in_session(
+        document.id,
+        TRANSLATE,
+        &Settings { arms: plan.names(), ..settings.clone() },
+        |_| Ok::<_, Error>(()),
+    )?;
     let alone = Settings { arms: vec![first.clone()], policy: PolicyKind::Ucb, ..settings.clone() };
     let arms = Arms::Planned(Plan::new(runtime, &alone, from, to)?);
     let assemble = |setup: &Setup, gateway| setup.pipeline(gateway, None);

@@ -21,12 +21,14 @@ pub struct PrecedentFinder {
     pair: LanguagePair,
     glossary: Arc<Glossary>,
     negation: Negation,
+    hides: bool,
 }
 
 impl PrecedentFinder {
-    /// Makes a finder for one language pair of a project.
-    pub fn new(project: &Project, pair: &LanguagePair) -> Result<Self> {
+    /// Makes a finder for one language pair of a project. `hides` says whether the job hides personal data.
+    pub fn new(project: &Project, pair: &LanguagePair, hides: bool) -> Result<Self> {
         Ok(Self {
+            hides,
             project: project.clone(),
             pair: pair.clone(),
             glossary: project::terms::glossary(project, pair)?,
@@ -40,7 +42,7 @@ impl PrecedentFinder {
         if !text::has_words(&segment.source.text) {
             return Ok(Vec::new());
         }
-        let found = precedents::find(&self.project, &self.pair, segment, MAX_PRECEDENTS)?;
+        let found = precedents::find(&self.project, &self.pair, segment, self.hides, MAX_PRECEDENTS)?;
         Ok(if Negation::is_known(&self.pair.to) { found } else { self.with_same_negation(segment, found) })
     }
 

@@ -75,7 +75,12 @@ impl Setup<'_> {
         assemble: impl FnOnce(&Setup, Gateway) -> Result<Pipeline>,
         work: impl FnOnce(&Pipeline, SessionId) -> Result<T>,
     ) -> Result<T> {
-        let settings = &Settings { arms: arms.names(), ..privacy::adopt_privacy(context.project, settings)? };
+        let mut settings =
+            Settings { arms: arms.names(), ..privacy::adopt_privacy(context.project, settings)? };
+        if let Arms::Planned(plan) = &arms {
+            settings.pseudonymize = plan.hides(&settings);
+        }
+        let settings = &settings;
         context.in_session(document.id, purpose, settings, |session| {
             let timings = Timings::default();
             let pipeline = timings.time("load", || {
@@ -118,7 +123,7 @@ impl Setup<'_> {
             wants_matches: scorer.is_some() || arms.names().iter().any(|name| arms.reads_matches(name)),
             wants_preceding: arms.names().iter().any(|name| arms.has_places_for_hints(name)),
             precedents: if self.settings.is_guided {
-                Some(PrecedentFinder::new(project, &pair)?)
+                Some(PrecedentFinder::new(project, &pair, self.settings.pseudonymize)?)
             } else {
                 None
             },
@@ -263,8 +268,7 @@ impl Setup<'_> {
     fn guards(&self, plan: &Plan) -> Result<Guards> {
         let names = names::in_document(self.context, self.document.id, self.settings)?;
         if let Some(warning) = names.warning {
-            let is_remote = |(_, source): &(String, ArmSource)| matches!(source, ArmSource::Server(server) if server.remote_host().is_some());
-            if names.is_model_missing && plan.arms.iter().chain(&plan.enhancer).any(is_remote) {
+            if names.is_model_missing && plan.has_remote_server() {
                 return Err(Error::NamesNotHidden(warning));
             }
             self.context.reporter.warn(warning);

@@ -14,12 +14,13 @@ use crate::memory::with_link;
 const MAX_LETTERS: usize = 2000;
 
 /// Finds at most `limit` units that together cover a segment's words, the most useful first. It leaves out the segment
-/// itself, and what comes from work whose personal data is hidden. In such work it takes only the segment's own
-/// document, as names are looked for nowhere else.
+/// itself, and what comes from work whose personal data is hidden. For a job that `hides` such data it takes only the
+/// segment's own document, as names are looked for nowhere else.
 pub fn find(
     project: &Project,
     pair: &LanguagePair,
     segment: &Segment,
+    hides: bool,
     limit: usize,
 ) -> Result<Vec<Precedent>> {
     let folded = text::folded(&segment.source.text, &pair.from);
@@ -32,7 +33,7 @@ pub fn find(
         file.with_store(|store| store.coverage(pair, &features, length, 2 * limit, &identity))
     };
     let mut all = search(project)?;
-    if project.pseudonymizes()? {
+    if hides {
         all.units.retain(|(hit, _)| hit.own.is_some_and(|(document, _)| document == segment.document));
     } else {
         for (link, library) in project.libraries()? {

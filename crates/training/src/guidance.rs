@@ -116,7 +116,7 @@ fn work_through(
         lines.iter().map(|[source, _]| source.replace(['\r', '\n', '\0'], " ") + "\n").collect();
     let source = Source::from_reader("the job", text.as_bytes(), task.from.clone(), Format::Lines.into())?;
     let document = importing::import(project, &source, &task.to, None)?;
-    let finder = PrecedentFinder::new(project, &pair)?;
+    let finder = PrecedentFinder::new(project, &pair, project.pseudonymizes()?)?;
     let mut examples = Vec::new();
     for (segment, [_, reference]) in project.stored_segments(document.id)?.iter().zip(lines) {
         let hints =

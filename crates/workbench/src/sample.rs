@@ -20,6 +20,8 @@ pub struct Sample {
     pub to: String,
     /// The settings that name the small models.
     pub settings: Settings,
+    /// The right translation of the second segment. It mends a word that the models get wrong in later ones too.
+    pub correction: String,
 }
 
 /// Writes the sample into the user's folder.
@@ -27,5 +29,6 @@ pub fn write(home: &Home) -> Result<Sample> {
     let path = home.place("", "The river market.txt")?;
     OutputFile::new(&path)?.write(include_bytes!("../../../assets/sample.txt"))?;
     let settings = Settings { arms: vec!["t5-small".into(), "t5-base".into()], ..Settings::default() };
-    Ok(Sample { path, from: "en".into(), to: "de".into(), settings })
+    let correction = include_str!("../../../assets/sample-correction.txt").trim().into();
+    Ok(Sample { path, from: "en".into(), to: "de".into(), settings, correction })
 }

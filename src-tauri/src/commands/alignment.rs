@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use tauri::ipc::Channel;
 use ts_rs::TS;
-use workbench::alignment::{Alignment, AlignmentFile, add_to_memory};
+use workbench::alignment::{Alignment, AlignmentFile, add_to_memory, unfinished};
 use workbench::term_suggestions::{TermLimits, TermSuggestion, suggest};
 use workbench::{Charset, Event, Format, Imported, Language, ReadOptions, Source};
 
@@ -57,6 +57,16 @@ pub async fn save_alignment(
 #[tauri::command]
 pub async fn add_alignment(app: App<'_>, alignment: Alignment, is_private: bool) -> Reply<Imported> {
     app.with_project(move |project| add_to_memory(project, &alignment, is_private)).await
+}
+
+#[tauri::command]
+pub async fn unfinished_alignment(app: App<'_>) -> Reply<Option<Alignment>> {
+    app.with_workbench(|workbench| unfinished::read(workbench.home())).await
+}
+
+#[tauri::command]
+pub async fn keep_alignment(app: App<'_>, alignment: Option<Alignment>) -> Reply<()> {
+    app.with_workbench(move |workbench| unfinished::keep(workbench.home(), alignment.as_ref())).await
 }
 
 #[tauri::command]

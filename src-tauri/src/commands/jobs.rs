@@ -71,6 +71,13 @@ pub async fn open_lab(app: App<'_>) -> Reply<()> {
     let program = std::env::current_exe()
         .map_err(Message::new)?
         .with_file_name(format!("tarjuman-lab{}", std::env::consts::EXE_SUFFIX));
+    if !program.exists() {
+        let missing = format!(
+            "{} is not there; after `cargo xtask start` it takes some minutes to build",
+            program.display()
+        );
+        return Err(Message::new(missing));
+    }
     let mut command = std::process::Command::new(&program);
     let started = command.arg("--").args(app.project().await?.path()).spawn();
     let mut lab =

@@ -132,6 +132,11 @@ pub async fn forget_project(app: App<'_>, path: PathBuf) -> Reply<()> {
 }
 
 #[tauri::command]
+pub async fn delete_project(app: App<'_>, path: PathBuf) -> Reply<()> {
+    app.with_workbench(move |workbench| recent::delete(workbench.home(), &path)).await
+}
+
+#[tauri::command]
 pub async fn take_opened_files(files: State<'_, OpenedFiles>) -> Reply<Vec<PathBuf>> {
     Ok(std::mem::take(&mut *files.0.lock().await))
 }

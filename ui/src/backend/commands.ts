@@ -15,6 +15,10 @@ export const backend = {
     invoke("save_alignment", { alignment, path, hasProject }),
   addAlignment: (alignment: T.DocumentAlignment, isPrivate: boolean): Promise<T.Imported> =>
     invoke("add_alignment", { alignment, isPrivate }),
+  unfinishedAlignment: (): Promise<T.DocumentAlignment | null> =>
+    invoke("unfinished_alignment"),
+  keepAlignment: (alignment: T.DocumentAlignment | null): Promise<void> =>
+    invoke("keep_alignment", { alignment }),
   suggestTerms: (pair: [T.Language, T.Language], minCount: number): Promise<Array<T.TermSuggestion>> =>
     invoke("suggest_terms", { pair, minCount }),
   findings: (document: T.DocumentId): Promise<Array<T.Finding>> =>
@@ -315,6 +319,8 @@ export const backend = {
     invoke("recent_projects"),
   forgetProject: (path: string): Promise<void> =>
     invoke("forget_project", { path }),
+  deleteProject: (path: string): Promise<void> =>
+    invoke("delete_project", { path }),
   takeOpenedFiles: (): Promise<Array<string>> =>
     invoke("take_opened_files"),
   sample: (): Promise<T.Sample> =>

@@ -3288,7 +3288,11 @@ to: string,
 /**
  * The settings that name the small models.
  */
-settings: Settings, };
+settings: Settings,
+/**
+ * The right translation of the second segment. It mends a word that the models get wrong in later ones too.
+ */
+correction: string, };
 
 /**
  * The result of saving an edit.
@@ -3634,6 +3638,10 @@ enhancer: string | null,
  * asked for it, it holds for the whole project until `project::privacy::set_pseudonymize` turns it off.
  */
 pseudonymize: boolean,
+/**
+ * Whether a server on another computer may be sent personal data. Otherwise a job that uses one hides it.
+ */
+trusts_servers: boolean,
 /**
  * The model that finds names to hide: a catalog id, a folder, or `none`. `None` means the catalog's
  * choice.

@@ -40,7 +40,7 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
     });
   const start = (): void => {
     showDialog(null);
-    void translate({ ...settings, pseudonymize: true }, again);
+    void translate(settings, again);
   };
   return (
     <Modal title={t("What is hidden from the models")} isWide>

@@ -9,7 +9,7 @@ import { t } from "../messages";
 import { Meter } from "../parts/Meter";
 import { Problem } from "../parts/Problem";
 import { listOf, size } from "../parts/wording";
-import { changePreferences, useStartup } from "../state/app";
+import { changePreferences, remoteHosts, useStartup } from "../state/app";
 import { dismissFailure, useModels } from "../state/models";
 import { runInBackground } from "../state/notices";
 
@@ -42,16 +42,11 @@ export function ModelLocation({ model }: { model: Model }): JSX.Element {
 
 /** Says so if any of `arms` is a server on another machine. */
 export function RemoteServerWarning({ arms }: { arms: string[] }): JSX.Element | null {
-  const isUsed = (name: string): boolean => arms.some((arm) => arm.toLowerCase() === name.toLowerCase());
-  const hosts = new Set(
-    useStartup()
-      .remote_servers.filter(([name]) => isUsed(name))
-      .map(([, host]) => host),
-  );
-  if (hosts.size === 0) return null;
+  const hosts = remoteHosts(useStartup(), arms);
+  if (hosts.length === 0) return null;
   return (
     <span className="leaves" role="note">
-      <CloudUpload /> {t("Text leaves this computer, for {names}", { names: listOf([...hosts]) })}
+      <CloudUpload /> {t("Text leaves this computer, for {names}", { names: listOf(hosts) })}
     </span>
   );
 }

@@ -152,6 +152,7 @@ export function FileDialog({ paths, joins = false, replaces, from: known }: Prop
       <FileFields source={intake} onChange={setIntake} />
       <ChosenModels choice={choice} />
       <SettingFields
+        arms={choice.arms}
         models={choice.error === undefined && <ModelPicker choice={choice} />}
         needsAttention={choice.models !== undefined && choice.arms.length === 0}
         settings={settings}

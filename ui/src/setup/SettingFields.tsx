@@ -2,8 +2,8 @@ import { type JSX, type ReactNode, useEffect, useRef } from "react";
 
 import type { Device, PolicyKind, Precision, Preset, Settings } from "../backend/types";
 import { t } from "../messages";
-import { corrects, deviceOf, fuses, hasGroup, POLICIES } from "../parts/wording";
-import { useStartup } from "../state/app";
+import { corrects, deviceOf, fuses, hasGroup, listOf, POLICIES } from "../parts/wording";
+import { remoteHosts, useStartup } from "../state/app";
 
 const DEVICES: Record<Device, string> = {
   auto: t("The best there is"),
@@ -15,22 +15,27 @@ const DEVICES: Record<Device, string> = {
 interface Props {
   settings: Settings;
   onChange: (settings: Settings) => void;
-  /** More fields for the folded part. */
+  /** The models that are ticked. */
+  arms: string[];
   /** The choice of models, where it belongs under More settings. */
   models?: ReactNode;
   /** Whether something there must be chosen before the job can start, which unfolds it. */
   needsAttention?: boolean;
+  /** More fields for the folded part. */
   children?: ReactNode;
 }
 
 export function SettingFields({
   settings,
   onChange,
+  arms,
   models,
   needsAttention = false,
   children,
 }: Props): JSX.Element {
-  const { devices, best_backend } = useStartup();
+  const startup = useStartup();
+  const { devices, best_backend } = startup;
+  const hosts = remoteHosts(startup, [...arms, settings.enhancer]);
   const change = (part: Partial<Settings>): void => onChange({ ...settings, ...part });
   const more = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
@@ -68,6 +73,17 @@ export function SettingFields({
           "Hide names and other personal data from the models, in the whole project. You see what is hidden first.",
         )}
       </label>
+      {hosts.length > 0 && !settings.pseudonymize && (
+        <label className="check">
+          <input
+            type="checkbox"
+            name="hides-from-servers"
+            checked={!settings.trusts_servers}
+            onChange={({ target }) => change({ trusts_servers: !target.checked })}
+          />
+          {t("Hide personal data while text goes to {hosts}", { hosts: listOf(hosts) })}
+        </label>
+      )}
       <details ref={more} className="more">
         <summary>{t("More settings")}</summary>
         {models}
@@ -180,7 +196,7 @@ export function SettingFields({
               />
             </label>
           )}
-          {settings.pseudonymize && (
+          {(settings.pseudonymize || hosts.length > 0) && (
             <label>
               {t("Model that finds names")}
               <input

@@ -46,7 +46,7 @@ export function SettingsDialog({ document }: { document: DocumentInfo }): JSX.El
     >
       <ModelPicker choice={choice} />
       <RemoteServerWarning arms={choice.arms} />
-      <SettingFields settings={settings} onChange={setSettings} />
+      <SettingFields arms={choice.arms} settings={settings} onChange={setSettings} />
       <label className="check">
         <input type="checkbox" checked={again} onChange={({ target }) => setAgain(target.checked)} />
         {t("Also redo the machine translations that nobody has edited or confirmed")}

@@ -1,10 +1,11 @@
-import { Files, X } from "lucide-react";
+import { Files, Trash2, X } from "lucide-react";
 import { type JSX, useState } from "react";
 
 import { backend } from "../backend/commands";
 import type { RecentProject } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { rich, t } from "../messages";
+import { Confirmation } from "../parts/Confirmation";
 import { IconButton } from "../parts/IconButton";
 import { Meter } from "../parts/Meter";
 import { Problem } from "../parts/Problem";
@@ -13,10 +14,10 @@ import { openProject } from "../state/files";
 import { runInBackground } from "../state/notices";
 
 export function RecentProjects(): JSX.Element {
-  const [forgotten, setForgotten] = useState(0);
-  const { value: projects, error } = useQuery(backend.recentProjects, forgotten);
-  const forget = (path: string): void =>
-    runInBackground(backend.forgetProject(path).then(() => setForgotten(forgotten + 1)));
+  const [changes, setChanges] = useState(0);
+  const [toDelete, setToDelete] = useState<string | null>(null);
+  const { value: projects, error } = useQuery(backend.recentProjects, changes);
+  const change = (work: Promise<void>): void => runInBackground(work.then(() => setChanges(changes + 1)));
   return (
     <section className="recent">
       <h2>{t("Recent projects")}</h2>
@@ -33,7 +34,28 @@ export function RecentProjects(): JSX.Element {
         {projects?.map((project) => (
           <li key={project.path}>
             <Card project={project} />
-            <IconButton icon={X} label={t("Take off this list")} onClick={() => forget(project.path)} />
+            <span className="actions">
+              <IconButton
+                icon={Trash2}
+                label={t("Delete this project")}
+                onClick={() => setToDelete(project.path)}
+              />
+              <IconButton
+                icon={X}
+                label={t("Take off this list")}
+                onClick={() => change(backend.forgetProject(project.path))}
+              />
+            </span>
+            {toDelete === project.path && (
+              <Confirmation text={t("Delete this project and all its backups? This cannot be undone.")}>
+                <button onClick={() => setToDelete(null)}>{t("Keep it")}</button>
+                <button
+                  onClick={() => change(backend.deleteProject(project.path).finally(() => setToDelete(null)))}
+                >
+                  {t("Yes, delete")}
+                </button>
+              </Confirmation>
+            )}
           </li>
         ))}
       </ul>

@@ -82,3 +82,9 @@ export function changePreferences(change: Partial<Preferences>): Promise<void> {
   lastChange = saved.catch(() => undefined);
   return saved;
 }
+
+/** The other computers that these models would send text to. */
+export function remoteHosts(startup: Startup | null, arms: (string | null)[]): string[] {
+  const isUsed = (name: string): boolean => arms.some((arm) => arm?.toLowerCase() === name.toLowerCase());
+  return [...new Set(startup?.remote_servers.filter(([name]) => isUsed(name)).map(([, host]) => host))];
+}

@@ -185,8 +185,9 @@ export async function restoreBackup(path: string, backup: Backup): Promise<void>
 }
 
 export async function openSample(): Promise<void> {
-  const { path, from, to, settings } = await backend.sample();
+  const { path, from, to, settings, correction } = await backend.sample();
   await importFiles({ ...PLAIN_INTAKE, paths: [path], from, to, answers: { [path]: true } }, false);
+  useWorkspace.setState({ sampleCorrection: correction, isSideBySide: false });
   startTranslating(settings);
 }
 

@@ -2,7 +2,7 @@
 
 import { backend, type JobEvent } from "../backend/commands";
 import type { DocumentInfo, Segment, Settings, Summary } from "../backend/types";
-import { showDialog } from "./app";
+import { remoteHosts, showDialog, useApp } from "./app";
 import { storeNewDrafts } from "./learning";
 import { dismissAbout, notify, runInBackground } from "./notices";
 import { currentSegment, useWorkspace } from "./workspace";
@@ -74,8 +74,10 @@ export async function choosePrivacy(before: Settings, { pseudonymize }: Settings
 
 /** Starts a translation. Any data that is to be hidden is previewed first, and the job starts from there. */
 export function startTranslating(settings: Settings, again = false): void {
-  showDialog(settings.pseudonymize ? { kind: "privacy", settings, again } : null);
-  if (!settings.pseudonymize) void translate(settings, again);
+  const isRemote = remoteHosts(useApp.getState().startup, [...settings.arms, settings.enhancer]).length > 0;
+  const hides = settings.pseudonymize || (isRemote && !settings.trusts_servers);
+  showDialog(hides ? { kind: "privacy", settings, again } : null);
+  if (!hides) void translate(settings, again);
 }
 
 export function stop(): void {

@@ -52,6 +52,8 @@ export interface WorkspaceState {
   isRedrafting: boolean;
   /** A correction that has been made twice, and might be a term. */
   termOffer: TermOffer | null;
+  /** The correction that the sample's tour offers. Null if there is no tour. */
+  sampleCorrection: string | null;
   /** The device and precision of the last job. */
   backend: string | null;
   /** A counter that grows whenever the project may have new traces or rewards. */
@@ -80,6 +82,7 @@ export const EMPTY_WORKSPACE: WorkspaceState = {
   failedDownloads: [],
   isRedrafting: false,
   termOffer: null,
+  sampleCorrection: null,
   backend: null,
   changes: 0,
 };

@@ -15,6 +15,7 @@ import { Finder } from "./Finder";
 import { Grid } from "./Grid";
 import { JobBar } from "./JobBar";
 import { ReviewBar } from "./ReviewBar";
+import { SampleTour } from "./SampleTour";
 import { StatusBar } from "./StatusBar";
 import { TermOfferBar } from "./TermOfferBar";
 import { Toolbar } from "./Toolbar";
@@ -45,6 +46,7 @@ export function Workspace({ opened }: { opened: Opened }): JSX.Element {
         )}
         {panel?.kind === "preview" && <PreviewPanel document={opened.document} />}
         {panel?.kind === "review" && <ReviewPanel opened={opened} />}
+        <SampleTour />
         <TermOfferBar document={opened.document} />
         <JobBar />
         <TrainingBar />

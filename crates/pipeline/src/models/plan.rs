@@ -65,6 +65,17 @@ impl Plan {
         if plan.arms.is_empty() { Err(Error::NoArm(plan.failures)) } else { Ok(plan) }
     }
 
+    /// Whether text would go to a server on another computer.
+    pub fn has_remote_server(&self) -> bool {
+        let mut sources = self.arms.iter().chain(&self.enhancer).map(|(_, source)| source);
+        sources.any(|source| matches!(source, ArmSource::Server(server) if server.remote_host().is_some()))
+    }
+
+    /// Whether a job with these arms hides personal data.
+    pub fn hides(&self, settings: &Settings) -> bool {
+        settings.pseudonymize || !settings.trusts_servers && self.has_remote_server()
+    }
+
     /// Returns the names of all arms, also of those that cannot work today, so that a later session tries them again.
     pub fn names(&self) -> Vec<String> {
         let failed = self.failures.iter().map(|failure| failure.arm.clone());

@@ -12,6 +12,7 @@ use crate::context::JobContext;
 use crate::draft::Draft;
 use crate::error::{Result, with_current_resources};
 use crate::models::plan::Plan;
+use crate::precedents::PrecedentFinder;
 use crate::runner::Viewer;
 use crate::setup::{Arms, Setup};
 use crate::stages::select::Selector;
@@ -52,7 +53,8 @@ fn redraft_stale(
         Some(segment) => project.stored_segment(segment)?.position,
         None => None,
     };
-    let mut stale = StaleDrafts::new(project, document.id, cursor, everywhere, is_costly)?;
+    let finder = PrecedentFinder::new(project, &document.scope().pair(), plan.hides(&settings))?;
+    let mut stale = StaleDrafts::new(project, document.id, finder, cursor, everywhere, is_costly)?;
     let mut round = stale.take(1, || reporter.keep_going())?;
     if round.is_empty() || plan.arms.is_empty() {
         return Ok(0);

@@ -38,6 +38,7 @@ impl<'a> StaleDrafts<'a> {
     pub fn new(
         project: &'a Project,
         document: DocumentId,
+        finder: PrecedentFinder,
         cursor: Option<u32>,
         everywhere: bool,
         is_costly: bool,
@@ -57,7 +58,6 @@ impl<'a> StaleDrafts<'a> {
         if !everywhere {
             positions.truncate(MAX_CHECKED);
         }
-        let finder = PrecedentFinder::new(project, &project.scope(document)?.pair())?;
         Ok(Self {
             project,
             document,

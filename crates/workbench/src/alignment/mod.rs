@@ -4,6 +4,7 @@
 //! It is then written to an [`AlignmentFile`], or added to a project with [`add_to_memory`].
 
 mod output;
+pub mod unfinished;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
