@@ -41,7 +41,7 @@ enum Task {
         #[arg(long, default_value_t = 10)]
         factor: u32,
     },
-    /// Builds the command line for Windows, does a job with it under Wine, and type-checks the rest. It needs micromamba
+    /// Makes an installer for Windows in target/package, and tries it under Wine. It needs micromamba
     Windows,
     /// Runs the Arm kernels' tests under emulation. It needs micromamba
     Neon,
