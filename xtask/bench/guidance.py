@@ -12,7 +12,6 @@ from scores import lines
 JOBS = SHARED / "data/jobs"
 NAMES = ["software-en-de", "medical-en-fr", "manual-en-fr"]
 NTREX = SHARED / "data/parallel/ntrex"
-ONE_ARM_GREEDY = ["--policy", "ucb", "--beam", "1"]
 PART = os.environ.get("BENCH_PART", "test")
 THREADS = os.environ.get("BENCH_THREADS", "2")
 # Slower models work through only the start of each job.
@@ -26,11 +25,7 @@ Figures = dict[str, dict[str, float]]
 def simulate(job: Path, *flags: object) -> Figures:
     pair = ["--from", "en", "--to", job.name[-2:]]
     return dict(
-        json.loads(
-            run(
-                PROGRAM, "simulate", job, *pair, "--part", PART, "--threads", THREADS, *ONE_ARM_GREEDY, *flags
-            ).output
-        )
+        json.loads(run(PROGRAM, "simulate", job, *pair, "--part", PART, "--threads", THREADS, *flags).output)
     )
 
 
@@ -62,14 +57,14 @@ def start_table(names: list[str]) -> None:
 
 def jobs(_folder: Path) -> None:
     start_table(NAMES)
-    for title, flags in [("With the memory", []), ("With no memory", ["--no-memory"])]:
+    for title, flags in [("With no memory", ["--no-memory"]), ("With the memory", [])]:
         report(title, [simulate(JOBS / name, "--arm", "t5-small", *flags) for name in NAMES])
 
 
 def models(folder: Path) -> None:
     start_table(NAMES)
     short = [shortened(folder, name, FEW_LINES) for name in NAMES]
-    for arms in [["t5-base"], ["t5-small", "t5-base"]]:
+    for arms in [["t5-small"], ["t5-base"], ["t5-small", "t5-base"]]:
         flags = [flag for arm in arms for flag in ["--arm", arm]]
         report(" and ".join(arms), [simulate(job, *flags) for job in short])
 

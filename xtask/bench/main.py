@@ -28,7 +28,6 @@ PARTS = {
     "damage": ("damage", "report"),
     "detect": ("scores", "detection"),
     "reward": ("scores", "ranking"),
-    "qe-cost": ("scores", "cost"),
     "marks": ("scores", "mark_caution"),
     "desktop": ("ensemble", "desktop"),
     "live": ("ensemble", "live"),

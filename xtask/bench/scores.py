@@ -10,7 +10,7 @@ import statistics
 from pathlib import Path
 from typing import Any
 
-from runs import PROGRAM, ROOT, SHARED, header, medians, news, row, run, save, translate
+from runs import PROGRAM, ROOT, SHARED, header, news, row, run, save
 
 DATA = SHARED / "data"
 CACHE = ROOT / "target/estimates.tarjuman"
@@ -118,14 +118,3 @@ def ranking(_: Path) -> None:
     for ranker, figures in means.items():
         bleu, chrf, accuracy = map(statistics.mean, zip(*figures, strict=True))
         row("Mean", ranker, f"{bleu:.2f}", "", f"{chrf:.2f}", f"{accuracy:.3f}")
-
-
-def cost(folder: Path) -> None:
-    text = save(folder, news("en", 300))
-
-    def steps() -> list[float]:
-        seconds = translate(text, "--arm t5-base --json").steps
-        return [seconds[step] for step in ["translate", "embed", "score"]]
-
-    header("Seconds for 300 lines: t5-base", "Reading the sources", "Scoring")
-    row(*(f"{seconds:.2f}" for seconds in medians(steps)))

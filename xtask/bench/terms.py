@@ -105,7 +105,7 @@ def obedience(folder: Path) -> None:
     for model in MODELS:
         plain: list[str] = []
         for name, flag in [("none", ""), (f"{len(terms)} terms", f"--library {folder / 'library'}")]:
-            done = translate(text, f"--arm {model} {flag}")
+            done = translate(text, f"--arm {model} --beam 2 {flag}")
             outputs = done.output.split("\n")[:-1]
             plain = plain or outputs
             required = [
@@ -144,7 +144,7 @@ def placement(folder: Path) -> None:
     header("Aligned by", "Tags", "On the right word", "On that word alone")
     for name, flags in [("the encoder", ["--project", folder / "project"]), ("the arm", [])]:
         output = run(
-            PROGRAM, "translate", page, "--from", "en", "--to", "de", "--arm", "t5-small", "--beam", 1, *flags
+            PROGRAM, "translate", page, "--from", "en", "--to", "de", "--arm", "t5-small", *flags
         ).output
         found = [
             (term, "".join(re.findall("<b>(.*?)</b>", line)))

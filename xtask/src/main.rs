@@ -60,7 +60,7 @@ enum Task {
     /// Measures speed, memory and BLEU beside the peers; see docs/evaluation/performance.md
     Bench {
         /// Some of: speed, speed-base, bleu, start, encoder, shapes, gguf, firefox, busy, job, stats, pipeline,
-        /// desktop, live, reading, beam, marks, metrics, qe, damage, detect, reward, qe-cost,
+        /// desktop, live, reading, beam, marks, metrics, qe, damage, detect, reward,
         /// savings, terms, tags, memory, culture, notes, tokenizer, retraining, queue, domain, language, mode, fusion,
         /// guidance, guidance-models, guidance-others, guidance-news, guidance-scale;
         /// or check, gpu, redrafts, saves or window alone [default: all but those five]
