@@ -55,6 +55,7 @@ mod results;
 mod reward_model;
 mod scores;
 mod servers;
+mod stored_files;
 mod support;
 mod tokenization;
 mod training;

@@ -121,67 +121,6 @@ fn a_killed_run_continues_where_it_stopped() {
     assert_eq!(sandbox.json(["project", "rewards", "p"]).len(), 50, "no segment is translated twice");
 }
 
-/// The file is never regenerated: it stands for the projects that users have.
-#[test]
-fn a_project_of_format_one_opens_whole() {
-    let sandbox = Sandbox::offline();
-    std::fs::copy(fixture_path("format-1.tarjuman"), sandbox.path("p")).unwrap();
-    assert_eq!(
-        sandbox.output(["project", "export", "p"]),
-        "Das Haus ist klein. Danke schön.\r\n\r\nBus 14 kam zu spät.\r\n"
-    );
-    let rows = sandbox.json(["project", "segments", "p", "--json"]);
-    assert_eq!(column(&rows, "status"), ["machine", "confirmed", "edited"]);
-    assert_eq!(rows[0]["trace"]["choice"]["policy"], "linucb");
-    assert_eq!(column(&sandbox.json(["project", "rewards", "p"]), "origin"), ["qe", "qe", "qe", "post_edit"]);
-    assert_eq!(sandbox.json(["project", "policy", "p", "--json"]).len(), 2);
-    assert_eq!(
-        sandbox.json(["memory", "search", "Thank you.", "--project", "p", "--json"])[0][0]["target"],
-        "Danke schön."
-    );
-    assert_eq!(sandbox.json(["project", "undo", "p", "--json"])[0]["status"], "machine");
-}
-
-#[test]
-fn a_project_of_format_2_keeps_its_scores_beside_those_of_a_new_scorer() {
-    let sandbox = Sandbox::new();
-    std::fs::copy(fixture_path("format-2.tarjuman"), sandbox.path("p")).unwrap();
-    let old = sandbox.json(["project", "segments", "p", "--json"]);
-    assert_eq!(column(&old, "status"), ["machine", "confirmed"]);
-    assert!(old[0]["qe"].as_f64() > Some(0.9));
-    assert!(sandbox.output(["project", "show", "p", "1"]).contains("MiniLM similarity + rule checks (v1)"));
-    assert!(sandbox.output(["project", "compare", "p", "1", "--arm", "copy"]).contains("left untranslated"));
-    assert_eq!(sandbox.json(["project", "policy", "p", "--json"])[0]["arm"], "t5-small");
-}
-
-#[test]
-fn a_project_of_format_6_opens_with_its_resources_labels_and_training() {
-    let sandbox = Sandbox::offline();
-    std::fs::copy(fixture_path("format-6.tarjuman"), sandbox.path("p")).unwrap();
-    assert_eq!(sandbox.output(["project", "export", "p"]), "# Odò\n\nIlé náà *kéré* gan-an. Ẹ ṣeun.\n");
-    assert_eq!(
-        column(&sandbox.json(["project", "segments", "p", "--json"]), "status"),
-        ["machine", "confirmed", "machine"]
-    );
-    assert!(sandbox.output(["project", "comment", "p", "2"]).contains("Ask the client."));
-    assert_eq!(
-        sandbox.json(["memory", "search", "Good morning.", "--project", "p", "--json"])[0][0]["target"],
-        "Ẹ káàárọ̀."
-    );
-    assert_eq!(
-        sandbox.json(["glossary", "search", "The river", "--project", "p", "--json"])[0][0]["target"],
-        "odò"
-    );
-    assert!(sandbox.output(["culture", "list", "--project", "p"]).contains("a piece of cake"));
-    assert_eq!(column(&sandbox.json(["labels", "export", "--project", "p"]), "annotator"), ["test", "test"]);
-    assert!(sandbox.output(["project", "charts", "p"]).contains("training a,Loss"));
-    let file = rusqlite::Connection::open(sandbox.path("p")).unwrap();
-    let manual = include_str!("../../docs/reference/schema.md");
-    for example in manual.split("```sql").skip(1) {
-        file.prepare(example.split(';').next().unwrap()).unwrap();
-    }
-}
-
 #[test]
 fn a_text_is_translated_once_for_each_model_and_settings() {
     let sandbox = Sandbox::quick();

@@ -180,6 +180,28 @@ fn a_migration_is_backed_up_and_is_applied_whole_or_not_at_all() {
     );
 }
 
+/// No fixture has a format between two releases, so each is made by taking an older one part of the way.
+#[test]
+fn a_project_of_every_format_opens_with_its_segments() {
+    let folder = tempfile::tempdir().unwrap();
+    for format in 1..=FORMAT_VERSION {
+        let stored = [6, 2, 1].into_iter().find(|stored| *stored <= format).unwrap();
+        let path = folder.path().join(format.to_string());
+        let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
+        fs::copy(format!("{fixtures}/format-{stored}.tarjuman"), &path).unwrap();
+        let file = Connection::open(&path).unwrap();
+        file.execute_batch(&migrations::MIGRATIONS[stored..format].concat()).unwrap();
+        file.pragma_update(None, "user_version", format as i64).unwrap();
+        let sql = "SELECT target FROM segments ORDER BY position";
+        let targets: Vec<String> = queries::Queries::all(&file, sql, [], |row| row.get(0)).unwrap();
+        drop(file);
+        let segments =
+            Store::open(&path, Access::Write, None, SCORER).unwrap().segments(DocumentId(1)).unwrap();
+        assert!(targets.len() > 1);
+        assert!(segments.iter().map(|segment| &segment.target.text).eq(&targets), "format {format}");
+    }
+}
+
 #[test]
 fn a_new_version_of_the_file_ends_the_undoing_of_a_split() {
     let mut store = project(&["one two", "three"]);

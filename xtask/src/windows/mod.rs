@@ -12,7 +12,8 @@ use crate::{PROGRAMS, notices, setup};
 const TARGET: &str = "x86_64-pc-windows-gnu";
 const FOLDER: &str = "target/windows";
 /// What the build makes for the installer. The uninstaller in `packaging/windows.nsi` names the same files.
-const BUILT_FILES: [&str; 4] = ["tarjuman.exe", "tarjuman-desktop.exe", "tarjuman-lab.exe", "WebView2Loader.dll"];
+const BUILT_FILES: [&str; 4] =
+    ["tarjuman.exe", "tarjuman-desktop.exe", "tarjuman-lab.exe", "WebView2Loader.dll"];
 
 pub fn run(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, &["g++-mingw-w64-x86-64-posix", "nsis", "wine", "wine64"])?;
@@ -31,11 +32,16 @@ fn make_installer(shell: &Shell) -> Result<PathBuf> {
         shell.copy_file(format!("{FOLDER}/{TARGET}/release/{name}"), &stage)?;
     }
     shell.copy_file("LICENSE", &stage)?;
-    let selection: Vec<String> = PROGRAMS.map(String::from).into_iter().chain([format!("--target={TARGET}")]).collect();
+    let selection: Vec<String> =
+        PROGRAMS.map(String::from).into_iter().chain([format!("--target={TARGET}")]).collect();
     shell.write_file(stage.join("NOTICES.md"), notices::collect(shell, &selection)?)?;
     let version = env!("CARGO_PKG_VERSION");
     let installer = shell.create_dir("target/package")?.join(format!("tarjuman_{version}_x64-setup.exe"));
-    cmd!(shell, "makensis -V2 -DSTAGE={stage} -DVERSION={version} -DOUTPUT={installer} packaging/windows.nsi").run()?;
+    cmd!(
+        shell,
+        "makensis -V2 -DSTAGE={stage} -DVERSION={version} -DOUTPUT={installer} packaging/windows.nsi"
+    )
+    .run()?;
     Ok(installer)
 }
 

@@ -66,7 +66,8 @@ fn go_on_after_a_kill(wine: &Wine) -> Result<()> {
     wine.shell.write_file("buses.txt", lines)?;
     let translate = format!("{TRANSLATE} buses.txt --lines --project buses.tarjuman");
     let mut job = Command::from(wine.tarjuman(&translate)).stdout(Stdio::null()).spawn()?;
-    let listing = || wine.tarjuman("project segments buses.tarjuman --only machine").quiet().ignore_stderr().read();
+    let listing =
+        || wine.tarjuman("project segments buses.tarjuman --only machine").quiet().ignore_stderr().read();
     while !listing().is_ok_and(|drafts| drafts.contains("Bus")) && job.try_wait()?.is_none() {
         sleep(Duration::from_millis(200));
     }
