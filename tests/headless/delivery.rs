@@ -96,7 +96,10 @@ fn a_change_to_a_segment_that_was_since_split_or_merged_stays_open_with_a_cautio
     sandbox.output(["project", "merge", "p", "1"]);
     let open = sandbox.json(["project", "review", "p", "back.xlf", "--accept", "all", "--json"]);
     assert_eq!(column(&open, "suggested"), ["Schließ das Tor. Sperr zu.", "Nimm Platz und warte."]);
-    assert!(column(&open, "caution").iter().all(|caution| caution.contains("split or merged")));
+    let [merged, split] = [0, 1].map(|index| open[index]["id"].to_string());
+    sandbox.fails(["project", "review", "p", "--accept", &split], &["was split"]);
+    sandbox.output(["project", "review", "p", "--accept", &merged]);
+    assert!(sandbox.output(["project", "export", "p"]).starts_with("Schließ das Tor. Sperr zu. Setz dich"));
     sandbox.fails(["project", "merge", "p", "2"], &["accept or reject"]);
 }
 

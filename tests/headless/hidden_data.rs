@@ -69,6 +69,16 @@ fn a_server_on_another_computer_gets_no_personal_data_unless_the_user_says_so() 
 }
 
 #[test]
+fn the_preview_tells_of_the_segments_in_which_nothing_was_found() {
+    let sandbox = Sandbox::offline();
+    sandbox.write("a.txt", "Maria Lindqvist is ill. Write to ada@example.org.");
+    sandbox.output(args!["project", "add", "p", "a.txt", PAIR]);
+    let preview = ["privacy", "preview", "p", "--name-model", "none"];
+    assert!(sandbox.succeeds(preview).1.contains("1 segment would be sent with nothing hidden"));
+    assert!(sandbox.output(args![preview, "--all"]).contains("Maria Lindqvist"));
+}
+
+#[test]
 fn only_the_user_turns_hiding_off() {
     let (sandbox, prompts) = sandbox_that_hides();
     sandbox.output(args!["translate", "a.txt", PAIR, "--project", "p", "--again", "--pseudonymize=false"]);

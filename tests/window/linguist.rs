@@ -85,7 +85,8 @@ fn personal_data_is_previewed_first_and_a_new_note_changes_the_translation() {
     window.keys(&[ENTER]);
     window.wait_for(".privacy .sent", "For {p1} the exam");
     window.write("Falcon");
-    window.keys(&[ENTER]);
+    // A name that is still in the box is hidden, and nothing is sent yet.
+    window.press_button("Translate with these hidden");
     window.wait_for(".privacy .chips", "Always hidden Falcon");
     window.wait_for(".privacy .sent", "Call {p1} on {p2}.");
     window.screenshot("privacy");

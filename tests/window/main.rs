@@ -99,6 +99,8 @@ fn the_sample_shows_the_choice_and_a_second_candidate() {
     window.wait_for(".tour", "which models were asked");
     window.screenshot("sample-side-by-side");
     window.press_button("Finish");
+    assert_eq!(workbench::Home::at(home.path()).preferences().unwrap().to, None);
+    window.press_function_key(2);
     window.click(&row(6, " .target"));
     window.wait_for(".side-by-side .advisers", "the most trusted model");
     window.wait_for(".side-by-side .choice", "t5-base");

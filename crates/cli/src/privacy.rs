@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use workbench::{Project, Workbench, privacy, settings};
 
-use crate::output::{print, table, warn};
+use crate::output::{count, note, print, table, warn};
 use crate::place::Place;
 use crate::progress::follow;
 
@@ -25,6 +25,9 @@ enum Action {
         /// A catalog id, a folder, or none [default: the one that the document was translated with]
         #[arg(long, value_name = "MODEL")]
         name_model: Option<String>,
+        /// Also list the segments in which nothing was found, where a name may have been missed
+        #[arg(long)]
+        all: bool,
     },
     /// Hides personal data from the models in all of the project's jobs, as --pseudonymize does
     On {
@@ -68,7 +71,7 @@ impl Texts {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         match self.action {
-            Action::Preview { at, name_model } => at.with(|project, document| {
+            Action::Preview { at, name_model, all } => at.with(|project, document| {
                 workbench::set_threads(None);
                 let mut settings = privacy::with_own_privacy(
                     project,
@@ -77,7 +80,15 @@ impl Arguments {
                 settings.name_model = name_model.or(settings.name_model);
                 let preview = follow(Workbench::new().preview_privacy(project, document, settings))?;
                 preview.warning.iter().for_each(warn);
-                at.print(preview.segments, ["segment", "sent"], |segment| {
+                let (listed, others): (Vec<_>, Vec<_>) =
+                    preview.segments.into_iter().partition(|segment| all || !segment.hidden.is_empty());
+                if !others.is_empty() {
+                    note(format!(
+                        "{} would be sent with nothing hidden; --all lists them",
+                        count(others.len() as u32, "segment")
+                    ));
+                }
+                at.print(listed, ["segment", "sent"], |segment| {
                     let hidden: Vec<String> =
                         segment.hidden.iter().map(|one| format!("{}: {}", one.kind, one.text)).collect();
                     [segment.number.to_string(), format!("{}  [{}]", segment.sent, hidden.join("; "))]

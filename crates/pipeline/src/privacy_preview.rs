@@ -14,7 +14,7 @@ use crate::names;
 /// What pseudonymisation would hide in a document.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PrivacyPreview {
-    /// The segments that have something to hide.
+    /// Every segment, as a name may have been missed in any.
     pub segments: Vec<HiddenSegment>,
     /// The name of the model that looked for names.
     pub name_model: Option<String>,
@@ -22,7 +22,7 @@ pub struct PrivacyPreview {
     pub warning: Option<String>,
 }
 
-/// A segment that has something to hide.
+/// A segment, with what is hidden in it.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct HiddenSegment {
     /// The segment's number.
@@ -63,7 +63,7 @@ pub fn preview(context: JobContext, document: DocumentId, settings: &Settings) -
                 kind: secret.kind,
             });
         }
-        if let Some(position) = segment.position.filter(|_| !hidden.is_empty()) {
+        if let Some(position) = segment.position.filter(|_| !source.trim().is_empty()) {
             let sent = pseudonymizer.over(&source).cover(&source);
             segments.push(HiddenSegment { number: position + 1, source, sent, hidden });
         }

@@ -26,6 +26,11 @@ pub enum Error {
         /// Why the library did not get the change.
         cause: Box<Error>,
     },
+    /// A reviewer's change was to be accepted for a part of the segment that it was written for.
+    #[error(
+        "this change was written before its segment was split, and would repeat the other part; carry it over by hand, and then reject it"
+    )]
+    SplitSinceReview,
     /// The backup to be restored is gone.
     #[error("{} no longer has that backup", .0.display())]
     NoSuchBackup(PathBuf),

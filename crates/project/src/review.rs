@@ -23,8 +23,10 @@ use crate::{inputs, segments, sharing};
 const UNNAMED: &str = "Reviewer";
 /// How many rows that fit no segment are quoted in a warning.
 const MAX_QUOTED: usize = 5;
-/// What a suggestion has in place of its base's hash, if its segment was split or merged while the file was away.
-const RESHAPED: &str = "reshaped";
+/// What a suggestion has in place of its base's hash, if its segments were merged while the file was away.
+const MERGED: &str = "merged";
+/// The same if it now covers other words of the source than its segment does, as after a split.
+const SPLIT: &str = "split";
 
 /// What a reviewer's file has brought.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -110,6 +112,37 @@ impl SegmentFinder {
     }
 }
 
+/// The rows whose segments one segment has taken the place of.
+#[derive(Default)]
+struct JoinedRows {
+    source: String,
+    target: TaggedText,
+    /// Who has changed one of the rows, if anyone has.
+    reviewer: Option<String>,
+}
+
+impl JoinedRows {
+    fn add(&mut self, row: &ReturnedRow, former: &Segment, changed_by: Option<&str>) {
+        let part = target_of(row, former);
+        let highest = self.target.highest_number();
+        let offset = if part.tags.iter().all(|tag| tag.number() > highest) { 0 } else { highest };
+        self.target.append(if self.target.is_blank() { "" } else { " " }, &part, offset);
+        self.source += &former.source.text;
+        self.reviewer = self.reviewer.take().or(changed_by.map(Into::into));
+    }
+
+    fn into_suggestion(self, segment: &Segment) -> Option<NewSuggestion> {
+        let unspaced = |text: &str| text.replace(char::is_whitespace, "");
+        let base = if unspaced(&self.source) == unspaced(&segment.source.text) { MERGED } else { SPLIT };
+        Some(NewSuggestion {
+            segment: segment.id,
+            reviewer: self.reviewer?,
+            target: self.target,
+            base: base.into(),
+        })
+    }
+}
+
 /// Reads a reviewer's file, and stores its changes and comments. No translation changes yet. Taking the same file in
 /// again adds nothing.
 pub fn import(project: &Project, path: &Path) -> Result<ReviewImport> {
@@ -122,7 +155,7 @@ pub fn import(project: &Project, path: &Path) -> Result<ReviewImport> {
     let mut suggestions = Vec::new();
     let mut comments = Vec::new();
     let mut lost = Vec::new();
-    let mut reshaped: BTreeMap<SegmentId, (NewSuggestion, bool)> = BTreeMap::new();
+    let mut reshaped: BTreeMap<SegmentId, JoinedRows> = BTreeMap::new();
     let mut found = 0;
     for row in &rows {
         let key = row.key.as_deref().and_then(RowKey::parse);
@@ -130,17 +163,7 @@ pub fn import(project: &Project, path: &Path) -> Result<ReviewImport> {
         let is_changed = key.as_ref().is_none_or(|key| key.target != hash(&row.target));
         if let Some((former, segment)) = finder.find_reshaped(project, key.as_ref()) {
             found += 1;
-            // The rows of segments that were merged make one suggestion.
-            let (whole, has_change) = reshaped.entry(segment).or_insert_with(|| {
-                let target = TaggedText::default();
-                (NewSuggestion { segment, reviewer: reviewer.into(), target, base: RESHAPED.into() }, false)
-            });
-            let spacing = if whole.target.is_blank() { "" } else { " " };
-            let part = target_of(row, &former);
-            let highest = whole.target.highest_number();
-            let offset = if part.tags.iter().all(|tag| tag.number() > highest) { 0 } else { highest };
-            whole.target.append(spacing, &part, offset);
-            *has_change |= is_changed;
+            reshaped.entry(segment).or_default().add(row, &former, is_changed.then_some(reviewer));
             comments.extend(new_comments(project, segment, &former, row, reviewer)?);
             continue;
         }
@@ -157,7 +180,8 @@ pub fn import(project: &Project, path: &Path) -> Result<ReviewImport> {
         }
         comments.extend(new_comments(project, segment.id, segment, row, reviewer)?);
     }
-    suggestions.extend(reshaped.into_values().filter(|(_, has_change)| *has_change).map(|(whole, _)| whole));
+    suggestions
+        .extend(reshaped.into_iter().filter_map(|(id, rows)| rows.into_suggestion(&finder.by_id[&id].0)));
     // A few short sentences are the same in any two jobs.
     if found * 4 < rows.len() {
         return Err(Error::OtherReview(name.into()));
@@ -253,10 +277,10 @@ fn caution(segment: &Segment, suggestion: &NewSuggestion, has_rival: bool) -> Op
         Some("the segment is locked; unlock it to accept this")
     } else if suggestion.target.is_blank() {
         Some("the reviewer has deleted the translation")
-    } else if suggestion.base == RESHAPED {
-        Some(
-            "the segment was split or merged since the reviewer got it, so this may cover more or less of the source",
-        )
+    } else if suggestion.base == SPLIT {
+        Some("the segment was split since the reviewer got it; carry this over by hand, and then reject it")
+    } else if suggestion.base == MERGED {
+        Some("the segment was merged since the reviewer got it, so this joins the reviewer's rows")
     } else if suggestion.base != hash(&segment.target.labelled(|_| true)) {
         Some("the translation has changed since the reviewer got it")
     } else if loses_tag || suggestion.target.seems_labelled() && !segment.source.seems_labelled() {
@@ -303,6 +327,10 @@ fn words_and_spaces(text: &str) -> Vec<&str> {
 /// Confirms the reviewer's translations, which teaches the models and the memory as any confirmation does. Returns the
 /// segments that have changed.
 pub fn accept(project: &Project, changes: &[i64]) -> Result<Vec<segments::Segment>> {
+    let open = project.with_store(|store| store.suggestions())?;
+    if open.iter().any(|suggestion| suggestion.content.base == SPLIT && changes.contains(&suggestion.id)) {
+        return Err(Error::SplitSinceReview);
+    }
     let saved = project.with_store(|store| store.accept_suggestions(changes))?;
     // The next save reports a library that has not caught up.
     sharing::catch_up(project, Occasion::Edit);

@@ -8,6 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::error::Result;
+use crate::sample;
 
 const MAX_RECENT_PROJECTS: usize = 12;
 
@@ -44,8 +45,11 @@ pub fn remember(home: &Home, project: &Path, document: &Document) -> Result<()> 
         preferences.recent_projects.retain(|recent| *recent != project);
         preferences.recent_projects.insert(0, project);
         preferences.recent_projects.truncate(MAX_RECENT_PROJECTS);
-        preferences.from = Some(document.from.tag.clone());
-        preferences.to = Some(document.to.tag.clone());
+        // The sample's languages are not the user's, who is still to be asked for theirs.
+        if !document.path.as_ref().is_some_and(|file| sample::is_sample(home, file)) {
+            preferences.from = Some(document.from.tag.clone());
+            preferences.to = Some(document.to.tag.clone());
+        }
     });
     Ok(changed.map(drop)?)
 }

@@ -1,6 +1,6 @@
 //! The document that a new user can try the program on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use files::OutputFile;
 use home::{Home, Settings};
@@ -8,6 +8,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::error::Result;
+
+const FILE: &str = "The river market.txt";
 
 /// The bundled document, with a language pair and small models to try it with.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -24,9 +26,14 @@ pub struct Sample {
     pub correction: String,
 }
 
+/// Whether a document's file is the sample.
+pub(crate) fn is_sample(home: &Home, file: &Path) -> bool {
+    dunce::canonicalize(home.folder().join(FILE)).is_ok_and(|sample| sample == file)
+}
+
 /// Writes the sample into the user's folder.
 pub fn write(home: &Home) -> Result<Sample> {
-    let path = home.place("", "The river market.txt")?;
+    let path = home.place("", FILE)?;
     OutputFile::new(&path)?.write(include_bytes!("../../../assets/sample.txt"))?;
     let settings = Settings { arms: vec!["t5-small".into(), "t5-base".into()], ..Settings::default() };
     let correction = include_str!("../../../assets/sample-correction.txt").trim().into();

@@ -1,7 +1,7 @@
 import { type JSX, useCallback, useState } from "react";
 
 import { backend, type Listener } from "../backend/commands";
-import type { DocumentInfo, HiddenSegment, Settings } from "../backend/types";
+import type { DocumentInfo, HiddenSegment, PrivacyPreview, Settings } from "../backend/types";
 import { useQuery } from "../backend/useQuery";
 import { t } from "../messages";
 import { Marked } from "../parts/Marked";
@@ -10,7 +10,8 @@ import { Warnings } from "../parts/Problem";
 import { useAsyncAction } from "../parts/useAsyncAction";
 import { useJob } from "../parts/useJob";
 import { showDialog } from "../state/app";
-import { translate } from "../state/translating";
+import { isQueued, translate } from "../state/translating";
+import { useWorkspace } from "../state/workspace";
 
 const PAGE_SIZE = 100;
 
@@ -20,16 +21,33 @@ interface Props {
   again: boolean;
 }
 
+interface JobPreview extends Omit<PrivacyPreview, "segments"> {
+  /** Each segment, with the name of its file if that is not the open one. */
+  segments: (HiddenSegment & { file?: string })[];
+}
+
+/** Previews the open document, and the others that the job will go on to. */
+async function previewJob(document: DocumentInfo, settings: Settings, listen: Listener): Promise<JobPreview> {
+  const preview: JobPreview = await backend.previewPrivacy(document.id, settings, listen);
+  for (const { id, name } of useWorkspace.getState().opened?.documents ?? []) {
+    if (id === document.id || !isQueued(id)) continue;
+    const { segments } = await backend.previewPrivacy(id, settings, listen);
+    preview.segments = preview.segments.concat(segments.map((segment) => ({ ...segment, file: name })));
+  }
+  return preview;
+}
+
 export function PrivacyDialog({ document, settings, again }: Props): JSX.Element {
   const [round, setRound] = useState(0);
   const [typed, setTyped] = useState("");
   const [shown, setShown] = useState(PAGE_SIZE);
   const preview = useCallback(
-    (listen: Listener) => backend.previewPrivacy(document.id, settings, listen),
-    [document.id, settings],
+    (listen: Listener) => previewJob(document, settings, listen),
+    [document, settings],
   );
   const { value, isBusy, status } = useJob("privacy", preview, round);
   const { value: list = [] } = useQuery(backend.privacyList, round);
+  const hiding = value?.segments.filter(({ hidden }) => hidden.length > 0).length;
   const asyncAction = useAsyncAction();
   const set = (text: string, isHidden: boolean | null): void =>
     asyncAction.run(async () => {
@@ -39,6 +57,8 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
       return [];
     });
   const start = (): void => {
+    // A text that is still in the box is meant to be hidden, and its effect is shown first.
+    if (typed.trim() !== "") return set(typed, true);
     showDialog(null);
     void translate(settings, again);
   };
@@ -75,15 +95,10 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
         )}
         {asyncAction.outcome}
         {status}
-        {value?.segments.length === 0 && <p className="empty">{t("Nothing was found to hide.")}</p>}
+        {hiding === 0 && <p className="empty">{t("Nothing was found to hide.")}</p>}
         <div className="options">
-          {value?.segments.slice(0, shown).map((segment) => (
-            <Line
-              key={segment.number}
-              segment={segment}
-              document={document}
-              onAllow={(text) => set(text, false)}
-            />
+          {value?.segments.slice(0, shown).map((segment, index) => (
+            <Line key={index} segment={segment} document={document} onAllow={(text) => set(text, false)} />
           ))}
           {value && value.segments.length > shown && (
             <button className="quiet" onClick={() => setShown(shown + PAGE_SIZE)}>
@@ -98,11 +113,11 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
             (value.name_model
               ? t(
                   "{n, plural, one {# segment} other {# segments}} with something to hide; names found by {model}. It is all put back in the translation.",
-                  { n: value.segments.length, model: value.name_model },
+                  { n: hiding ?? 0, model: value.name_model },
                 )
               : t(
                   "{n, plural, one {# segment} other {# segments}} with something to hide. It is all put back in the translation.",
-                  { n: value.segments.length },
+                  { n: hiding ?? 0 },
                 ))}
         </span>
         <button className="primary" disabled={!value || isBusy} onClick={start}>
@@ -118,7 +133,7 @@ function Line({
   document,
   onAllow,
 }: {
-  segment: HiddenSegment;
+  segment: JobPreview["segments"][number];
   document: DocumentInfo;
   onAllow: (text: string) => void;
 }): JSX.Element {
@@ -126,14 +141,17 @@ function Line({
     <div className="option">
       <span className="hint">{segment.number}</span>
       <div className="about">
+        {segment.file !== undefined && <bdi className="hint">{segment.file}</bdi>}
         <Marked
           text={segment.source}
           language={document.from}
           spans={segment.hidden.map(({ span }) => span)}
         />
-        <p className="hint sent" lang={document.from.tag} dir={document.from.direction}>
-          {segment.sent}
-        </p>
+        {segment.hidden.length > 0 && (
+          <p className="hint sent" lang={document.from.tag} dir={document.from.direction}>
+            {segment.sent}
+          </p>
+        )}
         <p className="chips">
           {segment.hidden.map(({ text, kind, span }) => (
             <button key={span.start} title={t("Send this as it is")} onClick={() => onAllow(text)}>

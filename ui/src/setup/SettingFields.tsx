@@ -81,7 +81,7 @@ export function SettingFields({
             checked={!settings.trusts_servers}
             onChange={({ target }) => change({ trusts_servers: !target.checked })}
           />
-          {t("Hide personal data while text goes to {hosts}", { hosts: listOf(hosts) })}
+          {t("Hide them at least in this job, whose text goes to {hosts}", { hosts: listOf(hosts) })}
         </label>
       )}
       <details ref={more} className="more">
@@ -201,7 +201,7 @@ export function SettingFields({
               {t("Model that finds names")}
               <input
                 name="name-model"
-                placeholder={t("The best for the language")}
+                placeholder={t("The best for the language, or type none")}
                 value={settings.name_model ?? ""}
                 onChange={({ target }) => change({ name_model: target.value || null })}
               />

@@ -2,6 +2,7 @@
 
 import { backend, type JobEvent } from "../backend/commands";
 import type { DocumentInfo, Segment, Settings, Summary } from "../backend/types";
+import { sentence } from "../parts/wording";
 import { remoteHosts, showDialog, useApp } from "./app";
 import { storeNewDrafts } from "./learning";
 import { dismissAbout, notify, runInBackground } from "./notices";
@@ -9,6 +10,9 @@ import { currentSegment, useWorkspace } from "./workspace";
 
 /** The token of the running job. The events of any other job are ignored. */
 let running: symbol | null = null;
+
+/** The warnings of the last job, which the next one outdates. */
+let warnings: string[] = [];
 
 /** The files of a project that are drafted one after the other, the open one first. */
 let queue: { path?: string; documents: number[] } = { documents: [] };
@@ -29,12 +33,16 @@ export async function translate(settings: Settings, again = false): Promise<void
   const workspace = useWorkspace.getState();
   if (!workspace.opened) return;
   const job = (running = Symbol());
+  warnings.forEach((warning) => dismissAbout(sentence(warning)));
+  warnings = [];
   const storeDrafts = (segments: Segment[]): void => {
     if (useWorkspace.getState().opened?.path === workspace.opened?.path) storeNewDrafts(segments);
   };
   const listen = (event: JobEvent): void => {
-    if (event.kind === "warning") notify("warning", event.message);
-    else if (running === job && useWorkspace.getState().job?.kind !== "stopping")
+    if (event.kind === "warning") {
+      warnings.push(event.message);
+      notify("warning", event.message);
+    } else if (running === job && useWorkspace.getState().job?.kind !== "stopping")
       useWorkspace.setState({ job: event });
   };
   useWorkspace.setState({ settings, job: { kind: "starting" }, jobFailure: null, failedDownloads: [] });

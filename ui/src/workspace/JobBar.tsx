@@ -6,7 +6,7 @@ import { Meter } from "../parts/Meter";
 import { Problem } from "../parts/Problem";
 import { activity, listOf } from "../parts/wording";
 import { showDialog } from "../state/app";
-import { stop, translate } from "../state/translating";
+import { startTranslating, stop, translate } from "../state/translating";
 import { countOf, useWorkspace } from "../state/workspace";
 
 /** What the models are doing, or could do. It lies under the grid, so no row moves when it comes and goes. */
@@ -17,7 +17,7 @@ export function JobBar(): JSX.Element | null {
   const settings = useWorkspace((workspace) => workspace.settings);
   const left = useWorkspace((workspace) => countOf(workspace.outline, "u"));
   const chooseModels = (): void => showDialog({ kind: "settings" });
-  const resume = settings ? (): void => void translate(settings) : chooseModels;
+  const resume = settings ? (): void => startTranslating(settings) : chooseModels;
   const dismiss = (): void => useWorkspace.setState({ jobFailure: null, failedDownloads: [] });
 
   if (job) {

@@ -5,6 +5,7 @@ import { t } from "../messages";
 import { IconButton } from "../parts/IconButton";
 import { listOf } from "../parts/wording";
 import { confirm, goTo, write } from "../state/editing";
+import { notify } from "../state/notices";
 import { showsSideBySide, toggleSideBySide, useWorkspace, type WorkspaceState } from "../state/workspace";
 
 /** The index of the segment that the sample's correction is for. */
@@ -65,7 +66,7 @@ function stepOf(workspace: WorkspaceState, correction: string): Step {
     };
     return {
       text: t(
-        "{count, plural, one {Segment {numbers} has} other {Segments {numbers} have}} taken up your word, with no training. Next, press F2 to see how a draft was chosen.",
+        "{count, plural, one {Segment {numbers} has} other {Segments {numbers} have}} taken up your word. The row that you are in only offers its new draft, so that nothing changes as you type. Next, press F2 to see how a draft was chosen.",
         { count: taught.length, numbers: listOf(taught.map(String)) },
       ),
       action: { label: t("Compare the models"), run: compare },
@@ -80,8 +81,14 @@ function stepOf(workspace: WorkspaceState, correction: string): Step {
         : t(
             "Below, you see what each model wrote. The second model and the scores follow once they are downloaded.",
           ),
-    action: { label: t("Finish"), run: endTour },
+    action: { label: t("Finish"), run: finish },
   };
+}
+
+function finish(): void {
+  endTour();
+  toggleSideBySide();
+  notify("success", t("Press Ctrl+O to translate a file of your own, or F1 for the guide."));
 }
 
 function endTour(): void {

@@ -11,9 +11,6 @@ use crate::{PROGRAMS, notices, setup};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 const FOLDER: &str = "target/windows";
-/// What the build makes for the installer. The uninstaller in `packaging/windows.nsi` names the same files.
-const BUILT_FILES: [&str; 4] =
-    ["tarjuman.exe", "tarjuman-desktop.exe", "tarjuman-lab.exe", "WebView2Loader.dll"];
 
 pub fn run(shell: &Shell) -> Result<()> {
     setup::system_packages(shell, &["g++-mingw-w64-x86-64-posix", "nsis", "wine", "wine64"])?;
@@ -24,13 +21,17 @@ pub fn run(shell: &Shell) -> Result<()> {
     wine::try_out(shell, &installer)
 }
 
+/// The uninstaller in `packaging/windows.nsi` names the same files as are staged here.
 fn make_installer(shell: &Shell) -> Result<PathBuf> {
     let stage = shell.current_dir().join(FOLDER).join("stage");
     shell.remove_path(&stage)?;
     shell.create_dir(&stage)?;
-    for name in BUILT_FILES {
-        shell.copy_file(format!("{FOLDER}/{TARGET}/release/{name}"), &stage)?;
+    let built = format!("{FOLDER}/{TARGET}/release");
+    // The profile's `strip` leaves MinGW's symbols in.
+    for name in ["tarjuman.exe", "tarjuman-desktop.exe", "tarjuman-lab.exe"] {
+        cmd!(shell, "x86_64-w64-mingw32-strip {built}/{name} -o {stage}/{name}").run()?;
     }
+    shell.copy_file(format!("{built}/WebView2Loader.dll"), &stage)?;
     shell.copy_file("LICENSE", &stage)?;
     let selection: Vec<String> =
         PROGRAMS.map(String::from).into_iter().chain([format!("--target={TARGET}")]).collect();
