@@ -65,14 +65,14 @@ fn go_on_after_a_kill(wine: &Wine) -> Result<()> {
     let lines: String = (1..=LINES).map(|number| format!("Bus {number} is late again today.\n")).collect();
     wine.shell.write_file("buses.txt", lines)?;
     let translate = format!("{TRANSLATE} buses.txt --lines --project buses.tarjuman");
-    let mut job = Command::from(wine.tarjuman(&translate)).stdout(Stdio::null()).spawn()?;
+    let mut job = Command::from(wine.tarjuman(&translate)).stdout(Stdio::piped()).spawn()?;
     let listing =
         || wine.tarjuman("project segments buses.tarjuman --only machine").quiet().ignore_stderr().read();
     while !listing().is_ok_and(|drafts| drafts.contains("Bus")) && job.try_wait()?.is_none() {
         sleep(Duration::from_millis(200));
     }
     wine.command("taskkill".as_ref()).args(["/F", "/IM", "tarjuman.exe"]).run()?;
-    ensure!(!job.wait()?.success(), "the job had ended before it was killed");
+    ensure!(job.wait_with_output()?.stdout.is_empty(), "the job had ended before it was killed");
     let text = wine.tarjuman(&translate).read()?;
     ensure!(text.lines().count() == LINES && !text.contains("is late"), "the killed job was not completed");
     Ok(())
