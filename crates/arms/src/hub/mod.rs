@@ -251,11 +251,11 @@ fn link(blob: &Path, path: &Path, file: &RemoteFile) -> std::io::Result<()> {
     let upward: PathBuf = std::iter::repeat_n("..", file.path.split('/').count() + 1).collect();
     let relative = upward.join("blobs").join(file.checksum.hex());
     #[cfg(unix)]
-    let linked = std::os::unix::fs::symlink(relative, path);
+    std::os::unix::fs::symlink(relative, path).ok();
     #[cfg(windows)]
-    let linked = std::os::windows::fs::symlink_file(relative, path);
-    // Another process may have made the link, and not every file system has them.
-    linked.or_else(|_| if path.exists() { Ok(()) } else { fs::rename(blob, path) })
+    std::os::windows::fs::symlink_file(relative, path).ok();
+    // Another process may have made the link, not every system has links, and Wine only says that it made one.
+    if path.exists() { Ok(()) } else { fs::rename(blob, path) }
 }
 
 #[cfg(test)]
