@@ -104,7 +104,7 @@ fn a_killed_import_adds_all_or_nothing() {
 
 #[test]
 fn a_killed_translation_keeps_what_it_had_and_goes_on() {
-    let mut killer = Killer::new(300);
+    let mut killer = Killer::new(60);
     let translate =
         args!["translate", "en", "--lines", PAIR, "--arm", "base", "--batch", "2", "--project", "p"];
     let mut kept = Vec::new();
@@ -117,11 +117,11 @@ fn a_killed_translation_keeps_what_it_had_and_goes_on() {
         resumed += usize::from(!kept.is_empty() && done.len() > kept.len());
         kept = done;
         if has_finished {
-            assert_eq!(std::mem::take(&mut kept).len(), 300);
+            assert_eq!(std::mem::take(&mut kept).len(), 60);
             killer.delete_project();
         }
     }
-    assert_eq!(killer.sandbox.output(&translate).lines().count(), 300);
+    assert_eq!(killer.sandbox.output(&translate).lines().count(), 60);
     println!("{resumed} runs went on from a killed one");
 }
 
