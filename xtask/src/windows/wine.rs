@@ -36,7 +36,7 @@ pub fn try_out(shell: &Shell, installer: &Path) -> Result<()> {
 
     shell.copy_file(root.join("tests/fixtures/letter.docx"), "نامه.docx")?;
     translate_a_document(&wine, "job.tarjuman")?;
-    let deep = vec!["a-folder-with-a-long-name"; 11].join("/");
+    let deep = ["a-folder-with-a-long-name"; 11].join("/");
     shell.create_dir(&deep)?;
     translate_a_document(&wine, &format!("{deep}/job.tarjuman"))?;
     go_on_after_a_kill(&wine)?;
