@@ -58,7 +58,10 @@ export function PrivacyDialog({ document, settings, again }: Props): JSX.Element
     });
   const start = (): void => {
     // A text that is still in the box is meant to be hidden, and its effect is shown first.
-    if (typed.trim() !== "") return set(typed, true);
+    if (typed.trim() !== "") {
+      set(typed, true);
+      return;
+    }
     showDialog(null);
     void translate(settings, again);
   };
