@@ -66,7 +66,7 @@ fn segments_are_listed_worst_first_and_scored_against_a_reference() {
     };
     assert_eq!(numbers(&["--worst-first"]), [3, 2, 1]);
     assert_eq!(numbers(&["--below", "0.4"]), [3]);
-    assert_eq!(numbers(&["--flagged"]), [2]);
+    assert_eq!(numbers(&["--flagged"]), [2, 3]);
     assert!(sandbox.output(["project", "show", "p", "3"]).contains("perhaps wrong"));
     assert_eq!(sandbox.json(["project", "scores", "p", "--reference", "a", "--json"])[0]["ter"], 0.0);
     sandbox

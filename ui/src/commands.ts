@@ -70,7 +70,8 @@ function addNote(): void {
 
 function previewPrivacy(): void {
   const settings = useWorkspace.getState().settings ?? useApp.getState().startup?.defaults;
-  if (settings && useWorkspace.getState().opened) showDialog({ kind: "privacy", settings, again: false });
+  if (settings && useWorkspace.getState().opened)
+    showDialog({ kind: "privacy", settings: { ...settings, pseudonymize: true }, again: false });
 }
 
 function toggleCompletion(): void {

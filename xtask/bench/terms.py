@@ -105,7 +105,7 @@ def obedience(folder: Path) -> None:
     for model in MODELS:
         plain: list[str] = []
         for name, flag in [("none", ""), (f"{len(terms)} terms", f"--library {folder / 'library'}")]:
-            done = translate(text, f"--arm {model} --beam 2 {flag}")
+            done = translate(text, f"--arm {model} {flag}")
             outputs = done.output.split("\n")[:-1]
             plain = plain or outputs
             required = [

@@ -1599,7 +1599,7 @@ span: TextSpan,
 kind: SecretKind, };
 
 /**
- * A segment that has something to hide.
+ * A segment, with what is hidden in it.
  */
 export type HiddenSegment = {
 /**
@@ -2828,7 +2828,7 @@ is_translated: boolean, };
  */
 export type PrivacyPreview = {
 /**
- * The segments that have something to hide.
+ * Every segment, as a name may have been missed in any.
  */
 segments: Array<HiddenSegment>,
 /**
