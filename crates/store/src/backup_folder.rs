@@ -28,7 +28,8 @@ const KEPT_PERIODS: [(Duration, usize); 2] = [(INTERVAL, 3), (DAY, 3)];
 #[derive(Clone, Debug)]
 pub struct Backups {
     pub(crate) folder: PathBuf,
-    project: PathBuf,
+    /// The project's canonical path.
+    pub(crate) project: PathBuf,
 }
 
 /// One backup of a project.

@@ -48,12 +48,12 @@ impl Backups {
         Ok(Some(kept).filter(|kept| kept.exists()))
     }
 
-    /// Deletes the project's file, the earlier versions beside it, and all its backups.
+    /// Deletes the project's file, the earlier versions beside it, and all its backups. `project` is its path as the
+    /// user gave it, which may be a link.
     pub fn delete_with(&self, project: &Path) -> Result<()> {
-        let real = dunce::canonicalize(project).unwrap_or_else(|_| project.into());
-        let own = [""].into_iter().chain(JOURNALS).map(|ending| with_ending(&real, ending));
+        let own = [""].into_iter().chain(JOURNALS).map(|ending| with_ending(&self.project, ending));
         // The project goes first, so that it keeps its backups if it cannot be deleted.
-        for path in own.chain(earlier_versions(&real)).chain([project.into()]) {
+        for path in own.chain(earlier_versions(&self.project)).chain([project.into()]) {
             if path.symlink_metadata().is_ok() {
                 fs::remove_file(path).map_err(Error::Io)?;
             }
